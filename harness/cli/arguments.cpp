@@ -140,6 +140,12 @@ private:
             ->type_name("");
     }
 
+    void take_quick(CLI::App& app)
+    {
+        app.add_flag("--quick", arguments_.options.quick,
+                     "Only the health check: a few claims of every area");
+    }
+
     void take_id(CLI::App& app)
     {
         app.add_option("ID", arguments_.id, "A claim's id")->type_name("")->required();
@@ -173,6 +179,7 @@ private:
         model::Options& options = arguments_.options;
         CLI::App& run = declare("run", run_command, "Run claims and write a report for each GPU");
         take_experiments(run);
+        take_quick(run);
         take_path(run, "--baseline", "OLD", arguments_.baseline,
                   "Diff against this report, or folder of them");
         take_judging(run);
@@ -197,6 +204,7 @@ private:
     {
         CLI::App& list = declare("list", list_command, "List claims: id, kind and statement");
         take_patterns(list);
+        take_quick(list);
         take_suite(list);
 
         CLI::App& explain = declare("explain", explain_command,
@@ -315,6 +323,7 @@ private:
     {
         FleetArguments& own = arguments_.fleet;
         take_experiments(run, default_fleet);
+        take_quick(run);
         run.remove_option(run.get_option("--device")); // Slurm chooses
         take_judging(run);
         take_path(run, "--bundle", "PATH", own.bundle,

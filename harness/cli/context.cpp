@@ -32,21 +32,24 @@ Console console_for(const Arguments& arguments)
 
 std::vector<run::Suite> allowed_suites(const Arguments& arguments)
 {
-    const std::vector<run::Suite> suites = arguments.suite.empty()
-                                               ? run::installed_suites()
-                                               : std::vector{run::load_suite(arguments.suite)};
+    std::vector<run::Suite> suites = arguments.suite.empty()
+                                         ? run::installed_suites()
+                                         : std::vector{run::load_suite(arguments.suite)};
     if (suites.empty()) {
         throw std::runtime_error{
             fmt::format("no worker is installed beside {}; keep bin/ and libexec/ together",
                         os::own_executable().string())};
     }
-    return arguments.toolkits.empty() ? suites : run::suites_named(suites, arguments.toolkits);
+    if (arguments.toolkits.empty()) {
+        return suites;
+    }
+    return run::suites_named(std::move(suites), arguments.toolkits);
 }
 
 run::Suite chosen_suite(const Arguments& arguments)
 {
     run::Suite suite = allowed_suites(arguments).front();
-    suite.catalog.claims = run::select_claims(suite.catalog.claims, arguments.options.patterns);
+    suite.catalog.claims = run::select_claims(std::move(suite.catalog.claims), arguments.options);
     return suite;
 }
 
@@ -58,7 +61,8 @@ std::vector<run::Job> chosen_jobs(const Arguments& arguments, std::vector<run::S
     std::vector<run::Job> jobs;
     std::vector<run::Job> as_in_baseline;
     for (run::Suite& suite : suites) {
-        suite.catalog.claims = run::select_claims(suite.catalog.claims, arguments.options.patterns);
+        suite.catalog.claims =
+            run::select_claims(std::move(suite.catalog.claims), arguments.options);
         const run::Job& job = jobs.emplace_back(
             run::Job{std::move(suite), arguments.options, arguments.devices, driver});
         if (std::ranges::any_of(baseline, [&](const model::Report& report) {

@@ -27,7 +27,8 @@ std::vector<model::Claim> known_claims(const Reports& before, const Reports& aft
     bool are_all_known = !claims.empty();
     for (const Reports* reports : {&before, &after}) {
         for (const model::Report& report : *reports) {
-            are_all_known = are_all_known || report.options.patterns.empty();
+            are_all_known =
+                are_all_known || (report.options.patterns.empty() && !report.options.quick);
             for (const model::Result& result : report.results) {
                 claims.push_back({.id = result.claim.id});
             }

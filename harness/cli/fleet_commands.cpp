@@ -73,6 +73,9 @@ fleet::Words node_command(const Arguments& arguments, const fs::path& program)
 {
     const model::Options& options = arguments.options;
     fleet::Words choice = options.patterns;
+    if (options.quick) {
+        choice.emplace_back("--quick");
+    }
     if (!arguments.suite.empty()) {
         choice.push_back("--suite=" + fs::absolute(arguments.suite).string());
     }

@@ -23,7 +23,7 @@ namespace {
 ExitCode run_claims(const Arguments& arguments, std::optional<Publisher>& kept)
 {
     const std::filesystem::path out = arguments.out.value_or(default_reports);
-    const std::vector<run::Suite> suites = allowed_suites(arguments);
+    std::vector<run::Suite> suites = allowed_suites(arguments);
     const std::vector<model::Report> baseline =
         arguments.baseline ? read_baseline(*arguments.baseline, out) : std::vector<model::Report>{};
     std::vector<model::Claim> known = suites.front().catalog.claims;
@@ -38,7 +38,7 @@ ExitCode run_claims(const Arguments& arguments, std::optional<Publisher>& kept)
     run::catch_interrupts();
     os::adopt_orphans();
     const std::vector<run::Job> jobs =
-        chosen_jobs(arguments, suites, baseline, run::start_timeout(arguments.options));
+        chosen_jobs(arguments, std::move(suites), baseline, run::start_timeout(arguments.options));
     prepare_output(out, jobs.size() * jobs.front().suite.catalog.claims.size());
 
     ExitCode code = ExitCode::success;

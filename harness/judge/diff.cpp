@@ -41,6 +41,10 @@ std::string excuse_of(const Report& report, const Result* result, const std::str
         if (!is_selected(report.options.patterns, id)) {
             return "left out by a pattern";
         }
+        // Whatever the other run says of it: each release chooses its own quick claims.
+        if (report.options.quick) {
+            return "left out by --quick";
+        }
         return report.complete ? "" : "not reached";
     }
     if (result->outcome.verdict != Verdict::not_run || (result->planned && report.complete)) {

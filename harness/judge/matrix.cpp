@@ -65,7 +65,7 @@ Matrix matrix_of(std::span<const Report> reports)
         bool differs = fill_in_differences(row);
         for (std::size_t column = 0; column < reports.size(); ++column) {
             differs = differs || (row.cells[column].result == nullptr &&
-                                  is_selected(reports[column].options.patterns, id));
+                                  is_selected(reports[column].options, *row.claim));
         }
         (differs ? matrix.differing : matrix.alike).push_back(std::move(row));
     }

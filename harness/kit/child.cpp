@@ -7,6 +7,7 @@
 
 #include <unistd.h>
 
+#include <atomic>
 #include <cstdio>
 
 namespace cuconform::kit {
@@ -19,10 +20,18 @@ constexpr int error_code = 125;
 
 constexpr os::Seconds child_timeout{20};
 
+std::atomic<int> started_children{0};
+
 std::vector<detail::ChildMain>& children()
 {
     static std::vector<detail::ChildMain> all;
     return all;
+}
+
+os::Finished run_child(const os::Command& command)
+{
+    ++started_children;
+    return os::run_to_end(command, child_timeout);
 }
 
 ChildRun reported(const std::string& label, const os::Finished& child)
@@ -33,6 +42,11 @@ ChildRun reported(const std::string& label, const os::Finished& child)
 }
 
 } // namespace
+
+Variables one_queue()
+{
+    return {{"CUDA_DEVICE_MAX_CONNECTIONS", "1"}};
+}
 
 Compilation build_program(const std::string& source, const Flags& flags)
 {
@@ -59,8 +73,7 @@ ChildRun run_program(const Compilation& program, const std::vector<std::string>&
         .variables = {{"LD_LIBRARY_PATH", os::own_executable().parent_path().string() +
                                               (libraries.empty() ? "" : ":" + libraries)}}};
     try {
-        return reported(tool.empty() ? "the program" : tool.front(),
-                        os::run_to_end(command, child_timeout));
+        return reported(tool.empty() ? "the program" : tool.front(), run_child(command));
     } catch (const std::system_error& error) {
         if (!tool.empty() && error.code() == std::errc::no_such_file_or_directory) {
             throw Undecided{model::Verdict::unsupported, "needs " + tool.front() + " on PATH"};
@@ -87,6 +100,11 @@ void detail::from_digits(const std::string& digits, std::span<std::byte> bytes)
     }
 }
 
+int detail::children_started()
+{
+    return started_children;
+}
+
 std::size_t detail::add_child(ChildMain main)
 {
     children().push_back(main);
@@ -100,7 +118,7 @@ ChildRun detail::spawn_child(std::size_t index, std::span<const std::string> arg
                         .arguments = {"--child", std::to_string(index)},
                         .variables = variables};
     command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
-    const os::Finished child = os::run_to_end(command, child_timeout);
+    const os::Finished child = run_child(command);
     switch (child.ending.code) {
     case unsupported_code:
         throw Undecided{model::Verdict::unsupported, child.err};

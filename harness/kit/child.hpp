@@ -13,6 +13,10 @@ namespace cuconform::kit {
 
 using Variables = std::map<std::string, std::string>;
 
+/// For a process that runs no streams side by side. With one hardware queue in place of eight, its
+/// context opens and closes in about half the time.
+Variables one_queue();
+
 struct ChildRun {
     std::string ending{}; ///< "exit 0", "SIGSEGV"
     Lines lines{};        ///< its stdout
@@ -42,6 +46,9 @@ Value from_digits(const std::string& digits)
     from_digits(digits, std::as_writable_bytes(std::span{&value, 1}));
     return value;
 }
+
+/// How many processes the claims of this one have started.
+int children_started();
 
 std::size_t add_child(ChildMain main);
 ChildRun spawn_child(std::size_t index, std::span<const std::string> arguments,

@@ -25,6 +25,8 @@ struct Declaration {
     /// For a GPU claim that calls `compile`: makes the same calls, at build time.
     void (*compiles)() = nullptr;
     std::vector<model::Erratum> errata{};
+    /// Part of `run --quick`: a sick node would fail it, and it takes little time.
+    bool quick{};
 };
 
 struct Case {

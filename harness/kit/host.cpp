@@ -2,8 +2,8 @@
 
 #include "kit/check.hpp"
 #include "os/files.hpp"
+#include "os/thread.hpp"
 
-#include <ctime>
 #include <future>
 
 namespace cuconform::kit {
@@ -15,9 +15,8 @@ void detail::run_in_thread(const std::function<void()>& work)
 
 std::chrono::duration<double> processor_time_of_this_thread()
 {
-    timespec used{};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
-    return std::chrono::seconds{used.tv_sec} + std::chrono::nanoseconds{used.tv_nsec};
+    thread_local const os::ThreadWatch watch;
+    return watch.time_on_a_core();
 }
 
 ScratchFolder::ScratchFolder()

@@ -4,6 +4,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <sstream>
 #include <thread>
@@ -49,15 +50,19 @@ Lines lines_of(const std::string& text)
 
 Lines printed_by(const std::function<void()>& work)
 {
-    os::Descriptor capture = os::memory_file();
-    {
-        const StdoutRedirection redirection{capture};
-        work();
-    }
-    lseek(capture.number(), 0, SEEK_SET);
-    std::string text;
-    while (capture.is_open()) {
-        capture.read_into(text);
+    const os::Descriptor capture = os::memory_file();
+    const StdoutRedirection redirection{capture};
+    work();
+    return printed_so_far();
+}
+
+Lines printed_so_far()
+{
+    std::fflush(stdout);
+    std::string text(
+        static_cast<std::size_t>(std::max<off_t>(lseek(STDOUT_FILENO, 0, SEEK_CUR), 0)), ' ');
+    if (pread(STDOUT_FILENO, text.data(), text.size(), 0) != std::ssize(text)) {
+        os::throw_errno("cannot read stdout back outside printed_by");
     }
     return lines_of(text);
 }
@@ -67,9 +72,9 @@ void sleep_for(std::chrono::microseconds duration)
     std::this_thread::sleep_for(duration);
 }
 
-bool eventually(const std::function<bool()>& has_happened)
+bool eventually(const std::function<bool()>& has_happened, std::chrono::microseconds patience)
 {
-    const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds{1};
+    const auto deadline = std::chrono::steady_clock::now() + patience;
     while (!has_happened()) {
         if (std::chrono::steady_clock::now() > deadline) {
             return has_happened();

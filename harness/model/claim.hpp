@@ -80,6 +80,7 @@ struct Claim {
     std::vector<Condition> needs{};
     Variables variables{};
     std::vector<Erratum> errata{};
+    bool quick{};
     std::string file{};
     int line{};
     std::string code{};

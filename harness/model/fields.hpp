@@ -49,6 +49,7 @@ void fields(auto& io, Is<Claim> auto& claim)
     io.optional("needs", claim.needs);
     io.optional("variables", claim.variables);
     io.optional("errata", claim.errata);
+    io.optional("quick", claim.quick);
     io.optional("file", claim.file);
     io.optional("line", claim.line);
     io.optional("code", claim.code);
@@ -175,6 +176,7 @@ void fields(auto& io, Is<Environment> auto& environment)
 void fields(auto& io, Is<Options> auto& options)
 {
     io.optional("patterns", options.patterns);
+    io.optional("quick", options.quick);
     io.optional("no_gpu", options.no_gpu);
     io.optional("allow_faults", options.allow_faults);
     io.optional("isolate", options.isolate);
@@ -198,6 +200,7 @@ void fields(auto& io, Is<Report> auto& report)
     io.optional("started", report.started);
     io.required("seconds", report.seconds);
     io.optional("processes", report.processes);
+    io.optional("child_processes", report.child_processes);
     io.optional("options", report.options);
     io.required("environment", report.environment);
     io.required("claims", report.results);
@@ -289,6 +292,8 @@ void fields(auto& io, Is<Reply> auto& reply)
 {
     io.required("id", reply.id);
     io.required("outcome", reply.outcome);
+    io.optional("contention", reply.contention);
+    io.optional("child_processes", reply.child_processes);
 }
 
 } // namespace cuconform::model

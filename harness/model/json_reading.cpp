@@ -93,14 +93,21 @@ void check_format(JsonIn json, std::uint64_t newest)
     }
 }
 
+template <class Stored>
+Stored parse_stored(std::string_view text, std::uint64_t newest_format)
+{
+    const JsonIn json = parse(text);
+    check_format(json, newest_format);
+    Stored stored;
+    decode(json, stored);
+    return stored;
+}
+
 } // namespace
 
 Report parse_report(std::string_view text)
 {
-    const JsonIn json = parse(text);
-    check_format(json, report_format);
-    Report report;
-    decode(json, report);
+    auto report = parse_stored<Report>(text, report_format);
     std::set<std::string_view> ids;
     for (const Result& result : report.results) {
         if (!ids.insert(result.claim.id).second) {
@@ -112,20 +119,12 @@ Report parse_report(std::string_view text)
 
 Proof parse_proof(std::string_view text)
 {
-    const JsonIn json = parse(text);
-    check_format(json, proof_format);
-    Proof proof;
-    decode(json, proof);
-    return proof;
+    return parse_stored<Proof>(text, proof_format);
 }
 
 Roster parse_roster(std::string_view text)
 {
-    const JsonIn json = parse(text);
-    check_format(json, fleet_format);
-    Roster roster;
-    decode(json, roster);
-    return roster;
+    return parse_stored<Roster>(text, fleet_format);
 }
 
 template <class Message>

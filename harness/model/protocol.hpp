@@ -16,6 +16,7 @@ inline constexpr int channel_descriptor = 3;
 inline constexpr const char* worker_file = "worker";
 inline constexpr const char* catalog_file = "catalog.json";
 inline constexpr const char* compilations_file = "compilations.cbor";
+inline constexpr const char* compiled_folder = "compiled";
 inline constexpr const char* materials_file = "materials.json";
 
 enum class Action : std::uint8_t {
@@ -78,6 +79,8 @@ struct Probe {
 struct Reply {
     std::string id{};
     Outcome outcome{};
+    std::string contention{}; ///< other work that was seen to get in the claim's way, in words
+    int child_processes{};
 };
 
 } // namespace cuconform::model

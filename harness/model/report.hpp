@@ -52,6 +52,7 @@ inline std::string label(const Result& result)
 /// The flags that decide what is run and how it is judged.
 struct Options {
     std::vector<std::string> patterns{};
+    bool quick{};
     bool no_gpu{};
     bool allow_faults{};
     bool isolate{};
@@ -62,6 +63,12 @@ struct Options {
 
     bool operator==(const Options&) const = default;
 };
+
+/// Whether a run with these options reports on the claim at all.
+inline bool is_selected(const Options& options, const Claim& claim)
+{
+    return (claim.quick || !options.quick) && is_selected(options.patterns, claim.id);
+}
 
 /// Why a run could not do what it planned.
 struct Problem {
@@ -83,7 +90,8 @@ struct Report {
     std::optional<Problem> problem{};
     std::string started{};
     double seconds{};
-    int processes{};
+    int processes{};       ///< workers
+    int child_processes{}; ///< what their claims started
     Options options{};
     Environment environment{};
     std::vector<Result> results{};

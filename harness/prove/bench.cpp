@@ -63,7 +63,7 @@ judge::TracedRun Bench::run(const model::Claim& claim, const model::Trial& trial
     }
     judge::TracedRun traced;
     try {
-        traced.outcome = worker_->run(claim.id, timeout);
+        traced.outcome = worker_->run(claim.id, timeout).outcome;
     } catch (const run::WorkerFailure& failure) {
         traced.outcome = {.verdict = model::Verdict::error, .reason = failure.what()};
         replace_worker();

@@ -151,7 +151,8 @@ std::string summary(const Style& style, const Report& report)
     return text + not_run_lines(report) +
            fmt::format("{} ({}, {})\n{}\n", counts(Tally{report.results}),
                        format_seconds(report.seconds),
-                       count_of(static_cast<std::size_t>(report.processes), "process"),
+                       count_of(static_cast<std::size_t>(report.processes + report.child_processes),
+                                "process"),
                        paint(style, is_clean(report) ? Tone::good : Tone::bad, headline(report)));
 }
 

@@ -25,7 +25,8 @@ std::string headline(const Report& report)
         return unexpected;
     }
     const std::size_t waived = results_where(report, is_waived).size();
-    return fmt::format("Nothing unexpected{}{}.",
+    return fmt::format("Nothing unexpected{}{}{}.",
+                       report.options.quick ? " in the quick check" : "",
                        waived > 0 ? " beyond " + count_of(waived, "waived result") : "",
                        report.options.no_gpu ? ", but no GPU was tested" : "");
 }

@@ -2,12 +2,12 @@
 
 #include "judge/conditions.hpp"
 #include "run/clock.hpp"
-#include "run/devices.hpp"
 #include "run/driver.hpp"
 #include "run/interrupt.hpp"
 #include "run/plan.hpp"
 #include "run/startup.hpp"
 #include "run/supervisor.hpp"
+#include "run/survey.hpp"
 
 #include <algorithm>
 
@@ -70,11 +70,6 @@ void run_claims(const std::vector<Claim>& claims, Supervisor& supervisor, Report
     }
 }
 
-Environment environment_of(const Job& job)
-{
-    return environment_here(job.suite.catalog.environment, variables_for(job.driver));
-}
-
 struct Stopwatch {
     std::string started = utc_now();
     os::Clock::time_point began = os::Clock::now();
@@ -98,42 +93,17 @@ void report_on(const Job& job, Startup startup, const Stopwatch& stopwatch,
         observer.run_began(report.environment, job.suite.catalog.claims.size());
         run_claims(job.suite.catalog.claims, supervisor, report, observer);
         report.processes = supervisor.processes_started() + surveyors;
+        report.child_processes = supervisor.child_processes();
     }
     report.complete = !report.problem;
     report.seconds = os::Seconds{os::Clock::now() - stopwatch.began}.count();
     observer.run_ended(report);
 }
 
-/// A worker that lists the GPUs. While it holds the driver open, other workers start sooner.
-class Survey {
-public:
-    Survey(const Job& job, os::Seconds timeout)
-        : worker_{job.suite.folder, variables_for(job.driver)},
-          found_{
-              try_startup(environment_of(job), job.driver, [&] { return worker_.survey(timeout); })}
-    {
-    }
-
-    /// Where each chosen GPU starts from; or just the failure, if none can be listed.
-    [[nodiscard]] std::vector<Startup> startups(const std::vector<std::string>& devices) const
-    {
-        if (found_.problem) {
-            return {found_};
-        }
-        std::vector<Startup> all;
-        for (const std::size_t ordinal : select_devices(devices, found_.gpu_uuids)) {
-            Environment& environment = all.emplace_back(found_).environment;
-            environment.gpu_uuid = found_.gpu_uuids[ordinal];
-            environment.harness_variables.merge(
-                variables_to_put_first(ordinal, found_.gpu_uuids.size(), environment.variables));
-        }
-        return all;
-    }
-
-private:
-    Worker worker_;
-    Startup found_;
-};
+std::shared_ptr<const Survey> survey_for(const Job& job, os::Seconds timeout)
+{
+    return job.survey ? job.survey : std::make_shared<Survey>(job.suite, job.driver, timeout);
+}
 
 } // namespace
 
@@ -141,12 +111,15 @@ bool run_job(const Job& job, const Observer& observer)
 {
     Stopwatch stopwatch;
     if (job.options.no_gpu) {
-        report_on(job, {.environment = environment_of(job)}, stopwatch, observer);
+        report_on(job,
+                  {.environment =
+                       environment_here(job.suite.catalog.environment, variables_for(job.driver))},
+                  stopwatch, observer);
         return true;
     }
-    const Survey survey{job, start_timeout(job.options)};
+    const auto survey = survey_for(job, start_timeout(job.options));
     bool has_reported = false;
-    for (Startup& startup : survey.startups(job.devices)) {
+    for (Startup& startup : survey->startups(job.devices)) {
         if (std::exchange(has_reported, true) && is_interrupted()) {
             return false;
         }
@@ -158,13 +131,16 @@ bool run_job(const Job& job, const Observer& observer)
 
 std::vector<Checkup> check_up(const Job& job, os::Seconds timeout)
 {
-    const Survey survey{job, timeout};
+    const auto survey = survey_for(job, timeout);
     std::vector<Checkup> checkups;
-    for (Startup& startup : survey.startups(job.devices)) {
+    for (Startup& startup : survey->startups(job.devices)) {
         if (!startup.problem) {
-            Worker worker{job.suite.folder, startup.environment.harness_variables};
-            startup =
-                try_startup(startup.environment, job.driver, [&] { return worker.probe(timeout); });
+            const auto probe = [&] {
+                return Worker{job.suite.folder, startup.environment.harness_variables}.probe(
+                    timeout);
+            };
+            startup = try_startup(startup.environment, job.driver,
+                                  [&] { return outlasting_kills(probe); });
         }
         checkups.push_back({std::move(startup.environment), std::move(startup.problem)});
     }
@@ -173,13 +149,19 @@ std::vector<Checkup> check_up(const Job& job, os::Seconds timeout)
 
 Job newest_runnable(std::vector<Job> jobs, os::Seconds timeout)
 {
-    const auto is_runnable = [&](const Job& job) {
-        return job.options.no_gpu ||
-               std::ranges::none_of(check_up(job, timeout), [](const Checkup& checkup) {
-                   return checkup.problem && checkup.problem->blames_toolkit;
-               });
+    const auto blames_toolkit = [](const Checkup& checkup) {
+        return checkup.problem && checkup.problem->blames_toolkit;
     };
-    return std::move(*std::find_if(jobs.begin(), jobs.end() - 1, is_runnable));
+    for (Job& job : std::span{jobs}.first(jobs.size() - 1)) {
+        if (job.options.no_gpu) {
+            return std::move(job);
+        }
+        job.survey = survey_for(job, timeout);
+        if (std::ranges::none_of(check_up(job, timeout), blames_toolkit)) {
+            return std::move(job);
+        }
+    }
+    return std::move(jobs.back());
 }
 
 } // namespace cuconform::run

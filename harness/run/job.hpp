@@ -4,13 +4,19 @@
 #include "run/observer.hpp"
 #include "run/suite.hpp"
 
+#include <memory>
+
 namespace cuconform::run {
+
+class Survey;
 
 struct Job {
     Suite suite{}; ///< with only the claims to report on
     model::Options options{};
     std::vector<std::string> devices{};
     std::filesystem::path driver{}; ///< a folder with the libcuda to load; empty for the system's
+    std::shared_ptr<const Survey>
+        survey{}; ///< if one was made already, so that the driver stays open
 };
 
 /// Gives the observer one report per GPU, or one in all where there is no GPU. After an

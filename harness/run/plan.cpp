@@ -57,19 +57,19 @@ std::optional<std::string> fault_of_pattern(const std::string& pattern,
                        suggestion_for(pattern, claims));
 }
 
-std::vector<Claim> select_claims(const std::vector<Claim>& claims,
-                                 const std::vector<std::string>& patterns)
+std::vector<Claim> select_claims(std::vector<Claim> claims, const model::Options& options)
 {
-    for (const std::string& pattern : patterns) {
+    for (const std::string& pattern : options.patterns) {
         if (const auto fault = fault_of_pattern(pattern, claims)) {
             throw model::InputError{*fault};
         }
     }
-    std::vector<Claim> selected;
-    std::ranges::copy_if(claims, std::back_inserter(selected), [&](const Claim& claim) {
-        return model::is_selected(patterns, claim.id);
-    });
-    return selected;
+    std::erase_if(claims, [&](const Claim& claim) { return !is_selected(options, claim); });
+    if (claims.empty() && options.quick) {
+        throw model::InputError{"--quick leaves none of these claims; `cuconform list --quick` "
+                                "shows those that it runs"};
+    }
+    return claims;
 }
 
 const Claim& find_claim(const std::vector<Claim>& claims, const std::string& id)

@@ -8,10 +8,10 @@ namespace cuconform::run {
 std::optional<std::string> fault_of_pattern(const std::string& pattern,
                                             const std::vector<model::Claim>& claims);
 
-/// The claims whose id matches any glob; all of them if there is no glob.
-/// Throws InputError for a glob that matches nothing.
-std::vector<model::Claim> select_claims(const std::vector<model::Claim>& claims,
-                                        const std::vector<std::string>& patterns);
+/// The claims that the patterns and --quick select. Throws InputError for a glob that matches
+/// nothing, or if --quick leaves none.
+std::vector<model::Claim> select_claims(std::vector<model::Claim> claims,
+                                        const model::Options& options);
 
 /// Throws InputError, suggesting the nearest id, if there is no such claim.
 const model::Claim& find_claim(const std::vector<model::Claim>& claims, const std::string& id);

@@ -1,5 +1,7 @@
 #include "run/supervisor.hpp"
 
+#include "judge/contention.hpp"
+
 #include <algorithm>
 
 namespace cuconform::run {
@@ -34,7 +36,10 @@ Supervisor::Supervisor(std::filesystem::path suite, model::Variables variables,
 
 model::Probe Supervisor::probe()
 {
-    return start(shared_).probe(start_timeout(*options_));
+    return outlasting_kills([&] {
+        shared_.reset();
+        return start(shared_).probe(start_timeout(*options_));
+    });
 }
 
 void Supervisor::run_round(std::span<Docket* const> dockets, bool is_last)
@@ -78,7 +83,9 @@ Outcome Supervisor::run_in(std::optional<Worker>& worker, const model::Claim& cl
     Worker& running = start(worker, claim.variables);
     Outcome outcome;
     try {
-        outcome = running.run(claim.id, os::Seconds{options_->timeout});
+        model::Reply reply = running.run(claim.id, os::Seconds{options_->timeout});
+        child_processes_ += reply.child_processes;
+        outcome = judge::allowing_for_contention(claim, std::move(reply));
     } catch (const WorkerFailure& failure) {
         turn_into_error(outcome, failure, running);
         outcome.seconds = os::Seconds{os::Clock::now() - began}.count();

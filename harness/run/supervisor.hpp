@@ -22,6 +22,7 @@ public:
     void run_round(std::span<judge::Docket* const> dockets, bool is_last);
 
     [[nodiscard]] int processes_started() const { return processes_started_; }
+    [[nodiscard]] int child_processes() const { return child_processes_; }
 
 private:
     Worker& start(std::optional<Worker>& worker, const model::Variables& extra = {});
@@ -43,6 +44,7 @@ private:
     std::vector<judge::Docket*> to_rerun_;
     bool is_last_round_ = false;
     int processes_started_ = 0;
+    int child_processes_ = 0;
 };
 
 /// A driver's first start can take many seconds, whatever --timeout gives a claim.

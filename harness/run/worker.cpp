@@ -9,6 +9,8 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include <csignal>
+
 namespace cuconform::run {
 namespace {
 
@@ -45,13 +47,13 @@ model::Probe Worker::probe(os::Seconds timeout)
     return ask<model::Probe>({.action = model::Action::probe}, timeout);
 }
 
-model::Outcome Worker::run(const std::string& id, os::Seconds timeout)
+model::Reply Worker::run(const std::string& id, os::Seconds timeout)
 {
     auto reply = ask<model::Reply>({.action = model::Action::run, .id = id}, timeout);
     if (reply.id != id) {
         throw_garbled("it answered for another claim");
     }
-    return std::move(reply.outcome);
+    return reply;
 }
 
 void Worker::finish(os::Seconds timeout)
@@ -66,7 +68,7 @@ void Worker::finish(os::Seconds timeout)
         }
         pump(1ms);
     }
-    if (!is_success(*ending)) {
+    if (!is_success(*ending) && ending->signal != SIGKILL) {
         while (pump(0ms)) {
         }
         throw WorkerFailure{fmt::format("the worker failed at exit with {}", to_string(*ending))};
@@ -94,8 +96,12 @@ std::string Worker::await_line(os::Seconds timeout)
     while (received_.find('\n') == std::string::npos) {
         const std::optional<os::Ending> ending = process_.ending();
         if (!pump(ending ? 0ms : 10ms) && ending) {
-            throw WorkerFailure{
-                fmt::format("the worker ended with {} before it answered", to_string(*ending))};
+            const std::string what =
+                fmt::format("the worker ended with {} before it answered", to_string(*ending));
+            if (ending->signal == SIGKILL) {
+                throw WorkerKilled{what};
+            }
+            throw WorkerFailure{what};
         }
         if (os::Clock::now() > deadline) {
             throw WorkerFailure{fmt::format("timed out after {} s", timeout.count())};

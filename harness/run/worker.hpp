@@ -14,6 +14,27 @@ public:
     using std::runtime_error::runtime_error;
 };
 
+/// SIGKILL ended it. That comes from outside, as from an operator or the kernel's OOM killer.
+class WorkerKilled : public WorkerFailure {
+public:
+    using WorkerFailure::WorkerFailure;
+};
+
+/// What `start` returns. It is called again if its worker is killed, which says nothing of CUDA.
+template <class Start>
+auto outlasting_kills(const Start& start)
+{
+    constexpr int most_kills = 4;
+    for (int kills = 0; kills < most_kills; ++kills) {
+        try {
+            return start();
+        } catch (const WorkerKilled&) {
+            continue;
+        }
+    }
+    return start();
+}
+
 /// Our end of one worker process. Destroying it kills the worker and all that it started.
 /// Each call throws WorkerFailure or Interrupted rather than outlast its timeout.
 class Worker {
@@ -22,9 +43,9 @@ public:
 
     model::Probe survey(os::Seconds timeout);
     model::Probe probe(os::Seconds timeout);
-    model::Outcome run(const std::string& id, os::Seconds timeout);
+    model::Reply run(const std::string& id, os::Seconds timeout);
 
-    /// Asks the worker to exit, and sees that it does so cleanly.
+    /// Asks the worker to exit, and sees that it does so cleanly. Being killed is no fault of its.
     void finish(os::Seconds timeout);
 
     /// The end of what the worker has printed since the last request.

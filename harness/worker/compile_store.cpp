@@ -19,18 +19,19 @@ CompileStore& CompileStore::instance()
     return store;
 }
 
-CompileStore::CompileStore() : file_{os::own_executable().parent_path() / model::compilations_file}
+CompileStore::CompileStore() : suite_{os::own_executable().parent_path()}
 {
-    const json stored = json::from_cbor(os::read_file_or_empty(file_), true, false);
-    if (!stored.is_object()) {
+    const json stored =
+        json::from_cbor(os::read_file_or_empty(suite_ / model::compilations_file), true, false);
+    if (!stored.is_object() || !stored.contains("index")) {
         return;
     }
     identity_ = stored.at("identity");
-    for (const auto& item : stored.at("records").items()) {
+    for (const auto& item : stored.at("index").items()) {
         const json& record = item.value();
-        const json::binary_t& output = record.at("output").get_binary();
-        stored_[item.key()] = {record.at("accepted") ? Nvcc::accepts : Nvcc::rejects,
-                               record.at("messages"), std::string(output.begin(), output.end())};
+        stored_[item.key()] = {
+            {record.at("accepted") ? Nvcc::accepts : Nvcc::rejects, record.at("messages")},
+            record.at("output_file")};
     }
 }
 
@@ -44,33 +45,44 @@ void CompileStore::begin_recording(Compiler compiler, const std::string& identit
 
 void CompileStore::save() const
 {
-    json records = json::object();
-    for (const auto& [key, record] : wanted_) {
-        records[key] = {{"accepted", record.answer == Nvcc::accepts},
-                        {"messages", record.messages},
-                        {"output", json::binary({record.output.begin(), record.output.end()})}};
+    // Each worker reads the index, so the outputs, which come to megabytes, lie apart.
+    std::filesystem::remove(suite_ / model::compilations_file);
+    std::filesystem::remove_all(suite_ / model::compiled_folder);
+    json index = json::object();
+    for (const auto& [key, compilation] : wanted_) {
+        const std::string file = compilation.output.empty() ? "" : std::to_string(index.size());
+        if (!file.empty()) {
+            os::write_atomically(suite_ / model::compiled_folder / file, compilation.output);
+        }
+        index[key] = {{"accepted", compilation.answer == Nvcc::accepts},
+                      {"messages", compilation.messages},
+                      {"output_file", file}};
     }
     std::string bytes;
-    json::to_cbor({{"identity", identity_}, {"records", records}}, bytes);
-    os::write_atomically(file_, bytes);
+    json::to_cbor({{"identity", identity_}, {"index", index}}, bytes);
+    os::write_atomically(suite_ / model::compilations_file, bytes);
 }
 
 Compilation CompileStore::get(const Snippet& snippet)
 {
     const std::string key =
         fmt::format("{} {}\n{}", fmt::join(snippet.flags, " "), snippet.file_name, snippet.source);
-    if (compiler_) {
-        if (!stored_.contains(key)) {
-            stored_.emplace(key, run_nvcc(*compiler_, snippet));
-        }
-        wanted_.insert(*stored_.find(key));
+    if (compiler_ && !stored_.contains(key)) {
+        stored_[key] = {run_nvcc(*compiler_, snippet)};
     }
     const auto record = stored_.find(key);
     if (record == stored_.end()) {
         throw std::runtime_error{"the build stored no record of this snippet: a claim that calls "
                                  "compile needs Kind::compile, or the same call in .compiles"};
     }
-    return record->second;
+    Compilation compilation = record->second.compilation;
+    if (const std::string& file = record->second.output_file; !file.empty()) {
+        compilation.output = os::read_file(suite_ / model::compiled_folder / file);
+    }
+    if (compiler_) {
+        wanted_.emplace(key, compilation);
+    }
+    return compilation;
 }
 
 } // namespace cuconform::worker

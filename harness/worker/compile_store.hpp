@@ -22,11 +22,16 @@ public:
     kit::Compilation get(const kit::Snippet& snippet);
 
 private:
+    struct Record {
+        kit::Compilation compilation{};
+        std::string output_file{}; ///< if the output is still to be read
+    };
+
     CompileStore();
 
-    std::filesystem::path file_;
+    std::filesystem::path suite_;
     std::string identity_;
-    std::map<std::string, kit::Compilation> stored_;
+    std::map<std::string, Record> stored_;
     std::map<std::string, kit::Compilation> wanted_;
     std::optional<kit::Compiler> compiler_;
 };

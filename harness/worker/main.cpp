@@ -1,5 +1,6 @@
 // A worker holds the cases and one toolkit's runtime. cuconform starts it to serve requests, a
 // case starts it as a child process, and the build starts it to write the files beside it.
+// `worker --run ID` runs one claim, as for a debugger.
 #include "kit/child.hpp"
 #include "kit/hooks.hpp"
 #include "worker/prepare.hpp"
@@ -35,6 +36,9 @@ int dispatch(std::span<const std::string> words)
     }
     if (words.front() == "--child" && words.size() >= 2) {
         return kit::detail::child_main(words.subspan(1));
+    }
+    if (words.front() == "--run" && words.size() == 2) {
+        return worker::run_bare(words[1]);
     }
     if (words.front() == "--prepare" && words.size() == 4) {
         worker::prepare_suite(words[1], words[2], words[3]);

@@ -1,5 +1,6 @@
 #include "worker/serve.hpp"
 
+#include "kit/child.hpp"
 #include "kit/claim.hpp"
 #include "kit/gpu/handles.hpp"
 #include "kit/measure.hpp"
@@ -7,6 +8,7 @@
 #include "model/json.hpp"
 #include "os/descriptor.hpp"
 #include "worker/assertions.hpp"
+#include "worker/contention.hpp"
 #include "worker/gpu/context.hpp"
 #include "worker/gpu/probe.hpp"
 
@@ -29,31 +31,41 @@ std::string leftover_of(const Claim& claim)
     return shares_context(claim) ? leftover_error() : "";
 }
 
-Outcome run_case(const std::string& id)
+Outcome run_case(const kit::Case& running)
 {
-    const auto running = std::ranges::find_if(
-        kit::all_cases(), [&](const kit::Case& candidate) { return candidate.claim.id == id; });
-    if (running == kit::all_cases().end()) {
-        return {.verdict = Verdict::error, .reason = "the worker does not match its catalog"};
-    }
     Outcome outcome;
     kit::detail::hooks().begin_claim();
     const double seconds = kit::seconds_taken([&] {
-        outcome = kit::Recorder::record(running->setting, [&] {
-            if (shares_context(running->claim)) {
+        outcome = kit::Recorder::record(running.setting, [&] {
+            if (shares_context(running.claim)) {
                 open_context();
             }
-            running->body();
+            running.body();
         });
     });
     kit::detail::hooks().end_claim();
     outcome.seconds = seconds;
-    if (std::string leftover = leftover_of(running->claim);
+    if (std::string leftover = leftover_of(running.claim);
         !leftover.empty() && outcome.verdict != Verdict::error) {
         outcome.verdict = Verdict::error;
         outcome.reason = std::move(leftover);
     }
     return outcome;
+}
+
+Reply reply_for(const std::string& id)
+{
+    const auto running = std::ranges::find_if(
+        kit::all_cases(), [&](const kit::Case& candidate) { return candidate.claim.id == id; });
+    if (running == kit::all_cases().end()) {
+        return {id, {.verdict = Verdict::error, .reason = "the worker has no such claim"}};
+    }
+    const int children_before = kit::detail::children_started();
+    const ContentionWatch watch{running->claim};
+    Reply reply{id, run_case(*running)};
+    reply.contention = watch.finding_for(reply.outcome);
+    reply.child_processes = kit::detail::children_started() - children_before;
+    return reply;
 }
 
 std::string answer(const Request& request)
@@ -66,7 +78,7 @@ std::string answer(const Request& request)
     case Action::run:
         break;
     }
-    return to_line(Reply{request.id, run_case(request.id)});
+    return to_line(reply_for(request.id));
 }
 
 } // namespace
@@ -88,6 +100,14 @@ int serve()
         }
     });
     return 0;
+}
+
+int run_bare(const std::string& id)
+{
+    Outcome outcome;
+    with_assertions([&] { outcome = reply_for(id).outcome; });
+    std::puts(kit::text("verdict: ", outcome.verdict, "\n", outcome.reason).c_str());
+    return outcome.verdict == Verdict::holds ? 0 : 1;
 }
 
 } // namespace cuconform::worker

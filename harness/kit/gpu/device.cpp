@@ -2,6 +2,7 @@
 
 #include "kit/check.hpp"
 #include "kit/gpu/handles.hpp"
+#include "kit/gpu/kernel_call.hpp"
 #include "kit/gpu/kernels.hpp"
 #include "kit/recorder.hpp"
 
@@ -31,7 +32,9 @@ void keep_busy(cudaStream_t stream, std::chrono::microseconds duration)
 void store_on_device(int* address, int value, cudaStream_t stream)
 {
     const detail::OwnCalls own;
-    detail::launch_store(address, value, stream);
+    // A failure stays as the last error, as that of any launch does.
+    const KernelCall store = storing(address, value);
+    static_cast<void>(cudaLaunchKernel(store.function(), 1, 1, store.arguments(), 0, stream));
 }
 
 int* illegal_address()

@@ -3,19 +3,20 @@
 #include "kit/check.hpp"
 #include "kit/gpu/kernels.hpp"
 #include "kit/recorder.hpp"
+#include "kit/scope.hpp"
+#include "os/thread.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <cstring>
 #include <future>
+#include <optional>
 #include <thread>
 
 namespace cuconform::kit {
 namespace {
 
 using namespace std::chrono_literals;
-
-/// How long a call may take and still not count as blocked.
-constexpr auto patience = 50ms;
 
 struct Slots {
     static constexpr std::size_t count = 4096;
@@ -47,6 +48,35 @@ void load_kernels_of_running_claim()
         cudaFuncAttributes ignored{};
         MUST(cudaFuncGetAttributes(&ignored, reinterpret_cast<const void*>(kernel)));
     }
+}
+
+/// Nothing if the call was disturbed for too long to tell. Ends before the gate would expire.
+std::optional<Call> watch_call(const std::future<void>& returned, const os::ThreadWatch& caller,
+                               const detail::GateSlot& slot, std::chrono::nanoseconds patience)
+{
+    using std::chrono::nanoseconds;
+    constexpr nanoseconds tick = 1ms;
+    constexpr int slowdown =
+        10; // a call that needs the GPU often waits out a rival's turn each time
+    auto last_look = std::chrono::steady_clock::now();
+    const auto deadline = last_look + 300ms;
+    nanoseconds last_on_core = caller.time_on_a_core();
+    nanoseconds waited{};
+    while (returned.wait_for(tick) == std::future_status::timeout) {
+        const auto now = std::chrono::steady_clock::now();
+        const nanoseconds on_core = caller.time_on_a_core();
+        const nanoseconds step = caller.is_asleep() ? now - last_look : on_core - last_on_core;
+        waited += std::min(step, 2 * tick); // a longer one may hide a pause of the whole machine
+        if (waited >= patience + (slowdown * std::chrono::microseconds{slot.stolen_microseconds})) {
+            return Call::blocks;
+        }
+        if (now > deadline) {
+            return std::nullopt;
+        }
+        last_look = now;
+        last_on_core = on_core;
+    }
+    return Call::returns;
 }
 
 } // namespace
@@ -85,6 +115,7 @@ void Gate::launch()
     ticket_ = ++last_ticket;
     const std::size_t index = ticket_ % Slots::count;
     slot_ = slots().on_host + index;
+    slot_->stolen_microseconds = 0;
     detail::launch_gate(slots().on_device + index, ticket_, stream_);
     detail::must(cudaPeekAtLastError(), "the launch of a gate, or an earlier call,");
 }
@@ -113,17 +144,24 @@ void Gate::wait_until_reached() const
     }
 }
 
-Call Gate::while_closed(const std::function<void()>& call) const
+Call Gate::while_closed(const std::function<void()>& call, std::chrono::microseconds patience) const
 {
+    const os::ThreadWatch caller;
     std::promise<void> returned;
-    std::future<Call> opener = std::async(std::launch::async, [this, call = returned.get_future()] {
-        const bool is_blocked = call.wait_for(patience) == std::future_status::timeout;
+    auto opener = std::async(std::launch::async, [&, has_returned = returned.get_future()] {
+        const std::optional<Call> seen = watch_call(has_returned, caller, *slot_, patience);
         open();
-        return is_blocked ? Call::blocks : Call::returns;
+        return seen;
     });
-    call();
-    returned.set_value();
-    return opener.get();
+    {
+        const Finally even_if_it_throws{[&] { returned.set_value(); }};
+        call();
+    }
+    const std::optional<Call> seen = opener.get();
+    if (!seen) {
+        inconclusive("a call that blocks could not be told from one that other work held up");
+    }
+    return *seen;
 }
 
 void require_asynchronous_launches()

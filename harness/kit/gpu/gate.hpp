@@ -5,6 +5,7 @@
 #include <cuda_runtime_api.h>
 
 #include <array>
+#include <chrono>
 #include <cstdint>
 #include <functional>
 
@@ -20,6 +21,12 @@ constexpr auto names_of(Call /*tag*/)
 {
     return std::to_array<std::string_view>({"returned at once", "blocked"});
 }
+
+/// How long a call may take and still not count as blocked.
+inline constexpr std::chrono::microseconds usual_patience = std::chrono::milliseconds{50};
+
+/// For a call that should block, and that would take microseconds if it did not.
+inline constexpr std::chrono::microseconds little_patience = std::chrono::milliseconds{10};
 
 /// Holds a stream until it is opened, so that order is proved without sleeping.
 ///
@@ -42,8 +49,10 @@ public:
     void wait_until_reached() const;
 
     /// Makes a call with the gate closed. If it does not return, another thread opens the gate.
-    /// Either way the gate is open afterwards.
-    Call while_closed(const std::function<void()>& call) const;
+    /// Either way the gate is open afterwards. Time that other processes take from this thread or
+    /// from the GPU does not count, and if too little is left the variant is inconclusive.
+    Call while_closed(const std::function<void()>& call,
+                      std::chrono::microseconds patience = usual_patience) const;
 
 private:
     void launch();

@@ -9,7 +9,19 @@ __global__ void gate(GateSlot* slot, std::uint32_t ticket)
 {
     slot->reached = ticket;
     __threadfence_system();
-    if (!spin_until([&] { return slot->opened == ticket; })) {
+    constexpr std::uint64_t shortest_turn = 500'000; // of another process; a poll takes about 1 µs
+    std::uint64_t last_poll = device_nanoseconds();
+    std::uint64_t stolen = 0;
+    const bool was_opened = spin_until([&] {
+        const std::uint64_t gap = device_nanoseconds() - last_poll;
+        last_poll += gap;
+        if (gap > shortest_turn) {
+            stolen += gap;
+            slot->stolen_microseconds = static_cast<std::uint32_t>(stolen / 1000);
+        }
+        return slot->opened == ticket;
+    });
+    if (!was_opened) {
         slot->expired = ticket;
         __threadfence_system();
     }
@@ -55,11 +67,6 @@ void launch_gate(GateSlot* slot, std::uint32_t ticket, cudaStream_t stream)
 void launch_spin(std::uint64_t microseconds, cudaStream_t stream)
 {
     spin<<<1, 1, 0, stream>>>(microseconds);
-}
-
-void launch_store(int* address, int value, cudaStream_t stream)
-{
-    store<<<1, 1, 0, stream>>>(address, value);
 }
 
 } // namespace cuconform::kit::detail

@@ -14,6 +14,7 @@ struct GateSlot {
     volatile std::uint32_t opened;
     volatile std::uint32_t reached;
     volatile std::uint32_t expired;
+    volatile std::uint32_t stolen_microseconds; ///< no signal: how long other processes had the GPU
 };
 
 struct SmallKernels {
@@ -27,6 +28,5 @@ SmallKernels small_kernels();
 
 void launch_gate(GateSlot* slot, std::uint32_t ticket, cudaStream_t stream);
 void launch_spin(std::uint64_t microseconds, cudaStream_t stream);
-void launch_store(int* address, int value, cudaStream_t stream);
 
 } // namespace cuconform::kit::detail

@@ -1,8 +1,11 @@
 #include "worker/gpu/context.hpp"
 
 #include "kit/check.hpp"
+#include "kit/gpu/device.hpp"
+#include "kit/measure.hpp"
 
-#include <cuda_runtime_api.h>
+#include <algorithm>
+#include <array>
 
 namespace cuconform::worker {
 
@@ -22,6 +25,20 @@ std::string leftover_error()
         return kit::text("it left ", error, " as the last error");
     }
     return "";
+}
+
+std::chrono::duration<double> time_of_an_empty_kernel()
+{
+    const kit::detail::OwnCalls own;
+    std::array<double, 5> seconds{};
+    for (double& each : seconds) {
+        each = kit::seconds_taken([] {
+            kit::keep_busy(nullptr, {});
+            static_cast<void>(cudaDeviceSynchronize());
+        });
+    }
+    std::ranges::sort(seconds);
+    return std::chrono::duration<double>{cudaGetLastError() == cudaSuccess ? seconds[2] : 0};
 }
 
 } // namespace cuconform::worker

@@ -1,0 +1,32 @@
+#include "judge/contention.hpp"
+
+namespace cuconform::judge {
+
+model::Outcome allowing_for_contention(const model::Claim& claim, model::Reply reply)
+{
+    using model::Verdict;
+    model::Outcome outcome = std::move(reply.outcome);
+    if (reply.contention.empty()) {
+        return outcome;
+    }
+    const bool is_measured = claim.kind == model::Kind::measured;
+    const auto amend = [&](Verdict& verdict, std::string& reason) {
+        if (is_measured && is_decided(verdict)) {
+            verdict = Verdict::inconclusive;
+            reason = "contention: " + reply.contention;
+        } else if (verdict == Verdict::inconclusive) {
+            reason += "; contention: " + reply.contention;
+        }
+    };
+    amend(outcome.verdict, outcome.reason);
+    for (model::Variant& variant : outcome.variants) {
+        amend(variant.verdict, variant.reason);
+    }
+    if (is_measured) {
+        outcome.measurements.clear();
+        outcome.plots.clear();
+    }
+    return outcome;
+}
+
+} // namespace cuconform::judge

@@ -1,0 +1,38 @@
+#include "worker/contention.hpp"
+
+#include "worker/gpu/context.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+namespace cuconform::worker {
+
+ContentionWatch::ContentionWatch(const model::Claim& claim) : claim_{&claim} {}
+
+std::string ContentionWatch::finding_for(const model::Outcome& outcome) const
+{
+    using namespace std::chrono_literals;
+    using Milliseconds = std::chrono::duration<double, std::milli>;
+    const bool is_in_doubt = std::ranges::count(outcome.variants, model::Verdict::inconclusive,
+                                                &model::Variant::verdict) > 0;
+    if (!needs_gpu(*claim_) || (claim_->kind != model::Kind::measured && !is_in_doubt)) {
+        return "";
+    }
+    std::vector<std::string> findings;
+    const Milliseconds waited = thread_.time_without_a_core() - waited_before_;
+    const double share = waited / std::chrono::duration<double>{outcome.seconds};
+    if (waited > 5ms && share > 0.25) {
+        findings.push_back(fmt::format("the CPU is busy, and the claim waited {:.0f} ms for a core",
+                                       waited.count()));
+    }
+    // About 10 µs on an idle GPU, and a rival's turn is 1 ms or more.
+    if (const Milliseconds delay = time_of_an_empty_kernel(); delay > 500us) {
+        findings.push_back(
+            fmt::format("the GPU is busy, and an empty kernel took {:.1f} ms", delay.count()));
+    }
+    return fmt::format("{}", fmt::join(findings, "; "));
+}
+
+} // namespace cuconform::worker

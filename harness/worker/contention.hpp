@@ -1,0 +1,23 @@
+#pragma once
+
+#include "model/claim.hpp"
+#include "os/thread.hpp"
+
+namespace cuconform::worker {
+
+/// Watches for other work on the machine while this thread runs a claim.
+class ContentionWatch {
+public:
+    /// The claim must outlive the watch.
+    explicit ContentionWatch(const model::Claim& claim);
+
+    /// What got in the way, in words. Empty if nothing did, or if it cannot bear on the outcome.
+    [[nodiscard]] std::string finding_for(const model::Outcome& outcome) const;
+
+private:
+    const model::Claim* claim_;
+    os::ThreadWatch thread_;
+    std::chrono::nanoseconds waited_before_ = thread_.time_without_a_core();
+};
+
+} // namespace cuconform::worker
