@@ -3,7 +3,7 @@
 CLAIM("arrays.malloc-array",
       .says = "cudaMallocArray makes an array of the given format, width, height and flags, which "
               "cudaArrayGetInfo reads back with a depth of zero.",
-      .sources = {reference("cudaMallocArray"), reference("cudaArrayGetInfo")})
+      .sources = {reference("cudaMallocArray"), reference("cudaArrayGetInfo")}, .quick = true)
 {
     constexpr cudaChannelFormatDesc format{16, 16, 0, 0, cudaChannelFormatKindSigned};
     for (const ArrayShape& shape :
@@ -23,7 +23,7 @@ CLAIM("arrays.malloc-array",
 CLAIM("arrays.every-shape",
       .says = "cudaMalloc3DArray makes 1D, 2D, 3D, layered and cubemap arrays, as its extent and "
               "flags ask.",
-      .sources = {reference("cudaMalloc3DArray")})
+      .sources = {reference("cudaMalloc3DArray")}, .quick = true)
 {
     for (const ArrayShape& shape : every_array_shape) {
         variant(shape.name, [&] {

@@ -42,7 +42,8 @@ CLAIM("arrays.levels-halve",
       .says = "Each level of a mipmapped array has half the sides of the one before, rounded down "
               "but at least 1.",
       .sources = {reference("cudaGetMipmappedArrayLevel")},
-      .remark = "The reference implies this by its formula for the number of levels.")
+      .remark = "The reference implies this by its formula for the number of levels.",
+      .quick = true)
 {
     const OwnedMipmappedArray mipmap = byte_mipmap({21, 8, 2}, 5);
     check_level_is(mipmap, 1, {10, 4, 1}, cudaArrayDefault);

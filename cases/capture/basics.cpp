@@ -43,7 +43,7 @@ bool can_another_thread_capture(cudaStream_t stream)
 } // namespace
 
 CLAIM("capture.work-does-not-run", .says = "Work put into a capturing stream is not executed.",
-      .sources = {reference("cudaStreamBeginCapture")})
+      .sources = {reference("cudaStreamBeginCapture")}, .quick = true)
 {
     const DeviceArray<int> written(3);
     const DeviceArray<int> seven(std::vector{7});
@@ -58,7 +58,7 @@ CLAIM("capture.work-does-not-run", .says = "Work put into a capturing stream is 
 
 CLAIM("capture.graph-replays-the-work",
       .says = "The graph from cudaStreamEndCapture is a chain of the captured work, in its order.",
-      .sources = {reference("cudaStreamEndCapture")})
+      .sources = {reference("cudaStreamEndCapture")}, .quick = true)
 {
     const DeviceValue<int> order;
     const Stream stream;
@@ -125,6 +125,7 @@ CLAIM("capture.host-function-becomes-node",
 
 CLAIM("capture.callback-refused", .says = "cudaStreamAddCallback fails on a capturing stream.",
       .sources = {reference("cudaStreamAddCallback")}, .kind = Kind::own_process,
+      .variables = one_queue(),
       .remark = "The refusal invalidates the capture on driver 580. On 595 the capture stays "
                 "active, and another thread that then allocates and captures hangs. So the claim "
                 "gets a process of its own.")

@@ -21,7 +21,8 @@ CLAIM("capture.fork-and-join-become-edges",
       .says = "Events that fork a captured stream and join it again become edges of the graph, and "
               "no nodes.",
       .sources = {reference("cudaEventRecord"), reference("cudaStreamWaitEvent"),
-                  guide("Cross-stream Dependencies and Events")})
+                  guide("Cross-stream Dependencies and Events")},
+      .quick = true)
 {
     const Stream origin;
     const Stream side;

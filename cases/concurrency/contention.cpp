@@ -15,7 +15,8 @@ CLAIM("concurrency.launches-all-run",
       .says = "Every kernel that many host threads launch at once runs exactly once, with its own "
               "arguments.",
       .sources = {guide("Initialization")}, .about = {"cudaLaunchKernel"},
-      .remark = "The guide implies this: all host threads share the primary context.")
+      .remark = "The guide implies this: all host threads share the primary context.",
+      .quick = true)
 {
     constexpr int launches = 32;
     const auto check_all_run = [&](const std::function<cudaStream_t(int)>& stream_of) {
@@ -57,7 +58,8 @@ CLAIM("concurrency.shared-stream-keeps-each-order",
 CLAIM("concurrency.allocations-do-not-overlap",
       .says = "The device memory that many host threads allocate at once does not overlap.",
       .sources = {guide("Initialization"), reference("cudaMalloc")},
-      .remark = "The guide implies this: all host threads share the primary context.")
+      .remark = "The guide implies this: all host threads share the primary context.",
+      .quick = true)
 {
     constexpr std::size_t bytes = 1000;
     constexpr std::size_t blocks_each = 16;
@@ -87,7 +89,8 @@ CLAIM("concurrency.pageable-copies-stay-apart",
       .says = "Pageable data that many host threads copy to the device and back at once returns "
               "intact to each.",
       .sources = {guide("Initialization"), reference("cudaMemcpy")},
-      .remark = "The guide implies this: all host threads share the primary context.")
+      .remark = "The guide implies this: all host threads share the primary context.",
+      .quick = true)
 {
     constexpr std::size_t count = 32 * KiB;
     const DeviceArray<int> memory(host_thread_count * count);

@@ -63,7 +63,8 @@ CLAIM("concurrency.new-thread-gets-primary-context",
 CLAIM("concurrency.racing-first-calls-share-context",
       .says = "Host threads that all make a process's first CUDA call at once end up with one "
               "context.",
-      .sources = {guide("Initialization"), reference("cudaSetDevice")}, .kind = Kind::own_process)
+      .sources = {guide("Initialization"), reference("cudaSetDevice")}, .kind = Kind::own_process,
+      .variables = one_queue())
 {
     const ChildRun run = run_in_child([] {
         const std::vector<void*> contexts = on_many_host_threads([](int) {

@@ -91,7 +91,7 @@ CLAIM("constant.broadcast",
 
 CLAIM("constant.cached", .says = "A repeated constant read is faster than the first.",
       .sources = {tutorial::basics("constant memory：常量内存")}, .kind = Kind::measured,
-      .remark = "Faster is read as less than half the cycles.")
+      .remark = "Faster is read as less than half the cycles.", .quick = true)
 {
     using namespace latency;
     const auto [repeated, first] =

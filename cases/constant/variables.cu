@@ -59,7 +59,7 @@ CLAIM("constant.in-constant-space",
 CLAIM("constant.context-lifetime",
       .says = "A __constant__ variable keeps its value for as long as the context lives.",
       .sources = {tutorial::basics("变量类型限定符")}, .about = {"cudaDeviceReset"},
-      .kind = Kind::own_process)
+      .kind = Kind::own_process, .variables = one_queue())
 {
     const int value = 7;
     MUST(cudaMemcpyToSymbol(initialized, &value, sizeof value));
@@ -84,7 +84,7 @@ CLAIM("constant.must-be-set-from-host",
 
 CLAIM("constant.initializer",
       .says = "A kernel sees a __constant__ variable's initializer with no host copy.",
-      .sources = {tutorial::basics("constant memory：常量内存")})
+      .sources = {tutorial::basics("constant memory：常量内存")}, .quick = true)
 {
     const int* const variable = CONTROL(initialized, settable);
     CHECK(as_kernels_see(variable) == 100);

@@ -68,7 +68,8 @@ constexpr CopyBox rectangle{.to = {4, 2, 0}, .from = {8, 1, 0}, .extent = {20, 7
 CLAIM("copy.2d-to-array",
       .says = "A 2D copy to a CUDA array puts pitched rows of host or device memory at the given "
               "column and row, and leaves the rest of the array alone.",
-      .sources = {reference("cudaMemcpy2DToArray"), reference("cudaMemcpy2DToArrayAsync")})
+      .sources = {reference("cudaMemcpy2DToArray"), reference("cudaMemcpy2DToArrayAsync")},
+      .quick = true)
 {
     with_copies_to_array([](const ArrayCopy& copy, CopyRoute) {
         on_copy_routes(copy_routes_to_array, {}, [&](const CopyEnds& ends) {

@@ -62,7 +62,7 @@ CLAIM("copy.device-faster-than-link",
       .says = "A copy inside the GPU is much faster than one between CPU and GPU.",
       .sources = {tutorial::memory_model("3.内存数据拷贝和锁页内存")}, .about = {"cudaMemcpy"},
       .kind = Kind::measured, .needs = {attribute(cudaDevAttrIntegrated) == 0},
-      .remark = "Much faster is read as more than 3 times the rate.")
+      .remark = "Much faster is read as more than 3 times the rate.", .quick = true)
 {
     const Routes routes;
     const auto [inside, link] = measure("GB/s", {CONTROL(routes.inside, routes.link), routes.link});

@@ -4,6 +4,14 @@ namespace {
 
 using Copy = cudaError_t (*)(void* to, const void* from, std::size_t bytes);
 
+/// Far longer than the call takes with nothing ahead of it.
+std::chrono::microseconds patience_with(const std::function<void()>& call)
+{
+    const std::chrono::duration<double> unhindered{seconds_taken(call)};
+    synchronize();
+    return little_patience + std::chrono::ceil<std::chrono::microseconds>(3 * unhindered);
+}
+
 /// Makes each kind of copy in the default stream while earlier work holds that stream.
 void check_every_copy(Copy copy, Call expected)
 {
@@ -15,10 +23,12 @@ void check_every_copy(Copy copy, Call expected)
     const auto check = [&](const char* name, void* to, const void* from) {
         for (const std::size_t bytes : {4 * KiB, large}) {
             variant(text(name, ", ", size_name(bytes)), [&] {
-                MUST(copy(to, from, bytes)); // the first use sets up buffers
+                const auto call = [&] { MUST(copy(to, from, bytes)); };
+                call(); // the first use sets up buffers
                 synchronize();
+                const auto patience = patience_with(call);
                 const Gate gate;
-                CHECK(gate.while_closed([&] { MUST(copy(to, from, bytes)); }) == expected);
+                CHECK(gate.while_closed(call, patience) == expected);
             });
             synchronize();
         }

@@ -31,7 +31,7 @@ void check_each_direction(bool is_inferred)
 CLAIM(
     "copy.four-directions",
     .says = "cudaMemcpy copies host-to-host, host-to-device, device-to-host and device-to-device.",
-    .sources = {tutorial::basics("cudaMemcpy()"), reference("cudaMemcpy")})
+    .sources = {tutorial::basics("cudaMemcpy()"), reference("cudaMemcpy")}, .quick = true)
 {
     check_each_direction(false);
 }
@@ -53,7 +53,8 @@ CLAIM("copy.default-infers-direction",
 
 CLAIM("copy.pageable-device-pinned-round-trip",
       .says = "A value survives being copied from pageable to device to pinned memory.",
-      .sources = {tutorial::memory_model("3.内存数据拷贝和锁页内存")}, .about = {"cudaMemcpy"})
+      .sources = {tutorial::memory_model("3.内存数据拷贝和锁页内存")}, .about = {"cudaMemcpy"},
+      .quick = true)
 {
     const std::vector<float> pageable = ramp(100, 0.25F);
     const DeviceArray<float> device(100);

@@ -26,7 +26,7 @@ struct alignas(page) ThreePages {
 CLAIM("copy.exact-bytes",
       .says = "cudaMemcpy and cudaMemcpyAsync copy just the bytes asked for, in every direction, "
               "however the addresses and the count are aligned.",
-      .sources = {reference("cudaMemcpy"), reference("cudaMemcpyAsync")})
+      .sources = {reference("cudaMemcpy"), reference("cudaMemcpyAsync")}, .quick = true)
 {
     with_linear_copies([](const auto& copy) {
         on_copy_routes(linear_copy_routes, {}, [&](const CopyEnds& ends) {

@@ -51,7 +51,8 @@ bool can_allocate_array(unsigned flags)
 
 CLAIM("device.advertises-managed-memory",
       .says = "Managed memory works where cudaDevAttrManagedMemory is 1, and is refused elsewhere.",
-      .sources = {reference_type("cudaDevAttrManagedMemory"), reference("cudaDeviceGetAttribute")})
+      .sources = {reference_type("cudaDevAttrManagedMemory"), reference("cudaDeviceGetAttribute")},
+      .quick = true)
 {
     OwnedDeviceMemory memory;
     const bool works = is_granted(cudaMallocManaged(memory.put(), 4 * KiB)) &&
@@ -85,7 +86,8 @@ CLAIM("device.advertises-pools",
       .says = "cudaMallocAsync works where cudaDevAttrMemoryPoolsSupported is 1, and is refused "
               "elsewhere.",
       .sources = {reference_type("cudaDevAttrMemoryPoolsSupported"),
-                  reference("cudaDeviceGetAttribute")})
+                  reference("cudaDeviceGetAttribute")},
+      .quick = true)
 {
     OwnedDeviceMemory memory;
     const bool works = is_granted(cudaMallocAsync(memory.put(), 4 * KiB, cudaStream_t{})) &&

@@ -124,7 +124,7 @@ CLAIM("device.sync-memops",
     const auto check_waits = [](const char* name, const std::function<void()>& operation) {
         variant(name, [&] {
             const Gate gate;
-            CHECK(gate.while_closed(operation) == Call::blocks);
+            CHECK(gate.while_closed(operation, little_patience) == Call::blocks);
         });
     };
     MUST(cudaSetDeviceFlags(cudaDeviceSyncMemops));

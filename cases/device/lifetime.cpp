@@ -15,7 +15,7 @@ CLAIM("device.context-on-first-need",
       .says = "The runtime opens the primary context at the first call that needs a context, and "
               "makes it current.",
       .sources = {reference_section("Interactions with the CUDA Driver API")},
-      .about = {"cudaFree"}, .kind = Kind::own_process,
+      .about = {"cudaFree"}, .kind = Kind::own_process, .variables = one_queue(),
       .remark = "The reference does not list the calls that need a context. Questions about a GPU "
                 "are taken to need none, and cudaFree of a null pointer to need one, as programs "
                 "assume.")
@@ -57,7 +57,7 @@ CLAIM("device.new-thread-joins-primary",
 
 CLAIM("device.set-device-opens-context",
       .says = "cudaSetDevice opens the GPU's primary context at once, before any work is given.",
-      .sources = {reference("cudaSetDevice")}, .kind = Kind::own_process)
+      .sources = {reference("cudaSetDevice")}, .kind = Kind::own_process, .variables = one_queue())
 {
     REQUIRE(is_primary_context_active() == false);
     MUST(cudaSetDevice(0));
@@ -66,7 +66,7 @@ CLAIM("device.set-device-opens-context",
 
 CLAIM("device.init-does-not-bind",
       .says = "cudaInitDevice opens the GPU's primary context without making it current.",
-      .sources = {reference("cudaInitDevice")}, .kind = Kind::own_process)
+      .sources = {reference("cudaInitDevice")}, .kind = Kind::own_process, .variables = one_queue())
 {
     REQUIRE(is_primary_context_active() == false);
     MUST(cudaInitDevice(0, 0, 0));
@@ -79,6 +79,7 @@ CLAIM("device.flags-open-context",
           "In a thread with no GPU chosen, cudaSetDeviceFlags picks one and initializes it with "
           "those flags.",
       .sources = {reference("cudaSetDeviceFlags")}, .kind = Kind::own_process,
+      .variables = one_queue(),
       .remark = "To initialize a GPU is read as it is for cudaInitDevice: to open its primary "
                 "context.")
 {
@@ -97,7 +98,7 @@ CLAIM("device.reset-closes-context",
               "thread.",
       .sources = {reference("cudaDeviceReset"),
                   reference_section("Interactions with the CUDA Driver API")},
-      .kind = Kind::own_process)
+      .kind = Kind::own_process, .variables = one_queue())
 {
     MUST(cudaSetDevice(0));
     auto* const primary = context_of_this_thread();
@@ -109,7 +110,8 @@ CLAIM("device.reset-closes-context",
 CLAIM("device.reset-starts-afresh",
       .says = "After cudaDeviceReset the next call sets the GPU up again, with none of its earlier "
               "state.",
-      .sources = {reference("cudaDeviceReset")}, .kind = Kind::own_process)
+      .sources = {reference("cudaDeviceReset")}, .kind = Kind::own_process,
+      .variables = one_queue())
 {
     const std::size_t default_size = printf_buffer_size();
     std::vector<char> registered(4 * KiB);
@@ -146,7 +148,7 @@ CLAIM("device.reset-starts-afresh",
 CLAIM("device.synchronize-covers-all-work",
       .says = "cudaDeviceSynchronize waits for copies and host functions too, and for what other "
               "threads have queued.",
-      .sources = {reference("cudaDeviceSynchronize")})
+      .sources = {reference("cudaDeviceSynchronize")}, .quick = true)
 {
     const DeviceArray<int> source{std::vector{7}};
     const PinnedArray<int> arrived(1);

@@ -37,7 +37,7 @@ __global__ void note_multiprocessor(unsigned* multiprocessors)
 
 CLAIM("device.set-device", .says = "cudaSetDevice chooses the GPU that later calls use.",
       .sources = {tutorial::notes("运行时GPU信息查询"), reference("cudaSetDevice")},
-      .kind = Kind::own_process,
+      .kind = Kind::own_process, .variables = one_queue(),
       .remark = "Only a second visible GPU shows a real choice. It gets a context and one small "
                 "allocation, even if it is not under test. The thread starts with no context, so "
                 "that choosing the first GPU shows too.")

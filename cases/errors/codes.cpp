@@ -4,7 +4,8 @@ CLAIM("errors.name-and-string",
       .says = "cudaGetErrorName and cudaGetErrorString describe every error code.",
       .sources = {tutorial::notes("CUDA错误检查"), reference("cudaGetErrorName"),
                   reference("cudaGetErrorString")},
-      .kind = Kind::host, .remark = "Every enumerator of cudaError in the toolkit's header.")
+      .kind = Kind::host, .remark = "Every enumerator of cudaError in the toolkit's header.",
+      .quick = true)
 {
     const std::string unrecognized = "unrecognized error code";
     Lines misnamed;

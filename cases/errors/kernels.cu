@@ -21,7 +21,7 @@ __global__ void fault_midway(volatile int* illegal, volatile int* progress)
 
 CLAIM("errors.last-error-after-launch",
       .says = "cudaGetLastError, called after a launch, returns the most recent error.",
-      .sources = {tutorial::notes("CUDA错误检查"), reference("cudaGetLastError")})
+      .sources = {tutorial::notes("CUDA错误检查"), reference("cudaGetLastError")}, .quick = true)
 {
     variant("a good launch", [] {
         do_nothing<<<1, 1>>>();

@@ -66,7 +66,8 @@ CLAIM("events.elapsed-spans-streams",
       .says = "The time between events of two streams is at least that of the work that lies "
               "between them.",
       .sources = {reference("cudaEventElapsedTime")},
-      .remark = "The work is a kernel of 1 ms, and a tenth is allowed for the clocks.")
+      .remark = "The work is a kernel of 1 ms, and a tenth is allowed for the clocks.",
+      .quick = true)
 {
     const Stream first;
     const Stream second;

@@ -18,7 +18,7 @@ CLAIM("events.create-and-destroy", .says = "Events can be created, used and dest
 
 CLAIM("events.fire-after-prior-work",
       .says = "A recorded event completes once the earlier work of its stream has.",
-      .sources = {tutorial::basics("CUDA Event"), reference("cudaEventRecord")})
+      .sources = {tutorial::basics("CUDA Event"), reference("cudaEventRecord")}, .quick = true)
 {
     const Stream stream;
     const Event event;
@@ -40,7 +40,8 @@ CLAIM("events.synchronize-blocks",
         const Gate gate;
         store_on_device(written, 7);
         MUST(cudaEventRecord(event));
-        CHECK(gate.while_closed([&] { MUST(cudaEventSynchronize(event)); }) == Call::blocks);
+        CHECK(gate.while_closed([&] { MUST(cudaEventSynchronize(event)); }, little_patience) ==
+              Call::blocks);
         CHECK(written[0] == 7);
     };
     variant("a spinning wait", [&] { check_blocks(cudaEventDefault); });
@@ -76,6 +77,7 @@ CLAIM("events.order-streams", .says = "An event orders work across streams.",
     MUST(cudaEventRecord(produced, producer));
     MUST(cudaStreamWaitEvent(consumer, produced, 0));
     MUST(cudaMemcpyAsync(read, written, sizeof(int), cudaMemcpyDeviceToHost, consumer));
-    CHECK(gate.while_closed([&] { MUST(cudaStreamSynchronize(consumer)); }) == Call::blocks);
+    CHECK(gate.while_closed([&] { MUST(cudaStreamSynchronize(consumer)); }, little_patience) ==
+          Call::blocks);
     CHECK(read[0] == 7);
 }

@@ -215,7 +215,8 @@ CLAIM("events.wait-crosses-devices", .says = "A stream can wait for an event of 
     CHECK(cleared(cudaStreamWaitEvent(consumer, event)) == cudaSuccess);
     const Event reached;
     MUST(cudaEventRecord(reached, consumer));
-    CHECK(gate.while_closed([&] { MUST(cudaEventSynchronize(reached)); }) == Call::blocks);
+    CHECK(gate.while_closed([&] { MUST(cudaEventSynchronize(reached)); }, little_patience) ==
+          Call::blocks);
 }
 
 CLAIM("events.record-needs-one-context",

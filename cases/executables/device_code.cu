@@ -36,7 +36,7 @@ const void* graph_symbol_handle()
 CLAIM("executables.replays-keep-order",
       .says = "A thousand launches of a graph that forks and joins, with no synchronize between "
               "them, lose and reorder nothing.",
-      .sources = {reference("cudaGraphLaunch")})
+      .sources = {reference("cudaGraphLaunch")}, .quick = true)
 {
     const DeviceArray<unsigned> values(3);
     unsigned* trunk = values;

@@ -40,7 +40,8 @@ CLAIM("executables.instantiate",
       .says = "Instantiating a graph runs nothing, and gives an executable that does the graph's "
               "work when launched.",
       .sources = {reference("cudaGraphInstantiate"), reference("cudaGraphInstantiateWithFlags"),
-                  reference("cudaGraphInstantiateWithParams")})
+                  reference("cudaGraphInstantiateWithParams")},
+      .quick = true)
 {
     with_each_instantiate([](Instantiate instantiate) {
         const DeviceValue<int> order;

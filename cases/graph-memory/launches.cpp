@@ -21,7 +21,7 @@ CLAIM("graph-memory.usable-between-its-nodes",
       .says = "Nodes between an allocation node and its free node can use the memory, in launch "
               "after launch.",
       .sources = {reference("cudaGraphAddMemAllocNode"), reference("cudaGraphAddMemFreeNode")},
-      .needs = {has_graph_memory()})
+      .needs = {has_graph_memory()}, .quick = true)
 {
     const DeviceValue<int> read;
     const DeviceValue<int> launches;

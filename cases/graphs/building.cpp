@@ -57,7 +57,7 @@ CLAIM("graphs.add-edges-by-index",
 CLAIM("graphs.added-edges-order-the-work",
       .says = "Edges added later decide the order in which nodes run, whatever the order in which "
               "the nodes were made.",
-      .sources = {reference("cudaGraphAddDependencies")})
+      .sources = {reference("cudaGraphAddDependencies")}, .quick = true)
 {
     const NumberedGraph graph{4};
     MUST(graph.link(4, 2));

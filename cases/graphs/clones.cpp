@@ -60,7 +60,7 @@ CLAIM("graphs.clone-has-the-parameters",
 
 CLAIM("graphs.clone-is-independent",
       .says = "Changes to a graph do not reach a clone that was made before them.",
-      .sources = {reference("cudaGraphClone")})
+      .sources = {reference("cudaGraphClone")}, .quick = true)
 {
     const auto check_unchanged_by = [](const std::function<void(const NumberedGraph&)>& change) {
         const NumberedGraph graph{2, {{1, 2}}};

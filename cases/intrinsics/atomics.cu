@@ -131,7 +131,7 @@ std::vector<int> sorted_tickets(Scope scope, int blocks)
 
 CLAIM("intrinsics.atomic-add",
       .says = "atomicAdd stores the sum and returns the old value, for integers and reals.",
-      .sources = {guide("atomicAdd()")})
+      .sources = {guide("atomicAdd()")}, .quick = true)
 {
     check_integers<Atomic::add>(std::plus{});
     check_atomic<Atomic::add, float>("float", std::plus{});
@@ -220,7 +220,7 @@ CLAIM("intrinsics.atomic-in-a-block",
 CLAIM("intrinsics.atomic-across-the-device",
       .says = "atomicAdd is indivisible among the threads of all blocks: no two get the same old "
               "value.",
-      .sources = {guide("Atomic Functions")})
+      .sources = {guide("Atomic Functions")}, .quick = true)
 {
     CHECK(mismatches(sorted_tickets(CONTROL(Scope::device, Scope::none), 32), ramp(8192, 0)) == 0);
 }
@@ -230,7 +230,7 @@ CLAIM("intrinsics.atomic-with-the-host",
           "On managed memory, atomicAdd_system and the CPU's atomic additions lose none of each "
           "other's updates.",
       .sources = {guide("Atomic Functions")},
-      .needs = {attribute(cudaDevAttrConcurrentManagedAccess) == 1})
+      .needs = {attribute(cudaDevAttrConcurrentManagedAccess) == 1}, .quick = true)
 {
     constexpr int blocks = 32;
     const ManagedArray<int> counter(1);

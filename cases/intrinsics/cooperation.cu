@@ -241,7 +241,7 @@ CLAIM("intrinsics.shuffle-never-wraps",
 CLAIM("intrinsics.shuffle-xor",
       .says = "__shfl_xor_sync reads the lane whose number differs in the given bits, unless that "
               "lies in a later group.",
-      .sources = {guide("Warp Shuffle Functions")})
+      .sources = {guide("Warp Shuffle Functions")}, .quick = true)
 {
     check_shuffle(Shuffle::butterfly, {1, 5, 16, 31}, [](int lane, int bits, int width) {
         return (lane ^ bits) / width <= lane / width ? lane ^ bits : lane;

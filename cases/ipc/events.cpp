@@ -90,7 +90,7 @@ CLAIM("ipc.event-follows-exporter",
     const cudaIpcEventHandle_t handle = handle_of(event);
     const Signal release;
     const PendingRecord record{event, release.number()};
-    const ChildRun child = run_in_child(importer, handle, release.number());
+    const ChildRun child = run_in_child(one_queue(), importer, handle, release.number());
     CHECK(told_by(child, "the event before") == "cudaErrorNotReady");
     CHECK(told_by(child, "the stream before") == "cudaErrorNotReady");
     CHECK(told_by(child, "the event after") == "cudaSuccess");
@@ -117,7 +117,7 @@ CLAIM("ipc.event-follows-importer",
     const Signal release;
     std::future<ChildRun> child = std::async(std::launch::async, [&] {
         const Finally even_if_it_fails{[&] { Signal::give(recorded.number()); }};
-        return run_in_child(importer, handle, recorded.number(), release.number());
+        return run_in_child(one_queue(), importer, handle, recorded.number(), release.number());
     });
     Signal::await(recorded.number());
     CHECK(cudaEventQuery(event) == cudaErrorNotReady);
@@ -143,7 +143,7 @@ CLAIM("ipc.event-is-untimed",
         tell_parent_result("destroying", cudaEventDestroy(event.release()));
     };
     const Event event{shareable_flags};
-    const ChildRun child = run_in_child(importer, handle_of(event));
+    const ChildRun child = run_in_child(one_queue(), importer, handle_of(event));
     CHECK(told_by(child, "timing") == "cudaErrorInvalidResourceHandle");
     CHECK(told_by(child, "destroying") == "cudaSuccess");
 }

@@ -34,7 +34,7 @@ CLAIM("ipc.memory-is-shared",
               "which outlasts its closing the handle.",
       .sources = {reference("cudaIpcGetMemHandle"), reference("cudaIpcOpenMemHandle"),
                   reference("cudaIpcCloseMemHandle")},
-      .needs = {has_ipc_handles(), admits_second_process()})
+      .needs = {has_ipc_handles(), admits_second_process()}, .quick = true)
 {
     const auto importer = [](cudaIpcMemHandle_t handle) {
         if (void* const memory = open_memory(handle)) {
@@ -44,7 +44,7 @@ CLAIM("ipc.memory-is-shared",
         }
     };
     const OwnedDeviceMemory memory = seven_on_device();
-    const ChildRun child = run_in_child(importer, handle_of(memory));
+    const ChildRun child = run_in_child(one_queue(), importer, handle_of(memory));
     CHECK(told_by(child, "read") == "7");
     CHECK(told_by(child, "closing") == "cudaSuccess");
     CHECK(read_shared_int(memory) == 9);
@@ -67,7 +67,7 @@ CLAIM("ipc.memory-opens-at-one-address",
         }
     };
     const OwnedDeviceMemory memory = seven_on_device();
-    const ChildRun child = run_in_child(importer, handle_of(memory));
+    const ChildRun child = run_in_child(one_queue(), importer, handle_of(memory));
     CHECK(told_by(child, "same pointer") == "true");
     CHECK(told_by(child, "read") == "7");
 }
@@ -86,7 +86,7 @@ CLAIM("ipc.memory-closes-by-count",
         tell_parent("after two", memory_type_of(memory));
     };
     const OwnedDeviceMemory memory = seven_on_device();
-    const ChildRun child = run_in_child(importer, handle_of(memory));
+    const ChildRun child = run_in_child(one_queue(), importer, handle_of(memory));
     CHECK(told_by(child, "after one close") == describe(cudaMemoryTypeDevice));
     CHECK(told_by(child, "after two") == describe(cudaMemoryTypeUnregistered));
 }
@@ -112,7 +112,7 @@ CLAIM("ipc.memory-open-needs-its-flag",
         try_flags("an unknown flag", cudaIpcMemLazyEnablePeerAccess | 0x80U);
     };
     const OwnedDeviceMemory memory = seven_on_device();
-    const ChildRun child = run_in_child(importer, handle_of(memory));
+    const ChildRun child = run_in_child(one_queue(), importer, handle_of(memory));
     for (const char* name : {"no flag", "an unknown flag"}) {
         variant(name, [&] { CHECK(told_by(child, name) == "cudaErrorInvalidValue"); });
     }

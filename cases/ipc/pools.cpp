@@ -93,7 +93,7 @@ CLAIM("ipc.pool-memory-is-shared",
         }
     };
     const Exporter exporter;
-    CHECK(told_by(run_in_child(importer, exporter.offer()), "read") == "7");
+    CHECK(told_by(run_in_child(one_queue(), importer, exporter.offer()), "read") == "7");
     CHECK(exporter.read() == 9);
 }
 
@@ -111,7 +111,7 @@ CLAIM("ipc.pool-import-cannot-allocate",
         synchronize();
     };
     const Exporter exporter;
-    const ChildRun child = run_in_child(importer, exporter.offer());
+    const ChildRun child = run_in_child(one_queue(), importer, exporter.offer());
     for (const char* name : {"allocating", "making it current"}) {
         variant(name, [&] {
             CHECK(told_by(child, name) != "cudaSuccess");
@@ -140,7 +140,7 @@ CLAIM("ipc.pool-import-is-freed",
         synchronize();
     };
     const Exporter exporter;
-    const ChildRun child = run_in_child(importer, exporter.offer());
+    const ChildRun child = run_in_child(one_queue(), importer, exporter.offer());
     CHECK(told_by(child, "cudaFree") == "cudaSuccess");
     CHECK(told_by(child, "cudaFreeAsync") == "cudaSuccess");
     CHECK(exporter.read() == 9);

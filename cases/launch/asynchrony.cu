@@ -8,7 +8,7 @@ __global__ void do_nothing() {}
 
 CLAIM("launch.returns-before-kernel-ends",
       .says = "A launch returns to the host while the kernel is still running.",
-      .sources = {tutorial::notes("核函数(kernel)")}, .about = {"cudaLaunchKernel"})
+      .sources = {tutorial::notes("核函数(kernel)")}, .about = {"cudaLaunchKernel"}, .quick = true)
 {
     variant("a kernel that waits for the host", [] {
         const Gate gate; // itself a kernel
@@ -29,7 +29,8 @@ CLAIM("launch.device-synchronize-waits-for-all",
         const PinnedArray<int> written(1);
         const Gate gate{stream};
         store_on_device(written, 7, stream);
-        CHECK(gate.while_closed([] { MUST(cudaDeviceSynchronize()); }) == Call::blocks);
+        CHECK(gate.while_closed([] { MUST(cudaDeviceSynchronize()); }, little_patience) ==
+              Call::blocks);
         CHECK(written[0] == 7);
     };
     variant("the default stream", [&] { waits_for(nullptr); });

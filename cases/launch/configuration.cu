@@ -133,7 +133,7 @@ CLAIM(
     .says = "Allocate, copy in, launch, synchronize, copy out and free gives the computed result.",
     .sources = {tutorial::basics("主机-设备架构(Host-Device Architecture)"),
                 tutorial::notes("核函数(kernel)")},
-    .about = {"cudaMalloc", "cudaMemcpy", "cudaDeviceSynchronize", "cudaFree"})
+    .about = {"cudaMalloc", "cudaMemcpy", "cudaDeviceSynchronize", "cudaFree"}, .quick = true)
 {
     std::vector<int> values{1, 2, 3, 4};
     constexpr std::size_t bytes = 4 * sizeof(int);

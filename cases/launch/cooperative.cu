@@ -48,7 +48,7 @@ cudaLaunchAttribute cooperative(int value)
 CLAIM("launch.cooperative-grid-synchronizes",
       .says = "The blocks of a cooperative launch can all wait for one another.",
       .sources = {reference("cudaLaunchCooperativeKernel")},
-      .needs = {attribute(cudaDevAttrCooperativeLaunch) == 1})
+      .needs = {attribute(cudaDevAttrCooperativeLaunch) == 1}, .quick = true)
 {
     for (const int threads : {32, 1024}) {
         variant(text("a device full of ", threads, "-thread blocks"), [&] {

@@ -23,12 +23,13 @@ CLAIM("libraries.entry-point",
       .says = "Given its base name, cudaGetDriverEntryPoint gives the newest form of a driver "
               "function that the runtime knows.",
       .sources = {reference("cudaGetDriverEntryPoint")},
-      .errata = {
-          {.when = {toolkit >= "13.2", driver < "595"},
-           .correction = "With a runtime newer than the driver, as toolkit 13.2 on driver 580 is, "
-                         "the call fails with cudaErrorInvalidValue even for a function that both "
-                         "know. cudaGetDriverEntryPointByVersion works there.",
-           .seen = {{"default", "cudaErrorInvalidValue"}}}})
+      .errata = {{.when = {toolkit >= "13.2", driver < "595"},
+                  .correction =
+                      "With a runtime newer than the driver, as toolkit 13.2 on driver 580 is, "
+                      "the call fails with cudaErrorInvalidValue even for a function that both "
+                      "know. cudaGetDriverEntryPointByVersion works there.",
+                  .seen = {{"default", "cudaErrorInvalidValue"}}}},
+      .quick = true)
 {
     check_gives_total_memory(entry_point("cuDeviceTotalMem"));
 }

@@ -66,7 +66,7 @@ CLAIM("libraries.load-from-memory",
       .says = "cudaLibraryLoadData loads a fat binary, a cubin or PTX, whose kernels can then be "
               "launched.",
       .sources = {reference("cudaLibraryLoadData")}, .needs = {toolkit >= "12.8"},
-      .compiles = compile_loadable_images)
+      .compiles = compile_loadable_images, .quick = true)
 {
     for_each_image_format([](const std::string& code) {
         OwnedLibrary library;

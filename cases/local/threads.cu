@@ -62,7 +62,8 @@ CLAIM("local.registers-limit-threads",
 }
 
 CLAIM("local.private-to-thread", .says = "Local memory is private to its thread.",
-      .sources = {tutorial::basics("local memory：本地内存"), tutorial::memory_model("1.内存模型")})
+      .sources = {tutorial::basics("local memory：本地内存"), tutorial::memory_model("1.内存模型")},
+      .quick = true)
 {
     const DeviceArray<unsigned> seen(256);
     write_then_read<<<1, 256>>>(CONTROL(Place::local, Place::shared), seen);
@@ -83,7 +84,7 @@ CLAIM("local.backed-by-device-memory",
               "multiprocessors and by threads per multiprocessor.",
       .sources = {tutorial::basics("local memory：本地内存"), tutorial::memory_model("1.内存模型")},
       .about = {"cudaDeviceSetLimit"}, .kind = Kind::own_process,
-      .needs = {attribute(cudaDevAttrIntegrated) == 0},
+      .needs = {attribute(cudaDevAttrIntegrated) == 0}, .variables = one_queue(),
       .remark = "Taking all free memory is not safe on a shared GPU, so this tests the formula's "
                 "slope: 1 KiB more for each thread must cost 1 KiB for every thread that the GPU "
                 "can hold, within 15%. The guide also caps a thread at 512 KiB.")

@@ -46,7 +46,8 @@ OwnedLogCallback subscription_of(LogListener& listener)
 CLAIM("logs.callback-hears-errors",
       .says = "Each registered log callback is given every error message, along with its own user "
               "data.",
-      .sources = {reference("cudaLogsRegisterCallback")}, .needs = {toolkit >= "13.0"})
+      .sources = {reference("cudaLogsRegisterCallback")}, .needs = {toolkit >= "13.0"},
+      .quick = true)
 {
     LogListener first;
     LogListener second;
@@ -76,7 +77,7 @@ CLAIM("logs.unregister-ends-one-callback",
 CLAIM("logs.callback-handle-optional",
       .says = "A log callback can be registered without asking for its handle.",
       .sources = {reference("cudaLogsRegisterCallback")}, .kind = Kind::own_process,
-      .needs = {toolkit >= "13.0"})
+      .needs = {toolkit >= "13.0"}, .variables = one_queue())
 {
     static auto* const listener = new LogListener; // it can never be unregistered
     int count = 0;

@@ -143,7 +143,7 @@ CLAIM("logs.short-buffer-keeps-newest",
       .says = "If the buffer cannot hold all messages, cudaLogsDumpToMemory fills it with a note "
               "and the newest ones that fit.",
       .sources = {reference("cudaLogsDumpToMemory")}, .kind = Kind::own_process,
-      .needs = {toolkit >= "13.0"},
+      .needs = {toolkit >= "13.0"}, .variables = one_queue(),
       .remark = "How much is written depends on what the log held before, so the longest of 50 "
                 "dumps is judged.",
       .errata = {

@@ -33,7 +33,7 @@ CLAIM("managed.read-mostly-write-reaches-all",
       .says = "A write to read-mostly memory does away with the other side's copy, so that side "
               "reads the new value.",
       .sources = {reference("cudaMemAdvise")},
-      .needs = {attribute(cudaDevAttrConcurrentManagedAccess) == 1})
+      .needs = {attribute(cudaDevAttrConcurrentManagedAccess) == 1}, .quick = true)
 {
     const DeviceValue<int> seen;
     const ManagedPages memory;

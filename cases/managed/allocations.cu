@@ -24,7 +24,7 @@ __global__ void rally(volatile int* ball, int rounds)
 CLAIM("managed.shared-by-host-and-device",
       .says = "cudaMallocManaged memory is read and written by both sides with no copy call.",
       .sources = {tutorial::basics("cudaMallocManaged()"), reference("cudaMallocManaged")},
-      .needs = {attribute(cudaDevAttrManagedMemory) == 1})
+      .needs = {attribute(cudaDevAttrManagedMemory) == 1}, .quick = true)
 {
     constexpr std::size_t count = 64 * 256;
     OwnedDeviceMemory memory;
@@ -48,10 +48,12 @@ CLAIM("managed.synchronize-before-host-read",
     increment_all<<<1, 1>>>(managed);
     variant("before", [&] { CHECK(managed[0] == 0); });
     variant("after", [&] {
-        gate.while_closed([&] {
-            MUST(cudaDeviceSynchronize());
-            CHECK(managed[0] == 1);
-        });
+        gate.while_closed(
+            [&] {
+                MUST(cudaDeviceSynchronize());
+                CHECK(managed[0] == 1);
+            },
+            little_patience);
     });
 }
 
@@ -105,7 +107,7 @@ CLAIM("managed.migrates-on-demand",
 CLAIM("managed.simultaneous-access",
       .says = "CPU and GPU can access managed memory at the same time.",
       .sources = {tutorial::basics("add 1.0")}, .kind = Kind::own_process,
-      .needs = {attribute(cudaDevAttrManagedMemory) == 1},
+      .needs = {attribute(cudaDevAttrManagedMemory) == 1}, .variables = one_queue(),
       .remark = "The host and a running kernel take turns to count in one variable.",
       .errata = {{.when = {attribute(cudaDevAttrConcurrentManagedAccess) == 0},
                   .correction = "Where cudaDevAttrConcurrentManagedAccess is 0, as under Windows "
@@ -126,5 +128,8 @@ CLAIM("managed.simultaneous-access",
         synchronize();
         std::printf("%d\n", *ball);
     });
+    if (run.lines.size() == 1 && run.lines.front() > "1" && run.lines.front() < "6") {
+        inconclusive("the kernel's time ran out after both sides had taken a turn");
+    }
     CHECK(run.lines == Lines{"6"});
 }

@@ -17,8 +17,6 @@ inline constexpr int absurd_location_id = 9999;
 /// It converts to the range of its first four pages.
 class ManagedPages {
 public:
-    static constexpr std::size_t bytes = 2 * MiB;
-
     ManagedPages() { MUST(cudaMallocManaged(memory_.put(), bytes, cudaMemAttachGlobal)); }
 
     operator ManagedRange() const { return pages(0, 4); }
@@ -34,6 +32,8 @@ public:
     [[nodiscard]] ManagedRange two_bytes_across_pages() const { return {&pages(1).back(), 2}; }
 
 private:
+    static constexpr std::size_t bytes = 2 * MiB;
+
     OwnedDeviceMemory memory_;
 };
 

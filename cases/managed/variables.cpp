@@ -34,7 +34,8 @@ CLAIM(
     "managed.variable-both-sides",
     .says = "A __managed__ variable is read and written directly by both sides.",
     .sources = {tutorial::basics("统一内存机制下的__managed__变量")}, .kind = Kind::own_process,
-    .needs = {attribute(cudaDevAttrManagedMemory) == 1}, .compiles = [] { taking_turns(); })
+    .needs = {attribute(cudaDevAttrManagedMemory) == 1}, .variables = one_queue(),
+    .compiles = [] { taking_turns(); })
 {
     CHECK(run_program(taking_turns()).lines == Lines{"42"});
 }
@@ -43,7 +44,7 @@ CLAIM(
     "managed.variable-application-lifetime",
     .says = "A __managed__ variable lives as long as the application.",
     .sources = {tutorial::basics("变量类型限定符")}, .kind = Kind::own_process,
-    .needs = {attribute(cudaDevAttrManagedMemory) == 1},
+    .needs = {attribute(cudaDevAttrManagedMemory) == 1}, .variables = one_queue(),
     .remark = "The tutorial sets this against __device__ variables, which live as long as a "
               "context. So the value must outlive one.",
     .compiles = [] { across_reset(); })

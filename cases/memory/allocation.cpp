@@ -30,7 +30,8 @@ int main() { kernel<<<1, 1>>>(); return cudaDeviceSynchronize(); })",
 CLAIM("memory.malloc-gives-device-memory",
       .says = "cudaMalloc returns global memory on the device.",
       .sources = {tutorial::basics("cudaMalloc()"),
-                  tutorial::memory_model("3.内存数据拷贝和锁页内存"), reference("cudaMalloc")})
+                  tutorial::memory_model("3.内存数据拷贝和锁页内存"), reference("cudaMalloc")},
+      .quick = true)
 {
     for (const std::size_t bytes : {sizeof(int), 64 * MiB}) {
         variant(size_name(bytes), [&] {
@@ -46,6 +47,7 @@ CLAIM("memory.malloc-gives-device-memory",
 CLAIM(
     "memory.malloc-in-device-code", .says = "cudaMalloc can be called from device code too.",
     .sources = {tutorial::basics("cudaMalloc()")}, .kind = Kind::own_process,
+    .variables = one_queue(),
     .remark = "The tutorial shows only the prototype. The call needs the device runtime, so the "
               "program is built with -rdc=true.",
     .compiles = [] { program_that_allocates_in_a_kernel(); })

@@ -112,7 +112,7 @@ CLAIM("memory.global-open-to-grid",
       .says = "Any thread of a grid can read and write any location of global memory.",
       .sources = {tutorial::basics("global memory：全局存储器"),
                   tutorial::memory_model("1.内存模型")},
-      .remark = "Any location that the program has allocated.")
+      .remark = "Any location that the program has allocated.", .quick = true)
 {
     constexpr int count = 1024 * 256;
     std::vector<int> values = ramp(count);
@@ -181,7 +181,7 @@ CLAIM("memory.fence-in-a-block",
 
 CLAIM("memory.fence-across-the-device",
       .says = "No thread of another block sees a write after __threadfence ahead of one before it.",
-      .sources = {guide("Memory Fence Functions")})
+      .sources = {guide("Memory Fence Functions")}, .quick = true)
 {
     CHECK(surprises_on_device(Fence::device, 2, 1) == 0);
 }

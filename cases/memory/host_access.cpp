@@ -3,7 +3,7 @@
 CLAIM("memory.host-reads-device-pointer",
       .says = "Host code can read cudaMalloc memory through its pointer, as the last listing does.",
       .sources = {tutorial::memory_model("3.内存数据拷贝和锁页内存")}, .about = {"cudaMalloc"},
-      .kind = Kind::own_process,
+      .kind = Kind::own_process, .variables = one_queue(),
       .remark = "The listing prints an element of device memory from the host. The output that "
                 "the page shows lacks that line.",
       .errata = {{.correction = "A cudaMalloc address is not mapped for the CPU, so reading it "

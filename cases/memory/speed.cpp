@@ -14,7 +14,8 @@ CLAIM("memory.global-is-slowest",
       .says = "Global memory access is the GPU's slowest, apart from host memory access.",
       .sources = {tutorial::basics("global memory：全局存储器")}, .kind = Kind::measured,
       .remark = "Latency of a load that no cache holds, against loads from the other spaces. "
-                "Slower is read as more than 1.05 times the cycles.")
+                "Slower is read as more than 1.05 times the cycles.",
+      .quick = true)
 {
     using namespace latency;
     const Sampler uncached{"global, uncached", CONTROL(of_uncached_global(), of_shared()).take};

@@ -84,7 +84,7 @@ void check_every_memset(int value)
 
 CLAIM("memset.async-exact-bytes",
       .says = "cudaMemsetAsync fills just the bytes asked for, however they are aligned.",
-      .sources = {reference("cudaMemsetAsync")})
+      .sources = {reference("cudaMemsetAsync")}, .quick = true)
 {
     const Stream stream;
     for (const std::size_t count : {0U, 1U, 41U, 65'539U}) {
@@ -119,7 +119,7 @@ CLAIM("memset.fills-pinned-memory", .says = "Every memset can also fill pinned h
 CLAIM("memset.2d-rectangle",
       .says = "A 2D memset fills height rows of width bytes, a pitch apart, and leaves the bytes "
               "between the rows alone.",
-      .sources = {reference("cudaMemset2D"), reference("cudaMemset2DAsync")})
+      .sources = {reference("cudaMemset2D"), reference("cudaMemset2DAsync")}, .quick = true)
 {
     with_2d_memsets([](const auto& set) {
         const auto check = [&](std::size_t pitch, std::size_t width, std::size_t height) {

@@ -13,7 +13,7 @@ cudaGraphNode_t add(cudaGraph_t graph, cudaGraph_t child, const Nodes& after = {
 
 CLAIM("nodes.child-runs-as-one-step",
       .says = "All of a child graph runs after its node's dependencies and before its dependents.",
-      .sources = {reference("cudaGraphAddChildGraphNode")})
+      .sources = {reference("cudaGraphAddChildGraphNode")}, .quick = true)
 {
     const DeviceValue<int> digits;
     const Graph child;

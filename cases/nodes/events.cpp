@@ -127,7 +127,8 @@ CLAIM("nodes.wait-holds-later-nodes",
     appending(digits, 1).queue(producer);
     MUST(cudaEventRecord(event, producer));
     MUST(cudaGraphLaunch(executable, consumer));
-    CHECK(gate.while_closed([&] { MUST(cudaStreamSynchronize(consumer)); }) == Call::blocks);
+    CHECK(gate.while_closed([&] { MUST(cudaStreamSynchronize(consumer)); }, little_patience) ==
+          Call::blocks);
     CHECK(digits.read() == 12);
 }
 

@@ -41,7 +41,7 @@ CLAIM("nodes.host-runs-at-each-launch",
 CLAIM("nodes.host-runs-between-kernels",
       .says = "A host node sees what the kernel before it wrote, and the kernel after it sees what "
               "it wrote.",
-      .sources = {reference("cudaGraphAddHostNode")})
+      .sources = {reference("cudaGraphAddHostNode")}, .quick = true)
 {
     const PinnedArray<int> digits(1);
     const Graph graph;

@@ -89,7 +89,8 @@ CLAIM("occupancy.limited-by-threads",
       .says = "Of large blocks, a multiprocessor holds as many as predicted, which is as many as "
               "its threads allow in whole warps.",
       .sources = {reference("cudaOccupancyMaxActiveBlocksPerMultiprocessor"),
-                  reference_type("cudaDevAttrMaxThreadsPerMultiProcessor")})
+                  reference_type("cudaDevAttrMaxThreadsPerMultiProcessor")},
+      .quick = true)
 {
     const int warps = device_attribute(cudaDevAttrMaxThreadsPerMultiProcessor) / 32;
     for (const int threads : {256, 257, 1024}) {
@@ -104,7 +105,7 @@ CLAIM(
     "occupancy.limited-by-shared-memory",
     .says =
         "A multiprocessor holds as many blocks as predicted when their shared memory is the limit.",
-    .sources = {reference("cudaOccupancyMaxActiveBlocksPerMultiprocessor")})
+    .sources = {reference("cudaOccupancyMaxActiveBlocksPerMultiprocessor")}, .quick = true)
 {
     variant("dynamic", [] { check_prediction(plain, 32, 19 * KiB); });
     variant("static and dynamic", [] { check_prediction(with_static_shared, 32, 9 * KiB); });

@@ -32,7 +32,8 @@ bool is_mapped_for_current_device(const void* memory)
 
 CLAIM("peer.no-peer-of-itself", .says = "cudaDeviceCanAccessPeer gives 0 for a GPU and itself.",
       .sources = {reference("cudaDeviceCanAccessPeer")},
-      .remark = "The reference only implies it: after a 1, enabling access would have to work.")
+      .remark = "The reference only implies it: after a 1, enabling access would have to work.",
+      .quick = true)
 {
     int can = -1;
     MUST(cudaDeviceCanAccessPeer(&can, 0, 0));

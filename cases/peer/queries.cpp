@@ -53,7 +53,8 @@ CLAIM("peer.attribute-matches-can-access",
       .sources = {reference("cudaDeviceGetP2PAttribute"), reference("cudaDeviceCanAccessPeer")},
       .needs = {gpu_count >= 2},
       .remark = "The function's text speaks of access that is enabled. It is read as supported, as "
-                "the attribute's name has it.")
+                "the attribute's name has it.",
+      .quick = true)
 {
     int can = -1;
     int is_supported = -2;

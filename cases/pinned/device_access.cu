@@ -30,7 +30,7 @@ CLAIM("pinned.mapped-flag",
 CLAIM("pinned.kernel-reaches-pinned", .says = "The GPU can access pinned memory directly.",
       .sources = {tutorial::memory_model("3.内存数据拷贝和锁页内存"),
                   tutorial::basics("cudaMallocManaged()")},
-      .needs = {attribute(cudaDevAttrUnifiedAddressing) == 1})
+      .needs = {attribute(cudaDevAttrUnifiedAddressing) == 1}, .quick = true)
 {
     const PinnedArray<int> pinned(std::vector{21});
     const DeviceArray<int> copy(std::vector{21});

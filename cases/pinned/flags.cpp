@@ -63,7 +63,8 @@ CLAIM("pinned.default-flag",
 CLAIM("pinned.portable-flag", .says = "cudaHostAllocPortable memory can be shared among contexts.",
       .sources = {tutorial::basics("cudaMallocHost() or cudaHostAlloc()"),
                   reference("cudaHostAlloc")},
-      .kind = Kind::own_process, .needs = {attribute(cudaDevAttrComputeMode) == 0})
+      .kind = Kind::own_process, .needs = {attribute(cudaDevAttrComputeMode) == 0},
+      .variables = one_queue())
 {
     OwnedPinnedMemory memory;
     MUST(cudaHostAlloc(memory.put(), sizeof(int), cudaHostAllocPortable));

@@ -42,6 +42,7 @@ CLAIM("pinned.flags-read-back",
 CLAIM("pinned.flags-only-those-given",
       .says = "cudaHostGetFlags reports no flag that was not given to cudaHostAlloc.",
       .sources = {reference("cudaHostGetFlags")}, .kind = Kind::own_process,
+      .variables = one_queue(),
       .remark = "After other pinned allocations it can report cudaHostAllocPortable too, so the "
                 "claim gets a fresh process.",
       .errata = {{.when = {attribute(cudaDevAttrUnifiedAddressing) == 1},

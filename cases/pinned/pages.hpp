@@ -27,9 +27,7 @@ public:
     explicit HostPages(int sharing = MAP_PRIVATE | MAP_ANONYMOUS, int file = -1)
         : start_{mmap(nullptr, bytes(), PROT_READ | PROT_WRITE, sharing, file, 0)}
     {
-        if (start_ == MAP_FAILED) {
-            inconclusive("Linux refused to map the pages");
-        }
+        unsupported_unless(start_ != MAP_FAILED, "pages that Linux agrees to map");
     }
 
     [[nodiscard]] static std::size_t bytes() { return bytes_in_pages(4); }

@@ -7,9 +7,7 @@ using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 /// Takes an open file, and makes it as long as HostPages.
 File sized_for_pages(std::FILE* opened)
 {
-    if (opened == nullptr) {
-        inconclusive("no temporary file could be made");
-    }
+    unsupported_unless(opened != nullptr, "a temporary file");
     File file{opened, [](std::FILE* stream) { return std::fclose(stream); }};
     REQUIRE(ftruncate(fileno(opened), static_cast<off_t>(HostPages::bytes())) == 0);
     return file;
@@ -23,7 +21,8 @@ CLAIM("pinned.register-any-kind-of-page",
       .sources = {reference("cudaHostRegister")},
       .needs = {attribute(cudaDevAttrHostRegisterSupported) == 1},
       .remark = "The text excludes no kind of page. Linux may refuse to pin a shared mapping of a "
-                "file on disk, so that is only observed.")
+                "file on disk, so that is only observed.",
+      .quick = true)
 {
     const auto check_registers = [](HostPages pages) {
         pages.ints()[1] = 7;

@@ -58,7 +58,8 @@ CLAIM("pinned.register-portable",
       .sources = {reference("cudaHostRegister")}, .kind = Kind::own_process,
       .needs = {attribute(cudaDevAttrHostRegisterSupported) == 1,
                 attribute(cudaDevAttrUnifiedAddressing) == 1,
-                attribute(cudaDevAttrComputeMode) == 0})
+                attribute(cudaDevAttrComputeMode) == 0},
+      .variables = one_queue())
 {
     HostPages portable;
     HostPages by_default;

@@ -18,7 +18,7 @@ CLAIM(
 CLAIM("pools.malloc-async-serves-its-stream",
       .says = "cudaMallocAsync takes memory from the device's pool, and later work in the same "
               "stream can use it with no synchronization.",
-      .sources = {reference("cudaMallocAsync")}, .needs = {has_memory_pools()})
+      .sources = {reference("cudaMallocAsync")}, .needs = {has_memory_pools()}, .quick = true)
 {
     const auto check_usable = [](cudaStream_t stream) {
         const DeviceValue<int> read;
@@ -181,7 +181,7 @@ CLAIM("pools.free-async-spares-earlier-work",
 CLAIM("pools.free-async-leaks-nothing",
       .says = "Whatever is allocated from a pool and given to cudaFreeAsync, the pool's used bytes "
               "return to 0.",
-      .sources = {reference("cudaFreeAsync")}, .needs = {has_memory_pools()})
+      .sources = {reference("cudaFreeAsync")}, .needs = {has_memory_pools()}, .quick = true)
 {
     const OwnedPool pool = make_pool();
     const Stream stream;

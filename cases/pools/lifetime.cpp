@@ -168,7 +168,7 @@ CLAIM("pools.allocations-survive-reset",
       .says = "cudaDeviceReset destroys memory from cudaMalloc, but stream-ordered allocations "
               "keep their contents until they are freed.",
       .sources = {reference("cudaDeviceReset")}, .kind = Kind::own_process,
-      .needs = {has_memory_pools()})
+      .needs = {has_memory_pools()}, .variables = one_queue())
 {
     void* plain = nullptr;
     MUST(cudaMalloc(&plain, MiB));
@@ -195,7 +195,7 @@ CLAIM("pools.work-after-reset",
       .says =
           "After cudaDeviceReset, cudaMallocAsync again gives usable memory from the default pool.",
       .sources = {reference("cudaMallocAsync")}, .kind = Kind::own_process,
-      .needs = {has_memory_pools()},
+      .needs = {has_memory_pools()}, .variables = one_queue(),
       .remark = "Before the reset the pool is left holding freed memory, which the new context may "
                 "be handed.")
 {

@@ -147,8 +147,8 @@ CLAIM("pools.reuse-inserts-dependencies",
               (is_enabled ? cudaSuccess : cudaErrorMemoryAllocation));
         if (is_enabled) {
             MUST(cudaEventRecord(allocated, other));
-            CHECK(gate.while_closed([&] { MUST(cudaEventSynchronize(allocated)); }) ==
-                  Call::blocks);
+            CHECK(gate.while_closed([&] { MUST(cudaEventSynchronize(allocated)); },
+                                    little_patience) == Call::blocks);
         }
     });
 }

@@ -183,7 +183,7 @@ CLAIM("printf.full-buffer-keeps-the-newest",
       .says =
           "When a kernel prints more than the buffer holds, older lines are lost and the newest "
           "are kept.",
-      .sources = {guide("Formatted Output")}, .kind = Kind::own_process)
+      .sources = {guide("Formatted Output")}, .kind = Kind::own_process, .variables = one_queue())
 {
     constexpr int rounds = 32;
     MUST(cudaDeviceSetLimit(cudaLimitPrintfFifoSize, CONTROL(4 * KiB, 64 * MiB)));

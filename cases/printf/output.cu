@@ -13,10 +13,13 @@ __global__ void greet_after(unsigned microseconds)
     printf("device\n");
 }
 
-__global__ void greet_before_and_after(unsigned microseconds)
+/// Prints once the host gives its cue, and before that too if asked.
+__global__ void greet_on_cue(const volatile int* cue, bool also_before)
 {
-    printf("device\n");
-    spin_microseconds(microseconds);
+    if (also_before) {
+        printf("device\n");
+    }
+    spin_until([&] { return *cue != 0; });
     printf("device\n");
 }
 
@@ -25,17 +28,23 @@ __global__ void count_aloud()
     printf("%u\n", (blockIdx.x * blockDim.x) + threadIdx.x);
 }
 
-/// Who prints first when the host prints `host_delay` after the launch.
-std::string first_to_print(std::chrono::milliseconds host_delay, unsigned kernel_delay_ms)
+/// Gives the driver time to print of its own accord, with no call that would prompt it.
+void linger_for_lines(std::size_t count, std::chrono::milliseconds patience = 1s)
 {
-    const Lines lines = printed_by([&] {
-        greet_after<<<1, 4>>>(kernel_delay_ms * 1000);
-        sleep_for(host_delay);
+    eventually([&] { return printed_so_far().size() >= count; }, patience);
+}
+
+/// The kernel waits 400 ms for its cue at most.
+void print_and_give_cue(int* cue, const std::function<void()>& before = [] {})
+{
+    const double seconds = seconds_taken([&] {
+        before();
         std::puts("host");
-        synchronize();
     });
-    REQUIRE(lines.size() == 5);
-    return lines.front();
+    *static_cast<volatile int*>(cue) = 1;
+    if (seconds > 0.3) {
+        inconclusive("the host was held up for too long");
+    }
 }
 
 /// For an order that starts with the kernel's line. Nothing says how soon the driver prints that,
@@ -52,7 +61,7 @@ void check_order_occurs(const Lines& lines, const Lines& order)
 
 CLAIM("printf.once-per-thread",
       .says = "A kernel launched with 1 block of 4 threads prints its line 4 times.",
-      .sources = {tutorial::basics("Hello world，Cuda in C")})
+      .sources = {tutorial::basics("Hello world，Cuda in C")}, .quick = true)
 {
     const Lines lines = printed_by([] {
         greet<<<1, CONTROL(4, 3)>>>();
@@ -93,20 +102,40 @@ CLAIM("printf.host-line-first",
       .errata = {{.correction = "It is a race that the host usually wins. The driver prints a "
                                 "kernel's output in the background, without waiting for a "
                                 "synchronize, so a host that is late comes second.",
-                  .seen = {{"the host is 200 ms late", "device"}}}})
+                  .seen = {{"the host is late", "device"}}}})
 {
     require_asynchronous_launches();
-    variant("the kernel is 20 ms late", [] { CHECK(first_to_print(0ms, 20) == "host"); });
-    variant("the host is 200 ms late", [] { CHECK(first_to_print(200ms, 0) == "host"); });
+    const PinnedArray<int> cue(1);
+    const auto first_to_print = [&](const std::function<void()>& host) {
+        cue[0] = 0;
+        const Lines lines = printed_by([&] {
+            greet_on_cue<<<1, 4>>>(cue, false);
+            host();
+            synchronize();
+        });
+        REQUIRE(lines.size() == 5);
+        return lines.front();
+    };
+    variant("the kernel is late",
+            [&] { CHECK(first_to_print([&] { print_and_give_cue(cue); }) == "host"); });
+    variant("the host is late", [&] {
+        const auto print_late = [&] {
+            cue[0] = 1;
+            linger_for_lines(1);
+            std::puts("host");
+        };
+        CHECK(first_to_print(print_late) == "host");
+    });
 }
 
 CLAIM("printf.may-be-lost-without-synchronize",
       .says = "A program that exits without synchronizing can lose its kernel's output.",
-      .sources = {tutorial::basics("Hello world，Cuda in C")}, .kind = Kind::own_process)
+      .sources = {tutorial::basics("Hello world，Cuda in C")}, .kind = Kind::own_process,
+      .variables = one_queue())
 {
     const auto program = [](bool waits) {
         require_asynchronous_launches();
-        greet_after<<<1, 4>>>(100'000);
+        greet_after<<<1, 4>>>(waits ? 1000 : longest_wait_microseconds);
         MUST(cudaGetLastError());
         if (waits) {
             synchronize();
@@ -122,40 +151,44 @@ CLAIM("printf.may-be-lost-without-synchronize",
 CLAIM("printf.order-without-synchronize",
       .says = "Without a synchronize, the host's line may come before or after the kernel's lines.",
       .sources = {tutorial::basics("Hello world，Cuda in C")}, .kind = Kind::own_process,
+      .variables = one_queue(),
       .remark = "Each order must turn up in a program that never synchronizes, and only lingers.")
 {
-    const auto program = [](bool host_is_late) {
-        require_asynchronous_launches();
-        greet_after<<<1, 1>>>(host_is_late ? 0 : 100'000);
-        MUST(CONTROL(cudaGetLastError, cudaDeviceSynchronize)());
-        sleep_for(host_is_late ? 300ms : 0ms);
-        std::puts("host");
-        sleep_for(host_is_late ? 0ms : 400ms);
-    };
-    variant("before",
-            [&] { CHECK(run_in_child(program, false).lines == Lines{"host", "device"}); });
-    variant("after",
-            [&] { check_order_occurs(run_in_child(program, true).lines, {"device", "host"}); });
+    require_asynchronous_launches();
+    const PinnedArray<int> cue(1);
+    variant("before", [&] {
+        const Lines lines = printed_by([&] {
+            greet_on_cue<<<1, 1>>>(cue, false);
+            MUST(CONTROL(cudaGetLastError, cudaDeviceSynchronize)());
+            print_and_give_cue(cue);
+            linger_for_lines(2);
+        });
+        CHECK(lines == Lines{"host", "device"});
+    });
+    variant("after", [] {
+        const Lines lines = printed_by([] {
+            greet<<<1, 1>>>();
+            MUST(cudaGetLastError());
+            linger_for_lines(1);
+            std::puts("host");
+        });
+        check_order_occurs(lines, {"device", "host"});
+    });
 }
 
 CLAIM("printf.host-line-between",
       .says = "Without a synchronize, the host's line may also come between one kernel's lines.",
       .sources = {tutorial::basics("Hello world，Cuda in C")},
-      .remark = "The host prints half way through a kernel that prints at its start and 300 ms "
-                "later.")
+      .remark = "The kernel prints at its start, and again once the host has printed.")
 {
     require_asynchronous_launches();
-    double seconds_slept = 0;
+    const PinnedArray<int> cue(1);
     const Lines lines = printed_by([&] {
-        greet_before_and_after<<<1, 1>>>(300'000);
+        greet_on_cue<<<1, 1>>>(cue, true);
         MUST(CONTROL(cudaGetLastError, cudaDeviceSynchronize)());
-        seconds_slept = seconds_taken([] { sleep_for(150ms); });
-        std::puts("host");
+        print_and_give_cue(cue, [] { linger_for_lines(1, 250ms); });
         synchronize();
     });
-    if (seconds_slept > 0.25) {
-        inconclusive("the host overslept");
-    }
     check_order_occurs(lines, {"device", "host", "device"});
 }
 

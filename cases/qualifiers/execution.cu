@@ -33,7 +33,8 @@ Compilation calls_from_both_sides()
 
 CLAIM("qualifiers.global-runs-on-device",
       .says = "A __global__ function is called from the host and runs on the device.",
-      .sources = {tutorial::basics("函数类型限定符"), tutorial::notes("核函数(kernel)")})
+      .sources = {tutorial::basics("函数类型限定符"), tutorial::notes("核函数(kernel)")},
+      .quick = true)
 {
     const bool ran_on_device = CONTROL(is_device_code_in_kernel, is_device_code)();
     CHECK(ran_on_device);

@@ -66,7 +66,7 @@ CLAIM("shared.syncthreads-waits-for-all",
 
 CLAIM("shared.counter-and-reduction",
       .says = "Shared memory holds a block's common counter or reduction result.",
-      .sources = {tutorial::basics("shared memory: 共享内存")})
+      .sources = {tutorial::basics("shared memory: 共享内存")}, .quick = true)
 {
     variant("counter", [] {
         const DeviceArray<int> seen(100);

@@ -81,7 +81,7 @@ CLAIM("shared.seen-by-whole-block",
 
 CLAIM("shared.separate-per-block", .says = "Each block has its own copy of a __shared__ variable.",
       .sources = {tutorial::basics("变量类型限定符"), tutorial::memory_model("1.内存模型")},
-      .remark = "The blocks linger, so that several share each multiprocessor.")
+      .remark = "The blocks linger, so that several share each multiprocessor.", .quick = true)
 {
     const unsigned blocks = 4 * device_attribute(cudaDevAttrMultiProcessorCount);
     CHECK(wrong_block_numbers(CONTROL(Place::shared, Place::global), blocks, 32, 100) == 0);

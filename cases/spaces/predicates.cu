@@ -57,7 +57,7 @@ CLAIM("spaces.is-local",
 CLAIM("spaces.is-global",
       .says = "__isGlobal is true of a __device__ array and of cudaMalloc memory, and false of a "
               "kernel's local variable.",
-      .sources = {tutorial::memory_model("2.内存实例")})
+      .sources = {tutorial::memory_model("2.内存实例")}, .quick = true)
 {
     const Answers is_global = answers_of(CONTROL(Predicate::is_global, Predicate::is_local));
     CHECK(is_global.device_array);

@@ -78,7 +78,7 @@ Call queuing_behind_gate(Enqueue enqueue)
 
 CLAIM("streams.callback-follows-earlier-work",
       .says = "A callback runs after the work that was already in its stream.",
-      .sources = {reference("cudaStreamAddCallback")})
+      .sources = {reference("cudaStreamAddCallback")}, .quick = true)
 {
     const Stream stream;
     CHECK(seen_after_kernel(&HostTask::add_as_callback, stream, stream) == 7);

@@ -29,7 +29,8 @@ CLAIM("streams.first-in-first-out", .says = "Operations in one stream run in the
       .sources = {tutorial::basics("CUDA流：待执行的CUDA操作的FIFO队列")},
       .about = {"cudaMemcpyAsync", "cudaMemsetAsync"},
       .remark = "Kernels, memsets and copies run on different engines, so each kind takes its turn "
-                "at one variable, and all are queued before any starts.")
+                "at one variable, and all are queued before any starts.",
+      .quick = true)
 {
     const DeviceArray<int> variable(1);
     const PinnedArray<int> history(4);
@@ -106,7 +107,8 @@ CLAIM("streams.synchronize-waits-for-stream",
     const Stream stream;
     const Gate gate{stream};
     store_on_device(written, 7, stream);
-    CHECK(gate.while_closed([&] { MUST(cudaStreamSynchronize(stream)); }) == Call::blocks);
+    CHECK(gate.while_closed([&] { MUST(cudaStreamSynchronize(stream)); }, little_patience) ==
+          Call::blocks);
     CHECK(written[0] == 7);
 }
 

@@ -4,7 +4,7 @@
 
 CLAIM("streams.query-not-ready",
       .says = "cudaStreamQuery returns cudaErrorNotReady while the stream has work pending.",
-      .sources = {reference("cudaStreamQuery"), tutorial::basics("CUDA的流与事件")})
+      .sources = {reference("cudaStreamQuery"), tutorial::basics("CUDA的流与事件")}, .quick = true)
 {
     variant("a created stream", [] {
         const Stream stream;

@@ -10,41 +10,69 @@ struct Meeting {
     int most_present;
 };
 
-/// Stays until the host has issued everything and the others have come, or have had 10 ms to.
+/// Stays until the host has issued everything and the others have come, or have had about 10 ms to.
+/// It counts polls, since a clock runs on while another process has the GPU.
 __global__ void meet(Meeting* meeting, int expected, const volatile int* all_issued)
 {
     atomicMax(&meeting->most_present, atomicAdd(&meeting->present, 1) + 1);
     atomicAdd(&meeting->arrived, 1);
     spin_until([&] { return *all_issued != 0; }, 300'000);
-    spin_until([&] { return atomicAdd(&meeting->arrived, 0) == expected; }, 10'000);
+    int polls = 0;
+    spin_until([&] { return atomicAdd(&meeting->arrived, 0) == expected || ++polls == 25'000; },
+               150'000);
     atomicSub(&meeting->present, 1);
 }
 
 __global__ void follow() {}
 
-/// In a fresh process, gives each stream a kernel and returns how many of those run at once.
-/// A follower waits for its own stream's kernel, and so holds up any stream that shares its
-/// hardware queue: a false dependency. With `queues` of 0 the driver chooses how many to use.
-int running_at_once(int streams, bool with_followers, int queues = 0)
+struct Race {
+    int streams;
+    /// A follower waits for its own stream's kernel, and so holds up any stream that shares its
+    /// hardware queue: a false dependency.
+    bool has_followers;
+};
+
+/// Gives each stream a kernel, and returns how many of those run at once.
+int run_race(Race race)
 {
-    const auto program = [](int count, bool followed, int connections) {
-        constexpr const char* variable = "CUDA_DEVICE_MAX_CONNECTIONS";
-        connections > 0 ? setenv(variable, text(connections).c_str(), 1) : unsetenv(variable);
-        require_asynchronous_launches();
-        follow<<<1, 1>>>(); // loaded lazily among the others, it would hold one of them back
-        const DeviceValue<Meeting> meeting;
-        const PinnedArray<int> all_issued(1);
-        const std::vector<Stream> all(count);
+    const DeviceValue<Meeting> meeting;
+    const PinnedArray<int> all_issued(1);
+    const std::vector<Stream> all(race.streams);
+    const double seconds = seconds_taken([&] {
         for (const Stream& stream : all) {
-            meet<<<1, 1, 0, stream>>>(meeting, count, all_issued);
-            if (followed) {
+            meet<<<1, 1, 0, stream>>>(meeting, race.streams, all_issued);
+            if (race.has_followers) {
                 follow<<<1, 1, 0, stream>>>();
             }
         }
         all_issued[0] = 1;
-        std::printf("%d\n", meeting.read().most_present);
+    });
+    if (seconds > 0.25) {
+        inconclusive("the first kernel may have left before the last was issued");
+    }
+    return meeting.read().most_present;
+}
+
+/// Runs the races in turn in a fresh process. With `queues` of 0 the driver chooses how many to
+/// use.
+template <class... Races>
+std::array<int, sizeof...(Races)> running_at_once(int queues, Races... races)
+{
+    const auto program = [](int connections, Races... each) {
+        constexpr const char* variable = "CUDA_DEVICE_MAX_CONNECTIONS";
+        connections > 0 ? setenv(variable, text(connections).c_str(), 1) : unsetenv(variable);
+        require_asynchronous_launches();
+        follow<<<1, 1>>>(); // loaded lazily among the others, it would hold one of them back
+        (std::printf("%d\n", run_race(each)), ...);
     };
-    return std::stoi(run_in_child(program, streams, with_followers, queues).lines.at(0));
+    // Queues for copies take long to open, and play no part.
+    const Lines lines =
+        run_in_child({{"CUDA_DEVICE_MAX_COPY_CONNECTIONS", "1"}}, program, queues, races...).lines;
+    std::array<int, sizeof...(Races)> counts{};
+    for (std::size_t index = 0; index < counts.size(); ++index) {
+        counts.at(index) = std::stoi(lines.at(index));
+    }
+    return counts;
 }
 
 } // namespace
@@ -60,9 +88,10 @@ CLAIM("streams.fermi-16-way",
                          "from several hardware queues.",
            .seen = {{"at most 16 at once"}, {"one queue"}}}})
 {
-    variant("at most 16 at once", [] { CHECK(running_at_once(24, false) <= 16); });
+    const std::array at_once = running_at_once(0, Race{24, false}, Race{4, true});
+    variant("at most 16 at once", [&] { CHECK(at_once[0] <= 16); });
     // In one queue, the first stream's follower would hold back all the other streams.
-    variant("one queue", [] { CHECK(running_at_once(4, true) == 1); });
+    variant("one queue", [&] { CHECK(at_once[1] == 1); });
 }
 
 CLAIM("streams.32-hardware-queues",
@@ -74,9 +103,9 @@ CLAIM("streams.32-hardware-queues",
                                 "stream can already wait behind an unrelated one.",
                   .seen = {{"by default"}}}})
 {
-    variant("by default", [] { CHECK(running_at_once(32, true) == 32); });
+    variant("by default", [] { CHECK(running_at_once(0, Race{32, true})[0] == 32); });
     variant("with CUDA_DEVICE_MAX_CONNECTIONS=32",
-            [] { CHECK(running_at_once(32, true, 32) == 32); });
+            [] { CHECK(running_at_once(32, Race{32, true})[0] == 32); });
 }
 
 CLAIM("streams.false-dependencies-past-32",
@@ -85,8 +114,9 @@ CLAIM("streams.false-dependencies-past-32",
       .remark = "The tutorial says this of Kepler. All 32 queues are in use here, and a first run "
                 "shows that the GPU could run the 33 kernels at once.")
 {
-    unsupported_unless(running_at_once(33, false, 32) == 33, "a GPU that runs 33 kernels at once");
     const int streams = CONTROL(33, 32);
-    const int held_back = streams - running_at_once(streams, true, 32);
+    const auto [unhindered, followed] = running_at_once(32, Race{33, false}, Race{streams, true});
+    unsupported_unless(unhindered == 33, "a GPU that runs 33 kernels at once");
+    const int held_back = streams - followed;
     CHECK(held_back > 0);
 }

@@ -116,7 +116,7 @@ CLAIM("surface.reads-by-byte",
 
 CLAIM("surface.writes-reach-the-array",
       .says = "What a kernel writes to a surface is in its array afterwards.",
-      .sources = {reference("cudaCreateSurfaceObject"), guide("Surface Memory")})
+      .sources = {reference("cudaCreateSurfaceObject"), guide("Surface Memory")}, .quick = true)
 {
     const SixTexels image;
     write_place<cudaBoundaryModeZero><<<1, 1>>>(image.surface(), texel_bytes, 1, 50);
@@ -236,6 +236,7 @@ CLAIM("surface.destroy-frees-the-handle",
         MUST(cudaCreateSurfaceObject(surface.put(), &resource));
         handles.insert(surface);
         MUST(cudaDestroySurfaceObject(surface.release()));
+        synchronize(); // a handle comes free only once the GPU has caught up
     }
     CHECK(handles.size() < 50U);
 }

@@ -91,7 +91,8 @@ CLAIM("symbols.copy-defaults",
 }
 
 CLAIM("symbols.copy-from", .says = "cudaMemcpyFromSymbol reads back what a kernel wrote.",
-      .sources = {tutorial::basics("cudaMemcpyFromSymbol()"), reference("cudaMemcpyFromSymbol")})
+      .sources = {tutorial::basics("cudaMemcpyFromSymbol()"), reference("cudaMemcpyFromSymbol")},
+      .quick = true)
 {
     reset_symbol();
     Bytes host(sizeof symbol);
@@ -108,7 +109,7 @@ CLAIM("symbols.copy-waits-for-kernel",
     MUST(cudaMemcpyToSymbol(symbol_address, host.data(), 2));
     const Gate gate;
     fill_symbol<<<1, sizeof symbol>>>();
-    CHECK(gate.while_closed([&] { MUST(cudaMemcpyFromSymbol(host.data(), symbol_address, 2)); }) ==
-          Call::blocks);
+    CHECK(gate.while_closed([&] { MUST(cudaMemcpyFromSymbol(host.data(), symbol_address, 2)); },
+                            little_patience) == Call::blocks);
     CHECK(host == Bytes{10, 11});
 }

@@ -256,6 +256,7 @@ CLAIM("symbols.address-of-non-symbol",
       .says = "For anything but a variable in global or constant memory, cudaGetSymbolAddress "
               "returns cudaErrorInvalidSymbol and leaves its output as it was.",
       .sources = {reference("cudaGetSymbolAddress")}, .kind = Kind::own_process,
+      .variables = one_queue(),
       .errata = {{.when = {toolkit < "13.0"},
                   .correction = "Given a pointer from cudaMalloc, the call crashes the process.",
                   .seen = {{"default", "SIGSEGV"}}}})

@@ -91,7 +91,7 @@ CLAIM("symbols.device-variable-context-lifetime",
       .says = "A __device__ variable keeps its value across launches, for as long as the context "
               "lives.",
       .sources = {tutorial::basics("变量类型限定符")}, .about = {"cudaDeviceReset"},
-      .kind = Kind::own_process)
+      .kind = Kind::own_process, .variables = one_queue())
 {
     const int first = next_count();
     variant("in the next launch", [&] { CHECK(next_count() == first + 1); });
@@ -151,7 +151,8 @@ CLAIM("symbols.address-and-size",
 }
 
 CLAIM("symbols.copy-to", .says = "cudaMemcpyToSymbol writes __device__ and __constant__ variables.",
-      .sources = {tutorial::basics("cudaMemcpyToSymbol()"), reference("cudaMemcpyToSymbol")})
+      .sources = {tutorial::basics("cudaMemcpyToSymbol()"), reference("cudaMemcpyToSymbol")},
+      .quick = true)
 {
     for (const Symbol& symbol : both) {
         variant(symbol.qualifier, [&] {

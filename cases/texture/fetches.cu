@@ -4,12 +4,20 @@ namespace {
 
 constexpr unsigned side = 2048;
 
-/// The grid reads every texel once. Neighbouring threads read `step` texels apart, in both axes.
+/// Enough that the fetches take the time, and not the launch or the start of each block.
+constexpr unsigned passes = 16;
+
+/// In each pass the grid reads every texel once. Neighbouring threads read `step` texels apart, in
+/// both axes.
 __global__ void fetch_all(cudaTextureObject_t image, unsigned step, float* sink)
 {
     const unsigned x = ((blockIdx.x * blockDim.x) + threadIdx.x) * step % side;
     const unsigned y = ((blockIdx.y * blockDim.y) + threadIdx.y) * step % side;
-    if (tex2D<float>(image, x, y) == 1) {
+    float sum = 0;
+    for (unsigned pass = 0; pass < passes; ++pass) {
+        sum += tex2D<float>(image, x, (y + (pass * side / passes)) % side);
+    }
+    if (sum == 1) {
         *sink = 1;
     }
 }

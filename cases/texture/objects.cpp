@@ -147,6 +147,7 @@ CLAIM("texture.destroy-frees-the-handle",
         OwnedTexture texture = texture_over(texels_in(array));
         handles.insert(texture);
         MUST(cudaDestroyTextureObject(texture.release()));
+        synchronize(); // a handle comes free only once the GPU has caught up
     }
     CHECK(handles.size() < 50U);
 }

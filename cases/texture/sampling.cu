@@ -74,7 +74,7 @@ using Floats = std::vector<float>;
 
 CLAIM("texture.point-sampling",
       .says = "With cudaFilterModePoint a fetch gives the texel in which its coordinates lie.",
-      .sources = {reference("cudaCreateTextureObject"), guide("Texture Memory")})
+      .sources = {reference("cudaCreateTextureObject"), guide("Texture Memory")}, .quick = true)
 {
     CHECK(samples({}, {{0, 0}, {0.99F, 0.99F}, {1, 0}, {3.5F, 1.5F}}) == Floats{1, 1, 2, 8});
 }
@@ -83,7 +83,7 @@ CLAIM(
     "texture.linear-filtering",
     .says =
         "With cudaFilterModeLinear a fetch interpolates between the centres of the nearest texels.",
-    .sources = {reference("cudaCreateTextureObject"), guide("Texture Memory")})
+    .sources = {reference("cudaCreateTextureObject"), guide("Texture Memory")}, .quick = true)
 {
     cudaTextureDesc sampling = addressing(cudaAddressModeClamp, 0);
     sampling.filterMode = cudaFilterModeLinear;

@@ -85,7 +85,8 @@ CLAIM("threads.ceil-grid-add",
 CLAIM("threads.grid-stride-add", .says = "A grid-stride loop adds vectors whatever the grid size.",
       .sources = {tutorial::basics("cudaMallocManaged()")},
       .remark = "Grids of fewer than 2^31 threads. Beyond that an int index overflows, and the "
-                "kernel could not be run safely.")
+                "kernel could not be run safely.",
+      .quick = true)
 {
     const AddKernel kernel = CONTROL(add_striding, add_one_each);
     for (const int blocks : {1, 7, 391, 5000}) {

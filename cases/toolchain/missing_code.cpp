@@ -40,7 +40,7 @@ CLAIM(
     .says = "The launch of a kernel that has no code for this GPU leaves "
             "cudaErrorNoKernelImageForDevice as the last error.",
     .sources = {reference_type("cudaErrorNoKernelImageForDevice"), reference("cudaGetLastError")},
-    .kind = Kind::own_process,
+    .kind = Kind::own_process, .variables = one_queue(),
     .remark = "A program that checks only its synchronize may never learn of it.", .compiles = [] {
         launcher_for_sm_80();
         launcher_with_ptx_for(toolkit_architectures().back());

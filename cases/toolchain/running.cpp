@@ -114,10 +114,13 @@ CLAIM(
     "toolchain.fat-binary",
     .says = "Several -gencode options make one larger binary that holds code for each "
             "architecture.",
-    .sources = {tutorial::notes("CUDA兼容性")}, .compiles = [] {
-        fat_binary_for({80});
-        fat_binary_for(toolkit_architectures());
-    })
+    .sources = {tutorial::notes("CUDA兼容性")},
+    .compiles =
+        [] {
+            fat_binary_for({80});
+            fat_binary_for(toolkit_architectures());
+        },
+    .quick = true)
 {
     const std::vector<int> known = toolkit_architectures();
     const Compilation fat = fat_binary_for(CONTROL(known, std::vector{80}));

@@ -17,7 +17,8 @@ void check_refuses_bad_counts(const std::function<cudaError_t(unsigned count)>& 
 
 CLAIM("user-objects.last-release-destroys",
       .says = "Releasing a user object's last reference calls its destructor with its pointer.",
-      .sources = {reference("cudaUserObjectCreate"), reference("cudaUserObjectRelease")})
+      .sources = {reference("cudaUserObjectCreate"), reference("cudaUserObjectRelease")},
+      .quick = true)
 {
     const WatchedUserObject object;
     if (object.check_alive()) {

@@ -65,7 +65,7 @@ CLAIM("variables.visible-empty",
 CLAIM("variables.visible-by-uuid",
       .says = "CUDA_VISIBLE_DEVICES can name a GPU by its UUID, or by a prefix that no other GPU "
               "shares.",
-      .sources = {guide("CUDA Environment Variables")})
+      .sources = {guide("CUDA Environment Variables")}, .quick = true)
 {
     const std::string uuid = uuid_text(0);
     variant("the whole UUID", [&] { CHECK(what_is_visible_with(uuid) == "this GPU"); });

@@ -22,7 +22,8 @@ bool has_logged_error(const std::string& output)
 
 CLAIM("variables.launch-blocking",
       .says = "With CUDA_LAUNCH_BLOCKING=1, a launch returns only when its kernel has finished.",
-      .sources = {guide("CUDA Environment Variables")}, .kind = Kind::own_process)
+      .sources = {guide("CUDA Environment Variables")}, .kind = Kind::own_process,
+      .variables = one_queue())
 {
     setenv("CUDA_LAUNCH_BLOCKING", CONTROL("1", "0"), 1);
     const Stream non_blocking{cudaStreamNonBlocking};
