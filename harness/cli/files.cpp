@@ -14,7 +14,7 @@ namespace {
 namespace fs = std::filesystem;
 using model::InputError;
 
-constexpr std::size_t largest_mebibytes = 64;
+constexpr std::size_t largest_mebibytes = 256;
 
 } // namespace
 

@@ -3,6 +3,7 @@
 #include "cli/files.hpp"
 #include "model/json.hpp"
 #include "os/files.hpp"
+#include "os/parallel.hpp"
 #include "render/diff_text.hpp"
 #include "render/html/diff_page.hpp"
 #include "render/html/proof_page.hpp"
@@ -42,11 +43,23 @@ void write_unless_there(const fs::path& file, const Run& run, Run (*parse)(std::
     }
 }
 
-void write_pages_in(const fs::path& folder, const model::Report& report, const model::Proof* proof)
+struct Rendering {
+    const char* file;
+    std::function<std::string()> text;
+};
+
+std::vector<Rendering> pages_of(const model::Report& report, const model::Proof* proof)
 {
-    write_output(folder / "report.html", render::html::report_page(report, proof));
-    write_output(folder / "report.md", render::markdown(report, proof));
-    write_output(folder / "junit.xml", render::junit(report));
+    return {{"report.html", [&report, proof] { return render::html::report_page(report, proof); }},
+            {"report.md", [&report, proof] { return render::markdown(report, proof); }},
+            {"junit.xml", [&report] { return render::junit(report); }}};
+}
+
+void write_side_by_side(const fs::path& folder, const std::vector<Rendering>& renderings)
+{
+    os::in_parallel(renderings.size(), os::usable_cores(), [&](std::size_t index) {
+        write_output(folder / renderings[index].file, renderings[index].text());
+    });
 }
 
 } // namespace
@@ -68,9 +81,7 @@ void prepare_output(const fs::path& out, std::size_t claims)
     constexpr std::size_t bytes_per_report = 64 << 10U;
     try {
         fs::create_directories(out);
-        const os::TemporaryFolder trial{out};
-        os::write_atomically(trial.path() / "trial",
-                             std::string(bytes_per_report + (claims * bytes_per_claim), ' '));
+        os::check_room(out, bytes_per_report + (claims * bytes_per_claim));
     } catch (const std::system_error& error) {
         throw InputError{fmt::format("cannot write reports in '{}': {}; choose another folder with "
                                      "--out",
@@ -81,8 +92,9 @@ void prepare_output(const fs::path& out, std::size_t claims)
 fs::path write_report(const model::Report& report, const fs::path& out)
 {
     fs::path folder = out / folder_of(report.environment);
-    write_output(folder / report_name, model::to_json(report));
-    write_pages_in(folder, report, nullptr);
+    std::vector<Rendering> files = pages_of(report, nullptr);
+    files.insert(files.begin(), {report_name, [&] { return model::to_json(report); }});
+    write_side_by_side(folder, files);
     return folder;
 }
 
@@ -90,7 +102,7 @@ fs::path write_pages(const model::Report& report, const model::Proof* proof, con
 {
     fs::path folder = out / folder_of(report.environment);
     write_unless_there(folder / report_name, report, model::parse_report);
-    write_pages_in(folder, report, proof);
+    write_side_by_side(folder, pages_of(report, proof));
     return folder;
 }
 

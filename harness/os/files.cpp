@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <cstdlib>
 #include <system_error>
 
@@ -53,6 +54,19 @@ void write_atomically(const fs::path& path, std::string_view content)
         throw_errno("cannot write " + path.string());
     }
     fs::rename(draft, path);
+}
+
+void check_room(const fs::path& folder, std::size_t bytes)
+{
+    const TemporaryFolder trial{folder};
+    const fs::path path = trial.path() / "trial";
+    const Descriptor file{open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600)};
+    const int error =
+        file.is_open() ? posix_fallocate(file.number(), 0, static_cast<off_t>(bytes)) : errno;
+    if (error != 0) {
+        throw std::system_error{error, std::generic_category(),
+                                "cannot write in " + folder.string()};
+    }
 }
 
 TemporaryFolder::TemporaryFolder(const fs::path& parent)

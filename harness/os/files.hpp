@@ -17,6 +17,9 @@ std::string read_file_or_empty(const std::filesystem::path& path);
 /// Readers see the old file or the whole new one. Makes the folders on the way.
 void write_atomically(const std::filesystem::path& path, std::string_view content);
 
+/// Throws std::system_error unless a file of this size can be made in the folder.
+void check_room(const std::filesystem::path& folder, std::size_t bytes);
+
 /// A new, private folder that is removed with all it holds.
 class TemporaryFolder {
 public:

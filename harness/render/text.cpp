@@ -51,6 +51,13 @@ std::string printable(std::string_view text)
     std::string result;
     result.reserve(text.size());
     while (!text.empty()) {
+        const auto is_plain = [](char byte) { return byte >= ' ' && byte <= '~'; };
+        const std::string_view plain{text.begin(), std::ranges::find_if_not(text, is_plain)};
+        if (!plain.empty()) { // most text is, and goes in one step
+            result += plain;
+            text.remove_prefix(plain.size());
+            continue;
+        }
         const auto [code, bytes] = first_character(text);
         result += is_printable(code) ? text.substr(0, bytes) : "\uFFFD";
         text.remove_prefix(bytes);

@@ -85,10 +85,29 @@ test("filters and search narrow the list together", async (t) => {
   );
 });
 
+test("search finds the text of an unopened claim, and none of its markup", async (t) => {
+  const page = await open(t);
+  await page.fill("input", "greet<<<1,");
+  assert.deepEqual(await shownIds(page), idsWhere(({ code }) => code.includes("greet<<<1,")));
+  for (const word of ["tabindex", "amp;", "(["]) {
+    await page.fill("input", word);
+    const mentions = (claim) => claim.code.includes(word);
+    assert.deepEqual(await shownIds(page), idsWhere(mentions), word);
+  }
+});
+
+test("a link to the last claim brings it onto the screen", async (t) => {
+  const page = await open(t, { hash: `#${claims.at(-1).id}` });
+  await page.waitForFunction(() => {
+    const { top } = document.querySelector(".claim[open]").getBoundingClientRect();
+    return top >= 0 && top < window.innerHeight;
+  });
+});
+
 test("a link opens its claim, with all its evidence", async (t) => {
   const page = await open(t, { hash: "#printf.host-line-first" });
   const text = await page.locator(".claim[open]").innerText();
-  for (const part of ["Hello world", "Correction.", "200 ms late", "Expected", "Seen", "CLAIM("]) {
+  for (const part of ["Hello world", "Correction.", "the host is", "Expected", "Seen", "CLAIM("]) {
     assert.ok(text.includes(part), part);
   }
   await page.screenshot({ path: "build/screenshots/claim.png" });
@@ -138,7 +157,11 @@ test("the proof lists what is unproven, and a claim says what proved it", async 
 test("nothing spills off a phone's screen, even with every claim open", async (t) => {
   const page = await open(t, { viewport: phone, colorScheme: "dark" });
   await page.screenshot({ path: "build/screenshots/phone.png" });
-  await page.locator("details").evaluateAll((all) => all.forEach((each) => (each.open = true)));
+  await page.addStyleTag({ content: ".batch { content-visibility: visible; }" }); // or it clips
+  const openAll = () => page.locator("details").evaluateAll((all) => all.forEach((each) => (each.open = true)));
+  await openAll();
+  await page.waitForFunction(() => !document.querySelector("noscript"));
+  await openAll();
   assert.equal(await spillsSideways(page), false);
 });
 
@@ -146,6 +169,8 @@ test("without scripts every claim can still be read", async (t) => {
   const page = await open(t, { javaScriptEnabled: false });
   assert.equal(await page.locator(".claim:visible").count(), claims.length);
   assert.equal(await page.locator("form").isVisible(), false);
+  await page.locator(".claim summary").first().click();
+  assert.match(await page.innerText(".claim[open]"), /CLAIM\(/);
 });
 
 test("markup in a case stays text", async (t) => {

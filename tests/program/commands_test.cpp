@@ -149,7 +149,7 @@ TEST_CASE_FIXTURE(Program, "report names a file that it cannot use")
     const auto report_on = [&](const char* path) { return call({"report", path, "--out", "o"}); };
     expect_bad_input(report_on("missing.json"), "missing.json: No such file");
     expect_bad_input(report_on("."), "there is no report.json below .");
-    expect_bad_input(report_on("/dev/zero"), "larger than 64 MiB");
+    expect_bad_input(report_on("/dev/zero"), "larger than 256 MiB");
     os::write_atomically(scratch() / "cut.json", R"({"format": 1, "claims": [)");
     expect_bad_input(report_on("cut.json"), "cut.json: it is truncated");
     run({"good.first"});

@@ -121,7 +121,7 @@ TEST_CASE_FIXTURE(Upgrade, "a waived result passes the run and stays in sight")
     expect_bad_input(run({"good.prints", "--waivers", "waivers.toml"}),
                      "waivers.toml: line 2: the pattern 'good.frist' matches no claim; did you "
                      "mean good.first?");
-    expect_bad_input(run({"good.prints", "--waivers", "/dev/zero"}), "larger than 64 MiB");
+    expect_bad_input(run({"good.prints", "--waivers", "/dev/zero"}), "larger than 256 MiB");
 }
 
 TEST_CASE_FIXTURE(Upgrade, "a report gives the same diff however it was saved")

@@ -126,7 +126,8 @@ Element add_claim_entry(const Element& list, const Result& result, const ClaimPr
     line.add("code", claim.id);
     line.add("span.statement", claim.statement);
 
-    const Element body = entry.add("div.body");
+    // A browser with scripts skims this as text, and page.js unfolds it when the claim is opened.
+    const Element body = entry.add("noscript").add("div.body");
     add_context(body, result);
     if (proof != nullptr) {
         const Element grounds = body.add("p");

@@ -9,12 +9,16 @@
 
 #include <algorithm>
 #include <set>
+#include <span>
 
 namespace cuconform::render::html {
 namespace {
 
 using namespace model;
 using Values = std::set<std::string>;
+
+/// A browser lays out only the batches that are near the screen. page.css assumes this number.
+constexpr std::size_t claims_per_batch = 50;
 
 /// A claim's values for each filter, by the filter's name.
 std::map<std::string, Values> facets_of(const Result& result)
@@ -31,13 +35,16 @@ std::map<std::string, Values> facets_of(const Result& result)
         {"verdict", verdicts}, {"area", {one_line(area_of(result.claim))}}, {"source", sources}};
 }
 
-const ClaimProof* proof_of(const Claim& claim, const Proof* proof)
+/// Of the claims that held when they were proved.
+std::map<std::string_view, const ClaimProof*> proofs_by_id(const Proof* proof)
 {
-    if (proof == nullptr) {
-        return nullptr;
+    std::map<std::string_view, const ClaimProof*> by_id;
+    if (proof != nullptr) {
+        for (const ClaimProof& claim : proof->claims) {
+            by_id.emplace(claim.id, claim.verdict == Verdict::holds ? &claim : nullptr);
+        }
     }
-    const auto found = std::ranges::find(proof->claims, claim.id, &ClaimProof::id);
-    return found != proof->claims.end() && found->verdict == Verdict::holds ? &*found : nullptr;
+    return by_id;
 }
 
 } // namespace
@@ -51,13 +58,19 @@ void add_claim_list(const Element& main, const Report& report, const Proof* proo
         .set("aria-label", "Search the claims")
         .set("placeholder", "Search (press /)");
 
+    auto proofs = proofs_by_id(proof);
     std::map<std::string, Values> choices;
-    for (const Result& result : report.results) {
-        const Element entry = add_claim_entry(section, result, proof_of(result.claim, proof));
-        for (const auto& [name, values] : facets_of(result)) {
-            entry.set(("data-" + name).c_str(), fmt::format("{}", fmt::join(values, "\n")));
-            choices[name].insert(values.begin(), values.end());
+    for (std::span<const Result> rest = report.results; !rest.empty();) {
+        const std::size_t count = std::min(rest.size(), claims_per_batch);
+        const Element batch = section.add("div.batch");
+        for (const Result& result : rest.first(count)) {
+            const Element entry = add_claim_entry(batch, result, proofs[result.claim.id]);
+            for (const auto& [name, values] : facets_of(result)) {
+                entry.set(("data-" + name).c_str(), fmt::format("{}", fmt::join(values, "\n")));
+                choices[name].insert(values.begin(), values.end());
+            }
         }
+        rest = rest.subspan(count);
     }
     for (const char* name : {"verdict", "area", "source"}) {
         const Element select = form.add("select").set("name", name).set("aria-label", name);

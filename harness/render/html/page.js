@@ -7,19 +7,40 @@ const tally = document.querySelector("output");
 const selects = [...document.querySelectorAll("select")];
 const claims = [...document.querySelectorAll("details")].filter((each) => each.matches(".claim"));
 
-/** @type {Map<Element, string>} */
-const searchableText = new Map();
+const batches = [...document.querySelectorAll("div")].filter((each) => each.matches(".batch"));
 
 /**
- * @param {HTMLElement} claim
- * @param {string[]} words
- * @returns {boolean}
+ * The markup of each claim's body. Making elements of it all would take seconds.
+ * @type {Map<Element, string>}
  */
-function mentionsAll(claim, words) {
-  if (words.length === 0) return true;
-  const text = searchableText.get(claim) ?? (claim.textContent ?? "").toLowerCase();
-  searchableText.set(claim, text);
-  return words.every((word) => text.includes(word));
+const bodies = new Map(claims.map((claim) => [claim, claim.lastElementChild?.textContent ?? ""]));
+
+/** @type {Record<string, string>} */
+const escapes = { "&": "&amp;", "<": "&lt;", ">": "&gt;" };
+
+/**
+ * @param {string} word
+ * @returns {(claim: HTMLElement) => boolean} whether a claim's text has the word, in any case
+ */
+function finderOf(word) {
+  const literally = (/** @type {string} */ text) => text.replace(/[^\w]/gu, (sign) =>
+    `\\u{${sign.codePointAt(0)?.toString(16)}}`);
+  const inText = new RegExp(literally(word), "iu");
+  const escaped = literally(word.replace(/[&<>]/g, (sign) => escapes[sign]));
+  // Where it begins neither inside a tag nor inside an entity.
+  const inMarkup = new RegExp(`${escaped}(?<!&[a-z]*${escaped})(?=[^<>]*<)`, "iu");
+  return (claim) =>
+    inText.test(claim.firstElementChild?.textContent ?? "") ||
+    inMarkup.test(bodies.get(claim) ?? "");
+}
+
+/**
+ * @param {EventTarget | null} claim
+ * @returns {void}
+ */
+function unfold(claim) {
+  const folded = claim instanceof Element ? claim.querySelector(":scope > noscript") : null;
+  if (folded) folded.outerHTML = folded.textContent ?? "";
 }
 
 /**
@@ -34,9 +55,15 @@ function fitsSelects(claim) {
 
 /** @returns {void} */
 function applyFilters() {
-  const words = (search?.value ?? "").toLowerCase().split(/\s+/).filter(Boolean);
+  const finders = (search?.value ?? "").split(/\s+/).filter(Boolean).map(finderOf);
   for (const claim of claims) {
-    claim.hidden = !(fitsSelects(claim) && mentionsAll(claim, words));
+    const isHidden = !(fitsSelects(claim) && finders.every((isIn) => isIn(claim)));
+    if (claim.hidden !== isHidden) claim.hidden = isHidden;
+  }
+  for (const batch of batches) {
+    const count = batch.querySelectorAll(":scope > :not([hidden])").length;
+    batch.hidden = count === 0;
+    batch.style.setProperty("--shown", String(count));
   }
   const shown = claims.filter((claim) => !claim.hidden).length;
   if (tally) tally.textContent = `${shown} of ${claims.length}`;
@@ -54,6 +81,7 @@ function reveal(hash) {
     form?.reset();
     applyFilters();
   }
+  unfold(claim);
   claim.open = true;
   claim.scrollIntoView();
   claim.querySelector("summary")?.focus({ preventScroll: true });
@@ -65,6 +93,7 @@ if (form) {
   form.addEventListener("submit", (event) => event.preventDefault());
   applyFilters();
 }
+document.addEventListener("toggle", (event) => unfold(event.target), { capture: true });
 document.addEventListener("keydown", (event) => {
   if (event.key === "/" && search && event.target !== search) {
     event.preventDefault();
