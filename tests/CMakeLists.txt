@@ -23,6 +23,8 @@ add_library(page_fuzzer OBJECT EXCLUDE_FROM_ALL fuzz/page_fuzzer.cpp) # gives cl
 target_include_directories(page_fuzzer PRIVATE .)
 target_link_libraries(page_fuzzer PRIVATE cuconform_audit)
 
+add_library(bench_load OBJECT ../bench/load.cu) # ci/bench compiles it; here it is only checked
+
 include("${doctest_DIR}/doctest.cmake")
 doctest_discover_tests(harness_tests PROPERTIES LABELS harness)
 
