@@ -17,6 +17,7 @@ def under_memcheck(rig: Rig) -> list[Figure]:
         tool("compute-sanitizer"),
         "--tool=memcheck",
         "--report-api-errors=no",  # many claims are about calls that fail
+        "--require-cuda-init=no",
         f"--log-file={suite}/%p.log",
         str(rig.suite / "worker"),
     ]

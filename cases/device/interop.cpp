@@ -6,6 +6,7 @@ namespace {
 void in_driver_context(unsigned flags, const std::function<void()>& work)
 {
     CUcontext context = nullptr;
+    MUST(call_driver("cuInit", 0U));
     MUST(call_driver("cuCtxCreate_v2", &context, flags, 0));
     const Finally destroy{[&] { call_driver("cuCtxDestroy_v2", context); }};
     work();
@@ -26,7 +27,8 @@ CLAIM(
     "device.works-in-driver-context",
     .says = "While a context made by the driver API is current, the runtime works in that context.",
     .sources = {reference_section("Interactions with the CUDA Driver API"),
-                reference("cudaGetDeviceFlags")})
+                reference("cudaGetDeviceFlags")},
+    .kind = Kind::own_process, .variables = one_queue())
 {
     in_driver_context(CU_CTX_SCHED_YIELD, [] {
         auto* const context = context_of_this_thread();
@@ -57,7 +59,7 @@ CLAIM("device.pointer-of-driver-context",
       .says = "cudaPointerGetAttributes returns cudaErrorIncompatibleDriverContext for memory that "
               "was allocated in a context other than the primary one.",
       .sources = {reference_section("Interactions with the CUDA Driver API")},
-      .about = {"cudaPointerGetAttributes"},
+      .about = {"cudaPointerGetAttributes"}, .kind = Kind::own_process, .variables = one_queue(),
       .errata = {{.correction = "The call succeeds, and reports the allocation as device memory.",
                   .seen = {{"default", "cudaSuccess"}}}})
 {
@@ -74,6 +76,7 @@ CLAIM("device.mapping-needs-map-host",
       .says = "In a context that the driver API made without the flag for mapping host memory, "
               "cudaHostGetDevicePointer fails.",
       .sources = {reference_type("cudaDeviceMapHost")}, .about = {"cudaHostGetDevicePointer"},
+      .kind = Kind::own_process, .variables = one_queue(),
       .remark = "The flag is described under cudaSetDeviceFlags.",
       .errata = {{.correction = "cudaHostGetDevicePointer succeeds in such a context, although "
                                 "cudaGetDeviceFlags confirms that the flag is not set.",

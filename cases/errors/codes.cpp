@@ -38,6 +38,9 @@ CLAIM("errors.calls-return-a-code", .says = "Almost every runtime call returns a
     double functions = 0;
     Lines others;
     for (const std::string& line : lines_of(header.output)) {
+        if (line.find("extern") == std::string::npos) {
+            continue; // far sooner than by the pattern
+        }
         if (const std::string name = find_in(line, R"(^ *extern .*\b(cuda\w+) *\()");
             !name.empty()) {
             ++functions;

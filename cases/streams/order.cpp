@@ -7,22 +7,23 @@ CLAIM("streams.default-is-implicit", .says = "Work issued with no stream runs in
     const DeviceArray<int> seven(std::vector{7});
     const PinnedArray<int> copied(1);
     const Stream other{cudaStreamNonBlocking};
-    const auto is_held_by_gate_in = [&](cudaStream_t stream) {
+    const auto is_held_by_gate_in = [&](cudaStream_t stream, std::chrono::microseconds patience) {
         copied[0] = 0;
         const Gate gate{stream};
-        const Call call = gate.while_closed([&] {
+        const auto copy_and_watch = [&] {
             MUST(cudaMemcpyAsync(copied, seven, sizeof(int), cudaMemcpyDeviceToHost));
             const auto deadline = std::chrono::steady_clock::now() + 400ms;
             while (*static_cast<volatile int*>(copied) != 7 &&
                    std::chrono::steady_clock::now() < deadline) {
                 cudaStreamQuery(other); // on WSL, queued work may wait for such a call
             }
-        });
-        return call == Call::blocks;
+        };
+        return gate.while_closed(copy_and_watch, patience) == Call::blocks;
     };
-    CHECK(is_held_by_gate_in(nullptr));
-    CHECK(is_held_by_gate_in(Stream{})); // no other stream waits for a blocking one
-    CHECK(is_held_by_gate_in(other) == false);
+    CHECK(is_held_by_gate_in(nullptr, little_patience));
+    // No other stream waits for a blocking one.
+    CHECK(is_held_by_gate_in(Stream{}, little_patience));
+    CHECK(is_held_by_gate_in(other, usual_patience) == false);
 }
 
 CLAIM("streams.first-in-first-out", .says = "Operations in one stream run in the order issued.",

@@ -15,8 +15,7 @@ void detail::run_in_thread(const std::function<void()>& work)
 
 std::chrono::duration<double> processor_time_of_this_thread()
 {
-    thread_local const os::ThreadWatch watch;
-    return watch.time_on_a_core();
+    return os::ThreadWatch{}.time_on_a_core();
 }
 
 ScratchFolder::ScratchFolder()

@@ -1,12 +1,14 @@
 #include "os/descriptor.hpp"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #include <array>
 #include <cerrno>
+#include <chrono>
 #include <system_error>
 
 namespace cuconform::os {
@@ -57,6 +59,14 @@ void Descriptor::read_into(std::string& text)
         close();
     } else if (errno != EINTR) {
         throw_errno("cannot read");
+    }
+}
+
+void Descriptor::expect_input() const
+{
+    const auto deadline = std::chrono::steady_clock::now() + std::chrono::microseconds{200};
+    pollfd watched{number_, POLLIN, 0};
+    while (poll(&watched, 1, 0) == 0 && std::chrono::steady_clock::now() < deadline) {
     }
 }
 

@@ -27,6 +27,10 @@ public:
 
     /// Appends what one read gives, and closes the descriptor at the end of its input.
     void read_into(std::string& text);
+
+    /// Spins for a moment, until there is something to read. A reply that comes so soon would take
+    /// longer to wake a sleeping core, above all in a virtual machine.
+    void expect_input() const;
     void write_all(std::string_view text) const;
 
 private:

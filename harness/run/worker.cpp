@@ -83,6 +83,7 @@ Answer Worker::ask(const model::Request& request, os::Seconds timeout)
     // If this fails the worker is gone, and await_line says how it went.
     const std::string line = line_of(request);
     send(channel_.ours.number(), line.data(), line.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
+    channel_.ours.expect_input();
     try {
         return model::from_line<Answer>(await_line(timeout));
     } catch (const model::InputError& error) {

@@ -1,5 +1,6 @@
 #include "worker/contention.hpp"
 
+#include "os/thread.hpp"
 #include "worker/gpu/context.hpp"
 
 #include <fmt/format.h>
@@ -8,8 +9,20 @@
 #include <algorithm>
 
 namespace cuconform::worker {
+namespace {
 
-ContentionWatch::ContentionWatch(const model::Claim& claim) : claim_{&claim} {}
+std::chrono::nanoseconds time_without_a_core()
+{
+    thread_local const os::ThreadWatch thread;
+    return thread.time_without_a_core();
+}
+
+} // namespace
+
+ContentionWatch::ContentionWatch(const model::Claim& claim)
+    : claim_{&claim}, waited_before_{time_without_a_core()}
+{
+}
 
 std::string ContentionWatch::finding_for(const model::Outcome& outcome) const
 {
@@ -21,7 +34,7 @@ std::string ContentionWatch::finding_for(const model::Outcome& outcome) const
         return "";
     }
     std::vector<std::string> findings;
-    const Milliseconds waited = thread_.time_without_a_core() - waited_before_;
+    const Milliseconds waited = time_without_a_core() - waited_before_;
     const double share = waited / std::chrono::duration<double>{outcome.seconds};
     if (waited > 5ms && share > 0.25) {
         findings.push_back(fmt::format("the CPU is busy, and the claim waited {:.0f} ms for a core",

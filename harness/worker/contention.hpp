@@ -1,7 +1,8 @@
 #pragma once
 
 #include "model/claim.hpp"
-#include "os/thread.hpp"
+
+#include <chrono>
 
 namespace cuconform::worker {
 
@@ -16,8 +17,7 @@ public:
 
 private:
     const model::Claim* claim_;
-    os::ThreadWatch thread_;
-    std::chrono::nanoseconds waited_before_ = thread_.time_without_a_core();
+    std::chrono::nanoseconds waited_before_;
 };
 
 } // namespace cuconform::worker

@@ -91,6 +91,7 @@ int serve()
     with_assertions([] {
         os::Descriptor channel{channel_descriptor};
         for (std::string line; channel.is_open();) {
+            channel.expect_input();
             channel.read_into(line);
             if (line.ends_with('\n')) {
                 const std::string reply = answer(request_in(std::exchange(line, {})));

@@ -2,6 +2,7 @@
 
 #include "kit/check.hpp"
 #include "kit/gpu/kernels.hpp"
+#include "kit/gpu/loading.hpp"
 #include "kit/recorder.hpp"
 #include "kit/scope.hpp"
 #include "os/thread.hpp"
@@ -40,16 +41,6 @@ const Slots& slots()
     return all;
 }
 
-/// Lazy loading would make the claim's first launch wait for the gate.
-void load_kernels_of_running_claim()
-{
-    void (*kernel)() = Recorder::exists() ? Recorder::current().setting().kernel_of_file : nullptr;
-    if (kernel != nullptr) {
-        cudaFuncAttributes ignored{};
-        MUST(cudaFuncGetAttributes(&ignored, reinterpret_cast<const void*>(kernel)));
-    }
-}
-
 /// Nothing if the call was disturbed for too long to tell. Ends before the gate would expire.
 std::optional<Call> watch_call(const std::future<void>& returned, const os::ThreadWatch& caller,
                                const detail::GateSlot& slot, std::chrono::nanoseconds patience)
@@ -84,20 +75,21 @@ std::optional<Call> watch_call(const std::future<void>& returned, const os::Thre
 Gate::Gate(cudaStream_t stream) : stream_{stream}
 {
     const detail::OwnCalls own;
-    // A launch that returns only after its kernel has expired was serialized. Seeing that twice
-    // rules out a host that merely stalled.
-    static std::atomic<bool> launches_are_serialized{false};
-    load_kernels_of_running_claim();
-    if (!launches_are_serialized) {
+    detail::load_kernels_of_running_claim();
+    // Such a launch returns only after the gate has expired. memcheck lets a stream's first
+    // through.
+    const auto launch_waits = [this] {
         launch();
-        if (has_expired()) {
-            launch();
-            launches_are_serialized = has_expired();
-        }
-    }
+        detail::launch_spin(0, stream_);
+        open();
+        return has_expired();
+    };
+    // Seeing it twice rules out a host that merely stalled.
+    static const bool launches_are_serialized = launch_waits() && launch_waits();
     unsupported_unless(
         !launches_are_serialized,
         "asynchronous launches, which CUDA_LAUNCH_BLOCKING or a tool has turned off");
+    launch();
 }
 
 Gate::~Gate() // NOLINT(bugprone-exception-escape): current() throws only if none exists

@@ -59,6 +59,12 @@ SmallKernels small_kernels()
     return {store, add, append, copy};
 }
 
+std::array<const void*, 6> every_kernel()
+{
+    const auto symbol = [](auto* kernel) { return reinterpret_cast<const void*>(kernel); };
+    return {symbol(gate), symbol(spin), symbol(store), symbol(add), symbol(append), symbol(copy)};
+}
+
 void launch_gate(GateSlot* slot, std::uint32_t ticket, cudaStream_t stream)
 {
     gate<<<1, 1, 0, stream>>>(slot, ticket);

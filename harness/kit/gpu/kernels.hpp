@@ -2,10 +2,10 @@
 
 #include <cuda_runtime_api.h>
 
+#include <array>
 #include <cstdint>
 
-// The kit's own kernels. They share one source file, so that lazy loading never makes one of
-// them wait behind a gate. Cases never include this.
+// The kit's own kernels. Cases never include this.
 namespace cuconform::kit::detail {
 
 /// Mapped memory through which the host and a gate's kernel signal each other. A signal is the
@@ -25,6 +25,7 @@ struct SmallKernels {
 };
 
 SmallKernels small_kernels();
+std::array<const void*, 6> every_kernel();
 
 void launch_gate(GateSlot* slot, std::uint32_t ticket, cudaStream_t stream);
 void launch_spin(std::uint64_t microseconds, cudaStream_t stream);
