@@ -43,10 +43,12 @@ CLAIM("copy.pinned-faster-to-device",
     for (std::size_t bytes = 4 * KiB; bytes <= largest; bytes *= 4) {
         const std::string size = size_name(bytes);
         const auto rates =
-            measure("GB/s", {copying(size + " from pinned", device, source, bytes),
-                             copying(size + " from pageable", device, pageable.data(), bytes),
-                             copying(size + " to pinned", pinned, device, bytes),
-                             copying(size + " to pageable", pageable.data(), device, bytes)});
+            measure("GB/s",
+                    {copying(size + " from pinned", device, source, bytes),
+                     copying(size + " from pageable", device, pageable.data(), bytes),
+                     copying(size + " to pinned", pinned, device, bytes),
+                     copying(size + " to pageable", pageable.data(), device, bytes)},
+                    bytes >= 16 * MiB ? few_rounds : Rounds{});
         for (std::size_t route = 0; route < rates.size(); ++route) {
             curves[route].add(bytes, rates[route]);
         }

@@ -31,7 +31,8 @@ Samples gain_from_combining(void (*access)(Words), std::size_t bytes)
         return [=] { return gigabytes_per_second(bytes, [&] { access(words); }); };
     };
     const auto [of_combined, of_plain] =
-        measure("GB/s", {{"write-combined", rate_in(combined)}, {"plain", rate_in(plain)}});
+        measure("GB/s", {{"write-combined", rate_in(combined)}, {"plain", rate_in(plain)}},
+                bytes >= 16 * MiB ? few_rounds : Rounds{});
     return ratio(of_combined, of_plain);
 }
 

@@ -11,9 +11,6 @@
 namespace cuconform::kit {
 namespace {
 
-constexpr int warm_up_rounds = 2;
-constexpr int rounds = 15;
-
 /// How many of the sorted samples, at each end, lie outside the median's 99% interval. The count
 /// below the true median is binomial whatever the distribution, so nothing is assumed about it.
 std::size_t samples_outside_interval(std::size_t count)
@@ -116,10 +113,11 @@ Samples derived(std::string name, std::string unit, std::vector<double> values)
     return samples;
 }
 
-std::vector<Samples> measure_each(const std::string& unit, std::span<const Sampler> samplers)
+std::vector<Samples> measure_each(const std::string& unit, std::span<const Sampler> samplers,
+                                  Rounds rounds)
 {
     std::vector<std::vector<double>> values(samplers.size());
-    for (int round = -warm_up_rounds; round < rounds; ++round) {
+    for (int round = -rounds.warm_up; round < rounds.kept; ++round) {
         for (std::size_t index = 0; index < samplers.size(); ++index) {
             const double value = samplers[index].take();
             if (round >= 0) {

@@ -51,16 +51,26 @@ struct Sampler {
     std::function<double()> take;
 };
 
+struct Rounds {
+    int warm_up = 2;
+    int kept = 15;
+};
+
+/// For samples that take milliseconds. The interval is as sure, but spans them all.
+inline constexpr Rounds few_rounds{1, 9};
+
 /// Warms up, then samples each in turn, round after round, so that drift hits all alike.
 /// Records each in the report.
-std::vector<Samples> measure_each(const std::string& unit, std::span<const Sampler> samplers);
+std::vector<Samples> measure_each(const std::string& unit, std::span<const Sampler> samplers,
+                                  Rounds rounds = {});
 
 /// `auto [pinned, pageable] = measure("GB/s", {{"pinned", f}, {"pageable", g}});`
 template <std::size_t count>
 std::array<Samples, count> measure(const std::string& unit,
-                                   const Sampler (&samplers)[count]) // NOLINT(*-c-arrays)
+                                   const Sampler (&samplers)[count], // NOLINT(*-c-arrays)
+                                   Rounds rounds = {})
 {
-    std::vector<Samples> measured = measure_each(unit, samplers);
+    std::vector<Samples> measured = measure_each(unit, samplers, rounds);
     std::array<Samples, count> all;
     std::move(measured.begin(), measured.end(), all.begin());
     return all;

@@ -3,6 +3,7 @@
 #include "judge/contention.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace cuconform::run {
 namespace {
@@ -55,18 +56,17 @@ void Supervisor::run_round(std::span<Docket* const> dockets, bool is_last)
     }
     // One context at a time: a GPU in exclusive mode allows no more, and "alone" means alone.
     retire_shared_worker();
-    for (Docket* docket : loners) {
-        record(*docket, run_alone(docket->claim()), true);
-    }
+    run_loners(loners);
     for (Docket* docket : std::exchange(to_rerun_, {})) {
-        docket->add(run_alone(docket->claim()), true);
+        std::optional<Worker> worker;
+        docket->add(run_alone(worker, docket->claim()), true);
         announce(*docket);
     }
 }
 
 Worker& Supervisor::start(std::optional<Worker>& worker, const model::Variables& extra)
 {
-    if (!worker) {
+    if (!worker || worker->was_killed()) { // while it was idle, which is no claim's doing
         model::Variables variables = extra;
         variables.insert(variables_.begin(), variables_.end());
         worker.emplace(suite_, variables);
@@ -97,9 +97,8 @@ Outcome Supervisor::run_in(std::optional<Worker>& worker, const model::Claim& cl
     return outcome;
 }
 
-Outcome Supervisor::run_alone(const model::Claim& claim)
+Outcome Supervisor::run_alone(std::optional<Worker>& worker, const model::Claim& claim)
 {
-    std::optional<Worker> worker;
     Outcome outcome = run_in(worker, claim);
     if (worker) {
         try {
@@ -108,7 +107,20 @@ Outcome Supervisor::run_alone(const model::Claim& claim)
             turn_into_error(outcome, failure, *worker);
         }
     }
+    worker.reset();
     return outcome;
+}
+
+/// Each worker loads while the one before it runs. It leaves the driver alone until it is asked.
+void Supervisor::run_loners(std::span<Docket* const> loners)
+{
+    std::array<std::optional<Worker>, 2> workers;
+    for (std::size_t index = 0; index < loners.size(); ++index) {
+        if (const std::size_t next = index + 1; next < loners.size()) {
+            start(workers.at(next % 2), loners[next]->claim().variables);
+        }
+        record(*loners[index], run_alone(workers.at(index % 2), loners[index]->claim()), true);
+    }
 }
 
 void Supervisor::run_shared(Docket& docket)

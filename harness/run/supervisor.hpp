@@ -27,7 +27,8 @@ public:
 private:
     Worker& start(std::optional<Worker>& worker, const model::Variables& extra = {});
     model::Outcome run_in(std::optional<Worker>& worker, const model::Claim& claim);
-    model::Outcome run_alone(const model::Claim& claim);
+    model::Outcome run_alone(std::optional<Worker>& worker, const model::Claim& claim);
+    void run_loners(std::span<judge::Docket* const> loners);
     void run_shared(judge::Docket& docket);
     void retire_shared_worker();
     bool spoil_exit(std::span<judge::Docket* const> dockets);

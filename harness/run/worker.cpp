@@ -68,11 +68,16 @@ void Worker::finish(os::Seconds timeout)
         }
         pump(1ms);
     }
-    if (!is_success(*ending) && ending->signal != SIGKILL) {
+    if (!is_success(*ending) && !was_killed()) {
         while (pump(0ms)) {
         }
         throw WorkerFailure{fmt::format("the worker failed at exit with {}", to_string(*ending))};
     }
+}
+
+bool Worker::was_killed() const
+{
+    return process_.ending().value_or(os::Ending{}).signal == SIGKILL;
 }
 
 template <class Answer>
@@ -99,7 +104,7 @@ std::string Worker::await_line(os::Seconds timeout)
         if (!pump(ending ? 0ms : 10ms) && ending) {
             const std::string what =
                 fmt::format("the worker ended with {} before it answered", to_string(*ending));
-            if (ending->signal == SIGKILL) {
+            if (was_killed()) {
                 throw WorkerKilled{what};
             }
             throw WorkerFailure{what};

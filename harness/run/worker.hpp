@@ -48,6 +48,8 @@ public:
     /// Asks the worker to exit, and sees that it does so cleanly. Being killed is no fault of its.
     void finish(os::Seconds timeout);
 
+    [[nodiscard]] bool was_killed() const;
+
     /// The end of what the worker has printed since the last request.
     [[nodiscard]] const std::string& output() const { return output_; }
 
