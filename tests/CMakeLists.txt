@@ -32,6 +32,12 @@ add_test(NAME "the set-up scripts decide rightly" COMMAND "${CMAKE_CURRENT_SOURC
 add_test(NAME "an older toolkit gets only the declarations"
          COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/declarations-test" "${CMAKE_COMMAND}")
 
+find_package(Python3 3.10 QUIET) # only ci/bench needs it
+if(Python3_FOUND)
+    add_test(NAME "the benchmarks judge rightly" WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
+             COMMAND Python3::Interpreter -B -m unittest tests/bench_test.py)
+endif()
+
 function(test_with_tool name script)
     add_test(NAME "${name}" COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${script}" "$<TARGET_FILE:cuconform>"
                                     "${CMAKE_CURRENT_BINARY_DIR}/suite")
@@ -59,8 +65,11 @@ if(CUCONFORM_CASES)
     test_reproducer(streams.32-hardware-queues 3 "in the child process: set-up failed")
     test_reproducer(memory.speed-ranking 3 "set-up failed: cudaSetDevice")
     test_reproducer(pools.max-size-caps 3 "set-up failed: cudaSetDevice")
+    test_reproducer(streams.independent 3 "set-up failed: cudaSetDevice")
     test_reproducer(errors.fault-stops-kernel 3 "Pass --allow-faults")
 
+    add_test(NAME "the quick check touches every area"
+             COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/quick-test" "$<TARGET_FILE:cuconform>")
     add_test(NAME "the installed tree runs anywhere"
              COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/install-test" "${CMAKE_COMMAND}" "${PROJECT_BINARY_DIR}")
     get_target_property(doctest_headers doctest::doctest INTERFACE_INCLUDE_DIRECTORIES)

@@ -105,6 +105,11 @@ int serve()
 
 int run_bare(const std::string& id)
 {
+    if (std::ranges::any_of(kit::all_cases(), [&](const kit::Case& each) {
+            return each.claim.id == id && each.setting.may_fault;
+        })) {
+        throw std::runtime_error{id + " faults a kernel: use `cuconform run --allow-faults`"};
+    }
     Outcome outcome;
     with_assertions([&] { outcome = reply_for(id).outcome; });
     std::puts(kit::text("verdict: ", outcome.verdict, "\n", outcome.reason).c_str());

@@ -156,5 +156,19 @@ TEST_CASE_FIXTURE(Program, "report names a file that it cannot use")
     expect_bad_input(call({"report", "out", "out", "--out", "o"}), "a second run of the setup");
 }
 
+TEST_CASE_FIXTURE(Program, "--quick keeps the marked claims and a diff does not miss the others")
+{
+    run({"good.*"});
+    std::filesystem::rename(scratch() / "out", scratch() / "whole");
+    CHECK_HAS(run({"--quick"}).out, "Nothing unexpected in the quick check");
+    REQUIRE(report().results.size() == 1);
+    CHECK(report().results.front().claim.id == "good.second");
+    CHECK(report().options.quick);
+    CHECK_HAS(call({"diff", "whole", "out", "--json"}).out, "left out by --quick");
+    CHECK_LACKS(call({"diff", "whole", "out", "--json"}).out, "\"lost\"");
+    CHECK_LACKS(on_suite("list", {"--quick"}).out, "good.first");
+    expect_bad_input(run({"--quick", "good.first"}), "--quick leaves none");
+}
+
 } // namespace
 } // namespace cuconform::tests

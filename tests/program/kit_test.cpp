@@ -87,6 +87,7 @@ about: holds
 not about: refuted: expected 20 to 30, saw 10 m (5 to 15)
 interleaved: holds
 timed: holds
+few rounds: holds
 not finite: error: "nothing" needs at least 8 samples, all of them finite
 )");
     CHECK(result("kit.measures").outcome.measurements.at(3).name == "interleaved, fast / slow");
@@ -117,7 +118,9 @@ set-up fails: error: in the child process: set-up failed: cudaErrorInvalidValue 
 unsupported: unsupported: needs more
 inconclusive: inconclusive: unsure
 captured: holds
+so far: holds
 )");
+    CHECK(report().child_processes == 2 * 5); // an error is rerun
 }
 
 TEST_CASE_FIXTURE(Program, "a rejection needs the right diagnostic and a control that compiles")

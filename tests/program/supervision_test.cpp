@@ -22,6 +22,7 @@ Result expect_one_casualty(Program& program, const std::string& id, Words flags 
 TEST_CASE_FIXTURE(Program, "a misbehaving worker costs one claim")
 {
     const Variables reasons{{"bad.crashes", "ended with SIGSEGV"},
+                            {"bad.is-killed", "ended with SIGKILL"},
                             {"bad.exits", "ended with exit 0 before it answered"},
                             {"bad.crashes-at-exit", "failed at exit with SIGSEGV"},
                             {"bad.floods", "flooded its output"},
@@ -116,6 +117,47 @@ TEST_CASE_FIXTURE(Program, "a seed changes the running order but not the report'
     };
     CHECK(second_runs_first(1));
     CHECK_FALSE(second_runs_first(3));
+}
+
+TEST_CASE_FIXTURE(Program, "a worker that is killed after it has answered costs no claim")
+{
+    CHECK(run({"bad.is-killed-at-exit", "good.first"}).ending.code == 0);
+    CHECK(report().processes == 1);
+    CHECK(run({"bad.is-killed-at-exit", "--isolate"}).ending.code == 0);
+}
+
+TEST_CASE_FIXTURE(Program, "a worker that is killed as CUDA starts is started again")
+{
+    const auto cause_with = [&](const std::string& script) {
+        const std::filesystem::path suite = scratch() / "suite";
+        os::write_atomically(suite / "catalog.json",
+                             os::read_file(CUCONFORM_TEST_SUITE "/catalog.json"));
+        os::write_atomically(suite / "worker", "#!/bin/sh\n" + script + "\n");
+        permissions(suite / "worker", std::filesystem::perms::owner_all);
+        return call({"doctor", "--suite", suite}).out;
+    };
+    CHECK_HAS(cause_with("kill -KILL $$"), "ended with SIGKILL");
+    const std::string second_try =
+        cause_with("if mkdir once; then kill -KILL $$; fi; exec '" CUCONFORM_TEST_SUITE "/worker'");
+    CHECK_HAS(second_try, "cudaGetDeviceCount returned");
+}
+
+TEST_CASE_FIXTURE(Program, "each isolated claim gets its own variables and one worker")
+{
+    CHECK(run({"good.first", "good.has-variable", "good.prints", "--isolate"}).ending.code == 0);
+    CHECK(report().processes == 3);
+}
+
+TEST_CASE_FIXTURE(Program, "a bare worker runs one claim and knows no erratum")
+{
+    const auto bare = [&](const char* id) {
+        return call({"--run", id}, CUCONFORM_TEST_SUITE "/worker");
+    };
+    CHECK(bare("good.first").ending.code == 0);
+    CHECK(bare("good.known-wrong").ending.code == 1);
+    CHECK(bare("good.known-wrong").out == "verdict: refuted\ntwo: expected 5, saw 4\n");
+    CHECK_HAS(bare("gpu.faults").err, "--allow-faults");
+    CHECK_HAS(bare("good.absent").out, "no such claim");
 }
 
 } // namespace

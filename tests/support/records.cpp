@@ -97,6 +97,7 @@ Report full_report(const std::string& text)
                       .needs = {condition},
                       .variables = {{text, text}},
                       .errata = {{{condition}, text, {{text, text}, {text}}}},
+                      .quick = true,
                       .file = text,
                       .line = 7,
                       .code = text};
@@ -122,6 +123,7 @@ Report full_report(const std::string& text)
     report.problem = {text, text};
     report.started = text;
     report.options = {.patterns = {text}, .shuffle = 5};
+    report.child_processes = 3;
     report.environment.gpu = report.environment.host = report.environment.driver = text;
     report.environment.variables = {{text, text}};
     return report;

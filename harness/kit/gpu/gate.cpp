@@ -47,8 +47,8 @@ std::optional<Call> watch_call(const std::future<void>& returned, const os::Thre
 {
     using std::chrono::nanoseconds;
     constexpr nanoseconds tick = 1ms;
-    constexpr int slowdown =
-        10; // a call that needs the GPU often waits out a rival's turn each time
+    // A call that needs the GPU again and again waits out a rival's turn each time.
+    constexpr int slowdown = 10;
     auto last_look = std::chrono::steady_clock::now();
     const auto deadline = last_look + 300ms;
     nanoseconds last_on_core = caller.time_on_a_core();
@@ -76,8 +76,8 @@ Gate::Gate(cudaStream_t stream) : stream_{stream}
 {
     const detail::OwnCalls own;
     detail::load_kernels_of_running_claim();
-    // Such a launch returns only after the gate has expired. memcheck lets a stream's first
-    // through.
+    // A serialized launch returns only after the gate has expired. Under memcheck it takes a
+    // second launch in the stream to show that.
     const auto launch_waits = [this] {
         launch();
         detail::launch_spin(0, stream_);

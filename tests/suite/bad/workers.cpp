@@ -69,6 +69,16 @@ FIXTURE("bad.crashes-at-exit")
     CHECK(std::atexit([] { std::raise(SIGSEGV); }) == 0);
 }
 
+FIXTURE("bad.is-killed")
+{
+    std::raise(SIGKILL);
+}
+
+FIXTURE("bad.is-killed-at-exit")
+{
+    CHECK(std::atexit([] { std::raise(SIGKILL); }) == 0);
+}
+
 FIXTURE("bad.floods")
 {
     const std::string line(MiB, 'x');

@@ -17,7 +17,7 @@ FIXTURE("good.first")
     observe("process", getpid());
 }
 
-FIXTURE("good.second")
+FIXTURE("good.second", .quick = true)
 {
     CHECK(twice(3) > 5);
     observe("process", getpid());

@@ -34,6 +34,9 @@ FIXTURE("kit.measures")
         CHECK(ratio(fast, slow) == between(3, 3));
     });
     variant("timed", [] { CHECK(gigabytes_per_second(1'000'000, [] { sleep_for(1ms); }) <= 1); });
+    variant("few rounds", [] {
+        CHECK(measure("m", {{"rising", counter()}}, few_rounds)[0].values().size() == 9U);
+    });
     variant("not finite", [] { measure("nothing", "m", [] { return HUGE_VAL; }); });
 }
 
@@ -76,6 +79,15 @@ FIXTURE("kit.children")
     variant("unsupported", [] { run_in_child([] { unsupported_unless(false, "more"); }); });
     variant("inconclusive", [] { run_in_child([] { inconclusive("unsure"); }); });
     variant("captured", [] { CHECK(printed_by([] { std::puts("a\nb"); }) == Lines{"a", "b"}); });
+    variant("so far", [] {
+        const Lines all = printed_by([] {
+            CHECK(printed_so_far().empty());
+            std::puts("a");
+            CHECK(printed_so_far() == Lines{"a"});
+            std::puts("b");
+        });
+        CHECK(all == Lines{"a", "b"});
+    });
 }
 
 CLAIM("kit.compiles", .says = "A fixture.", .sources = {observed("the harness's tests")},
