@@ -156,7 +156,7 @@ TEST_CASE_FIXTURE(Program, "a bare worker runs one claim and knows no erratum")
     CHECK(bare("good.first").ending.code == 0);
     CHECK(bare("good.known-wrong").ending.code == 1);
     CHECK(bare("good.known-wrong").out == "verdict: refuted\ntwo: expected 5, saw 4\n");
-    CHECK_HAS(bare("gpu.faults").err, "--allow-faults");
+    CHECK_HAS(bare("gpu.fault").err, "--allow-faults");
     CHECK_HAS(bare("good.absent").out, "no such claim");
 }
 
