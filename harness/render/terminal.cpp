@@ -148,11 +148,11 @@ std::string summary(const Style& style, const Report& report)
     if (report.problem) {
         text += problem_text(style, *report.problem) + '\n';
     }
+    const std::size_t processes = static_cast<std::size_t>(report.processes) +
+                                  static_cast<std::size_t>(report.child_processes);
     return text + not_run_lines(report) +
            fmt::format("{} ({}, {})\n{}\n", counts(Tally{report.results}),
-                       format_seconds(report.seconds),
-                       count_of(static_cast<std::size_t>(report.processes + report.child_processes),
-                                "process"),
+                       format_seconds(report.seconds), count_of(processes, "process"),
                        paint(style, is_clean(report) ? Tone::good : Tone::bad, headline(report)));
 }
 

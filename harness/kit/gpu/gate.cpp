@@ -85,6 +85,7 @@ Gate::Gate(cudaStream_t stream) : stream_{stream}
         return has_expired();
     };
     // Seeing it twice rules out a host that merely stalled.
+    // NOLINTNEXTLINE(misc-redundant-expression): each call is a new launch
     static const bool launches_are_serialized = launch_waits() && launch_waits();
     unsupported_unless(
         !launches_are_serialized,
