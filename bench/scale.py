@@ -51,15 +51,19 @@ def costs(rig: Rig, times: int) -> tuple[dict[str, tuple[float, float]], Path]:
     return found, next(out.glob("*/*/report.html"))
 
 
-def page_figure(small: Path, large: Path) -> Figure:
+def page_seconds(rig: Rig, browser: str, page: Path) -> dict[str, float]:
+    """The median of each step."""
+    command: list[str | Path] = ["node", ROOT / "bench/page.mjs", browser, page]
+    samples = [json.loads(output_of(command)) for _ in rig.rounds(5)]
+    return {step: median(each[step] for each in samples) for step in samples[0]}
+
+
+def page_figure(rig: Rig, small: Path, large: Path) -> Figure:
     measure = "the report's page, with ten times the claims"
     browser = shutil.which("chromium") or shutil.which("chromium-browser")
     if not browser or not (ROOT / "node_modules").is_dir():
         return Figure(measure, "", "not measured: it needs what `ci/pages` installs", None)
-    before, after = (
-        json.loads(output_of(["node", ROOT / "bench/page.mjs", browser, page]))
-        for page in (small, large)
-    )
+    before, after = (page_seconds(rig, browser, page) for page in (small, large))
     return Figure(
         measure,
         "quick: loads in 3 s, answers in 0.5 s",
@@ -82,4 +86,4 @@ def tenfold(rig: Rig) -> list[Figure]:
                 more_seconds <= 12 * seconds and more_memory <= 12 * memory,
             )
         )
-    return [*figures, page_figure(small_page, large_page)]
+    return [*figures, page_figure(rig, small_page, large_page)]
