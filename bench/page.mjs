@@ -33,6 +33,9 @@ const entering = (selector, value) => () =>
 
 const seconds = {
   loading: await secondsFor(() => page.goto(pathToFileURL(file).href, { timeout: 0 })),
+  "the first screen": await page.evaluate(
+    `performance.getEntriesByName("first-contentful-paint")[0].startTime / 1000`,
+  ),
   "opening a claim": await secondsFor(() =>
     page.evaluate(`location.hash = document.querySelector(".batch:last-child > :last-child").id`),
   ),

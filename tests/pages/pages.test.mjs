@@ -96,6 +96,24 @@ test("search finds the text of an unopened claim, and none of its markup", async
   }
 });
 
+test("search finds words of any script, in any case", async (t) => {
+  const report = JSON.parse(readFileSync(stored, "utf8"));
+  const words = { Über: "üBER", Поток: "пОТОК", 错误检验: "错误检验", "𠮷a.b": "𠮷A.B" };
+  report.claims = Object.keys(words).flatMap((word, at) => [
+    { ...claims[0], id: `words.statement-${at}`, statement: word },
+    { ...claims[0], id: `words.code-${at}`, code: word },
+  ]);
+  const input = join(scratch, "words.json");
+  writeFileSync(input, JSON.stringify(report));
+  const flags = ["--out", join(scratch, "words"), "--json"];
+  const [file] = JSON.parse(execFileSync(program, ["report", input, ...flags]));
+  const page = await open(t, { file });
+  for (const [at, typed] of Object.values(words).entries()) {
+    await page.fill("input", typed);
+    assert.deepEqual(await shownIds(page), [`words.statement-${at}`, `words.code-${at}`], typed);
+  }
+});
+
 test("a link to the last claim brings it onto the screen", async (t) => {
   const page = await open(t, { hash: `#${claims.at(-1).id}` });
   await page.waitForFunction(() => {

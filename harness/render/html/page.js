@@ -23,12 +23,13 @@ const escapes = { "&": "&amp;", "<": "&lt;", ">": "&gt;" };
  * @returns {(claim: HTMLElement) => boolean} whether a claim's text has the word, in any case
  */
 function finderOf(word) {
-  const literally = (/** @type {string} */ text) => text.replace(/[^\w]/gu, (sign) =>
-    `\\u{${sign.codePointAt(0)?.toString(16)}}`);
-  const inText = new RegExp(literally(word), "iu");
+  // By UTF-16 unit: with the flag "u", Chromium searches six times slower.
+  const literally = (/** @type {string} */ text) =>
+    text.replace(/\W/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  const inText = new RegExp(literally(word), "i");
   const escaped = literally(word.replace(/[&<>]/g, (sign) => escapes[sign]));
   // Where it begins neither inside a tag nor inside an entity.
-  const inMarkup = new RegExp(`${escaped}(?<!&[a-z]*${escaped})(?=[^<>]*<)`, "iu");
+  const inMarkup = new RegExp(`${escaped}(?<!&[a-z]*${escaped})(?=[^<>]*<)`, "i");
   return (claim) =>
     inText.test(claim.firstElementChild?.textContent ?? "") ||
     inMarkup.test(bodies.get(claim) ?? "");
