@@ -20,10 +20,12 @@ const [reportPage] = JSON.parse(
   execFileSync(program, ["report", stored, storedProof, "--out", scratch, "--json"]),
 );
 const phone = { width: 360, height: 740 };
+// Only a hang should reach this. Playwright's own 30 s would time the tests on a busy machine.
+const hangAfterMs = 300_000;
 let browser;
 
 before(async () => {
-  browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
+  browser = await chromium.launch({ executablePath: process.env.CHROMIUM, timeout: hangAfterMs });
 });
 
 after(async () => {
@@ -34,12 +36,16 @@ after(async () => {
 /** Opens a page, and fails the test if it logs an error or asks for anything but itself. */
 async function open(t, { file = reportPage, hash = "", ...options } = {}) {
   const page = await browser.newPage({ offline: true, ...options });
+  page.setDefaultTimeout(hangAfterMs);
   const trouble = [];
   page.on("pageerror", (error) => trouble.push(error.message));
   page.on("console", (message) => trouble.push(message.text()));
   page.on("dialog", (dialog) => trouble.push(dialog.message()));
   page.on("request", (request) => request.isNavigationRequest() || trouble.push(request.url()));
-  t.after(() => assert.deepEqual(trouble, []));
+  t.after(async () => {
+    await page.close();
+    assert.deepEqual(trouble, []);
+  });
   await page.goto(pathToFileURL(file).href + hash);
   return page;
 }
@@ -175,11 +181,12 @@ test("the proof lists what is unproven, and a claim says what proved it", async 
 test("nothing spills off a phone's screen, even with every claim open", async (t) => {
   const page = await open(t, { viewport: phone, colorScheme: "dark" });
   await page.screenshot({ path: "build/screenshots/phone.png" });
-  await page.addStyleTag({ content: ".batch { content-visibility: visible; }" }); // or it clips
   const openAll = () => page.locator("details").evaluateAll((all) => all.forEach((each) => (each.open = true)));
   await openAll();
   await page.waitForFunction(() => !document.querySelector("noscript"));
   await openAll();
+  // A batch clips what spills. This comes last, since each layout of all the claims takes seconds.
+  await page.addStyleTag({ content: ".batch { content-visibility: visible; }" });
   assert.equal(await spillsSideways(page), false);
 });
 
