@@ -12,6 +12,10 @@ constexpr auto single_flags =
                                {"mapped", cudaHostAllocMapped},
                                {"write-combined", cudaHostAllocWriteCombined}});
 
+constexpr const char* fresh_process_remark =
+    "Whether cudaHostAllocPortable is reported depends on the other pinned allocations of the "
+    "process, so the claim gets a fresh one.";
+
 OwnedPinnedMemory allocated_with(unsigned flags)
 {
     OwnedPinnedMemory memory;
@@ -30,21 +34,30 @@ unsigned flags_of(void* memory)
 
 CLAIM("pinned.flags-read-back",
       .says = "cudaHostGetFlags reports each flag that was given to cudaHostAlloc.",
-      .sources = {reference("cudaHostAlloc"), reference("cudaHostGetFlags")})
+      .sources = {reference("cudaHostAlloc"), reference("cudaHostGetFlags")},
+      .kind = Kind::own_process, .variables = one_queue(), .remark = fresh_process_remark,
+      .errata = {{.when = {attribute(cudaDevAttrUnifiedAddressing) == 1},
+                  .correction = "A small allocation reports cudaHostAllocPortable as an earlier "
+                                "one that is still alive does. Beside memory without that flag "
+                                "it is missing, though it was given.",
+                  .seen = {{"portable, beside memory that is not", "0"}}}})
 {
+    const auto check_reported = [](unsigned flags) {
+        CHECK((flags_of(allocated_with(flags)) & flags) == flags);
+    };
     for (const NamedFlags& given : single_flags) {
-        variant(given.name, [&] {
-            CHECK((flags_of(allocated_with(given.flags)) & given.flags) == given.flags);
-        });
+        variant(given.name, [&] { check_reported(given.flags); });
     }
+    variant("portable, beside memory that is not", [&] {
+        const OwnedPinnedMemory earlier = allocated_with(cudaHostAllocDefault);
+        check_reported(cudaHostAllocPortable);
+    });
 }
 
 CLAIM("pinned.flags-only-those-given",
       .says = "cudaHostGetFlags reports no flag that was not given to cudaHostAlloc.",
       .sources = {reference("cudaHostGetFlags")}, .kind = Kind::own_process,
-      .variables = one_queue(),
-      .remark = "After other pinned allocations it can report cudaHostAllocPortable too, so the "
-                "claim gets a fresh process.",
+      .variables = one_queue(), .remark = fresh_process_remark,
       .errata = {{.when = {attribute(cudaDevAttrUnifiedAddressing) == 1},
                   .correction = "With unified addressing it reports cudaHostAllocMapped for "
                                 "every allocation, whether or not that flag was given.",
@@ -59,8 +72,9 @@ CLAIM("pinned.flags-only-those-given",
 
 CLAIM("pinned.flags-combine",
       .says = "The flags of cudaHostAlloc can be combined freely, and each keeps its effect.",
-      .sources = {reference("cudaHostAlloc")},
-      .needs = {attribute(cudaDevAttrCanMapHostMemory) == 1})
+      .sources = {reference("cudaHostAlloc")}, .kind = Kind::own_process,
+      .needs = {attribute(cudaDevAttrCanMapHostMemory) == 1}, .variables = one_queue(),
+      .remark = fresh_process_remark)
 {
     const auto check_combination = [](unsigned flags) {
         const OwnedPinnedMemory memory = allocated_with(flags);
