@@ -1,5 +1,7 @@
 #include "ranges.hpp"
 
+#include <thread>
+
 namespace {
 
 /// The arguments of the three calls, of which a discard uses no locations.
@@ -65,6 +67,25 @@ void check_sends_each_range(BatchCall call)
     CHECK(last_prefetch_of(one.pages(2)) == cudaInvalidDeviceId);
     CHECK(last_prefetch_of(one.pages(3)) == 0);
     CHECK(last_prefetch_of(another) == 0);
+}
+
+bool keeps_write_after_discard(cudaMemLocation start, std::chrono::milliseconds pause)
+{
+    const ManagedPages memory;
+    std::ranges::fill(memory.pages(0, 2), 'x');
+    const Stream stream;
+    MUST(prefetch_range(memory, start, stream));
+    synchronize();
+    const Gate gate{stream};
+    MUST(discard(batch_of({memory.pages(0)}), stream));
+    storing(memory.ints(), 7).queue(stream);
+    gate.open();
+    synchronize();
+    std::this_thread::sleep_for(pause); // there is nothing to wait on for a discard that is late
+    MUST(prefetch_range(memory, cpu_location, stream));
+    synchronize();
+    CHECK(std::ranges::count(memory.pages(1), 'x') == std::ssize(memory.pages(1)));
+    return *memory.ints() == 7;
 }
 
 } // namespace
@@ -197,27 +218,19 @@ CLAIM("managed.discard-undone-by-writing",
       .says = "Writing to a discarded range undoes the discard, so what is written is kept.",
       .sources = {reference("cudaMemDiscardBatchAsync")},
       .needs = {toolkit >= "13.0", attribute(cudaDevAttrConcurrentManagedAccess) == 1},
-      .remark = "The loss does not come every time, so 20 fresh allocations are tried.",
-      .errata = {{.correction = "A kernel's write can be lost with no error. One page is "
-                                "discarded, a kernel queued behind the discard writes to it, "
-                                "and after a prefetch to the host the page has its old contents "
-                                "again.",
+      .remark = "The loss is a race, and shows best if the page starts on the GPU and is read "
+                "back after a pause. Pauses from 1 to 64 ms are tried, up to the first loss.",
+      .errata = {{.correction = "A kernel's write can be lost with no error. A discard is queued "
+                                "behind unfinished work, and a kernel queued behind the discard "
+                                "writes to the page. Later the page has its old contents again, "
+                                "as if the discard had come last.",
                   .seen = {{"default", "false"}}}})
 {
+    using namespace std::chrono_literals;
     bool is_every_write_kept = true;
-    for (int round = 0; round < 20; ++round) {
-        const ManagedPages memory;
-        std::ranges::fill(memory.pages(0, 2), 'x');
-        const Stream stream;
-        const Gate gate{stream};
-        MUST(discard(batch_of({memory.pages(0)}), stream));
-        storing(memory.ints(), 7).queue(stream);
-        gate.open();
-        synchronize();
-        MUST(prefetch_range(memory, cpu_location, stream));
-        synchronize();
-        is_every_write_kept = is_every_write_kept && *memory.ints() == 7;
-        CHECK(std::ranges::count(memory.pages(1), 'x') == std::ssize(memory.pages(1)));
+    for (auto pause = 1ms; pause <= 64ms && is_every_write_kept; pause *= 2) {
+        is_every_write_kept = keeps_write_after_discard(first_gpu_location, pause) &&
+                              keeps_write_after_discard(cpu_location, pause);
     }
     CHECK(is_every_write_kept);
 }
