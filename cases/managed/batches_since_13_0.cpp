@@ -219,18 +219,19 @@ CLAIM("managed.discard-undone-by-writing",
       .sources = {reference("cudaMemDiscardBatchAsync")},
       .needs = {toolkit >= "13.0", attribute(cudaDevAttrConcurrentManagedAccess) == 1},
       .remark = "The loss is a race, and shows best if the page starts on the GPU and is read "
-                "back after a pause. Pauses from 1 to 64 ms are tried, up to the first loss.",
+                "back after a pause. Twenty tries start on each side in turn, and until a write "
+                "is lost their pause grows from 1 to 64 ms.",
       .errata = {{.correction = "A kernel's write can be lost with no error. A discard is queued "
                                 "behind unfinished work, and a kernel queued behind the discard "
                                 "writes to the page. Later the page has its old contents again, "
                                 "as if the discard had come last.",
                   .seen = {{"default", "false"}}}})
 {
-    using namespace std::chrono_literals;
     bool is_every_write_kept = true;
-    for (auto pause = 1ms; pause <= 64ms && is_every_write_kept; pause *= 2) {
-        is_every_write_kept = keeps_write_after_discard(first_gpu_location, pause) &&
-                              keeps_write_after_discard(cpu_location, pause);
+    for (unsigned round = 0; round < 20; ++round) {
+        const cudaMemLocation start = round % 2 == 0 ? first_gpu_location : cpu_location;
+        const std::chrono::milliseconds pause{is_every_write_kept ? 1U << (round / 3) : 0U};
+        is_every_write_kept = keeps_write_after_discard(start, pause) && is_every_write_kept;
     }
     CHECK(is_every_write_kept);
 }
