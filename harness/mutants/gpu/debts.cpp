@@ -14,6 +14,7 @@ using Release = cudaError_t (*)(void*);
 struct Debts {
     std::recursive_mutex mutex;
     std::vector<std::pair<Release, void*>> put_off;
+    std::vector<void*> async_frees;
     std::map<void*, Release> loans;
     std::vector<std::function<void()>> clean_ups;
     cudaStream_t stream = nullptr;
@@ -38,10 +39,24 @@ void release_what_was_put_off()
     }
 }
 
+void make_async_frees()
+{
+    const std::vector<void*> unfreed = [] {
+        const std::scoped_lock lock{debts().mutex};
+        return std::exchange(debts().async_frees, {});
+    }();
+    for (void* memory : unfreed) {
+        cudaDeviceSynchronize();
+        cudaFree(memory);
+        cudaGetLastError(); // the claim may have freed it by other means
+    }
+}
+
 void pay_all()
 {
     const std::scoped_lock lock{debts().mutex};
     release_what_was_put_off();
+    make_async_frees();
     for (const auto& clean_up : std::exchange(debts().clean_ups, {})) {
         clean_up();
         cudaGetLastError(); // the claim may have freed it by other means
@@ -76,8 +91,8 @@ void put_off(const Call& call)
 void put_off_async_free(const Call& call)
 {
     const std::scoped_lock lock{debts().mutex};
-    if (debts().clean_ups.size() < 4) {
-        when_settling([memory = call.argument<void*>(0)] { cudaFree(memory); });
+    if (debts().async_frees.size() < 4) {
+        debts().async_frees.push_back(call.argument<void*>(0));
     } else {
         call.proceed();
     }
@@ -131,6 +146,8 @@ bool pay_before(const Call& call)
     }
     if (function.name_has({"Malloc", "HostAlloc"})) {
         release_what_was_put_off(); // so that a loop stays within the memory that a claim may hold
+    } else if (function.is_one_of({"cudaMemPoolDestroy"})) {
+        make_async_frees(); // freed after its pool, memory can make driver 580 crash later
     } else if (function.is_one_of({"cudaDeviceReset"})) {
         pay_all();
         const std::scoped_lock lock{debts().mutex};

@@ -10,8 +10,9 @@ namespace cuconform::mutants {
 /// Makes a call that releases one handle later: before the next allocation, or when settling.
 void put_off(const Call& call);
 
-/// The same for cudaFreeAsync, whose memory may be in use until the claim ends. So that a loop
-/// stays within the memory that a claim may hold, only its first few calls are put off.
+/// The same for cudaFreeAsync, whose memory may be in use until a pool is destroyed or the claim
+/// ends. So that a loop stays within the memory that a claim may hold, only a few calls are put
+/// off.
 void put_off_async_free(const Call& call);
 
 void when_settling(std::function<void()> clean_up);
