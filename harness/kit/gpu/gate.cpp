@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cstdlib>
 #include <cstring>
 #include <future>
 #include <optional>
@@ -39,6 +40,13 @@ const Slots& slots()
                      static_cast<detail::GateSlot*>(on_device)};
     }();
     return all;
+}
+
+/// The tool's launches return at once, but its kernels take turns. Probing for that would excuse
+/// a GPU that really has the fault, so this goes by a variable that the tool sets.
+bool is_under_compute_sanitizer()
+{
+    return std::getenv("NV_SANITIZER_INJECTION_PORT_BASE") != nullptr;
 }
 
 /// Nothing if the call was disturbed for too long to tell. Ends before the gate would expire.
@@ -74,13 +82,13 @@ std::optional<Call> watch_call(const std::future<void>& returned, const os::Thre
 
 Gate::Gate(cudaStream_t stream) : stream_{stream}
 {
+    unsupported_unless(!is_under_compute_sanitizer(),
+                       "kernels that run side by side, which compute-sanitizer prevents");
     const detail::OwnCalls own;
     detail::load_kernels_of_running_claim();
-    // A serialized launch returns only after the gate has expired. Under memcheck it takes a
-    // second launch in the stream to show that.
+    // A serialized launch returns only after the gate has expired.
     const auto launch_waits = [this] {
         launch();
-        detail::launch_spin(0, stream_);
         open();
         return has_expired();
     };
