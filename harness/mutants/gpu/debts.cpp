@@ -41,11 +41,8 @@ void release_what_was_put_off()
 
 void make_async_frees()
 {
-    const std::vector<void*> unfreed = [] {
-        const std::scoped_lock lock{debts().mutex};
-        return std::exchange(debts().async_frees, {});
-    }();
-    for (void* memory : unfreed) {
+    const std::scoped_lock lock{debts().mutex};
+    for (void* memory : std::exchange(debts().async_frees, {})) {
         cudaDeviceSynchronize();
         cudaFree(memory);
         cudaGetLastError(); // the claim may have freed it by other means
