@@ -68,11 +68,11 @@ if(CUCONFORM_CASES)
     test_reproducer(streams.independent 3 "set-up failed: cudaSetDevice")
     test_reproducer(errors.fault-stops-kernel 3 "Pass --allow-faults")
 
-    add_test(NAME "a gate is unsupported under compute-sanitizer"
+    add_test(NAME "a gate is inconclusive under compute-sanitizer"
              COMMAND claims_worker --run printf.may-be-lost-without-synchronize)
-    set_tests_properties("a gate is unsupported under compute-sanitizer" PROPERTIES
+    set_tests_properties("a gate is inconclusive under compute-sanitizer" PROPERTIES
                          ENVIRONMENT NV_SANITIZER_INJECTION_PORT_BASE=49152
-                         PASS_REGULAR_EXPRESSION "verdict: unsupported.*compute-sanitizer")
+                         PASS_REGULAR_EXPRESSION "verdict: inconclusive.*compute-sanitizer")
     add_test(NAME "the quick check touches every area"
              COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/quick-test" "$<TARGET_FILE:cuconform>")
     add_test(NAME "the installed tree runs anywhere"

@@ -41,6 +41,9 @@ std::string value_of(const std::string& subject, const Environment& environment)
     if (subject == "driver") {
         return environment.driver;
     }
+    if (subject == "driver_cuda") {
+        return environment.driver_cuda;
+    }
     if (subject == "architecture") {
         return environment.architecture;
     }

@@ -6,6 +6,7 @@
 
 namespace cuconform::kit {
 
+using model::ErratumKind;
 using model::Kind;
 
 /// The fields of CLAIM, in the order in which they are written.

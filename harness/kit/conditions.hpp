@@ -44,6 +44,7 @@ private:
 
 inline constexpr Subject toolkit{"toolkit"};
 inline constexpr Subject driver{"driver"};
+inline constexpr Subject driver_cuda{"driver_cuda"}; ///< the CUDA version that the driver supports
 inline constexpr Subject compute_capability{"compute_capability"};
 inline constexpr Subject gpu_count{"gpu_count"};
 

@@ -61,9 +61,23 @@ struct Condition {
     bool operator==(const Condition&) const = default;
 };
 
+/// Where the blame for a refutation lies, the gravest first.
+enum class ErratumKind : std::uint8_t {
+    fault,         ///< CUDA does the wrong thing
+    documentation, ///< the text is wrong
+    implied,       ///< the text only suggests the promise, or the input was invalid
+};
+
+constexpr auto names_of(ErratumKind /*tag*/)
+{
+    return std::to_array<std::string_view>({"fault", "documentation", "implied"});
+}
+
 /// What is known to be wrong with a statement. It explains a refutation and never changes one.
 struct Erratum {
     std::vector<Condition> when{};
+    std::optional<ErratumKind> kind{};
+    std::string cause{}; ///< a name that errata with one root share, so that they count once
     std::string correction{};
     std::vector<Failure> seen{};
 

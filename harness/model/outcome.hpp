@@ -25,6 +25,15 @@ inline constexpr std::array all_verdicts{Verdict::holds,        Verdict::refuted
 /// The name of the variant that takes the checks made outside any other.
 inline constexpr std::string_view default_variant = "default";
 
+/// In a reason, this leads the other work that was seen to get in the claim's way.
+inline constexpr std::string_view contention_mark = "contention: ";
+
+/// Starts the reason of a variant that a call held up, by blocking where it should not.
+inline constexpr std::string_view blocked_mark = "a gate expired";
+
+/// What a variant needs, and lacks on a machine with one GPU.
+inline constexpr std::string_view second_gpu = "a second GPU";
+
 struct Check {
     bool passed{};
     std::string expression{};

@@ -88,19 +88,20 @@ Report report_of(std::vector<Result> results, Environment environment)
 Report full_report(const std::string& text)
 {
     const Condition condition{text, Relation::at_least, text};
-    const Claim claim{.id = "area." + text,
-                      .statement = text,
-                      .remark = text,
-                      .sources = {{SourceKind::tutorial, text, text, text}},
-                      .functions = {text},
-                      .kind = Kind::measured,
-                      .needs = {condition},
-                      .variables = {{text, text}},
-                      .errata = {{{condition}, text, {{text, text}, {text}}}},
-                      .quick = true,
-                      .file = text,
-                      .line = 7,
-                      .code = text};
+    const Claim claim{
+        .id = "area." + text,
+        .statement = text,
+        .remark = text,
+        .sources = {{SourceKind::tutorial, text, text, text}},
+        .functions = {text},
+        .kind = Kind::measured,
+        .needs = {condition},
+        .variables = {{text, text}},
+        .errata = {{{condition}, ErratumKind::fault, text, text, {{text, text}, {text}}}},
+        .quick = true,
+        .file = text,
+        .line = 7,
+        .code = text};
     const std::vector<Series> series{{text, {{1024, 2, 1, 3, text}, {4096, 5, 4, 6, text}}}};
     const Outcome outcome{
         .verdict = Verdict::refuted,

@@ -24,7 +24,7 @@ Result judged(const Claim& claim, const std::vector<Outcome>& outcomes,
 Claim with_erratum(std::vector<Condition> when, std::vector<Failure> seen)
 {
     Claim claim = claim_named("a.b");
-    claim.errata = {{std::move(when), "Instead.", std::move(seen)}};
+    claim.errata = {{.when = std::move(when), .correction = "Instead.", .seen = std::move(seen)}};
     return claim;
 }
 

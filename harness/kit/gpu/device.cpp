@@ -16,6 +16,28 @@ int device_attribute(cudaDeviceAttr which)
     return value;
 }
 
+void open_second_gpu()
+{
+    const detail::OwnCalls own;
+    int count = 0;
+    MUST(cudaGetDeviceCount(&count));
+    unsupported_unless(count > 1, std::string{model::second_gpu});
+    constexpr std::size_t enough_bytes = std::size_t{256} << 20U;
+    std::size_t free = 0;
+    std::size_t total = 0;
+    cudaError_t opened = cleared(cudaSetDevice(1));
+    if (opened == cudaSuccess) {
+        opened = cleared(cudaMemGetInfo(&free, &total));
+    }
+    MUST(cudaSetDevice(0));
+    if (opened != cudaErrorDevicesUnavailable && opened != cudaErrorMemoryAllocation) {
+        detail::must(opened, "opening the second GPU");
+    }
+    if (free < enough_bytes) {
+        inconclusive(text(model::contention_mark, "the second GPU is taken or full"));
+    }
+}
+
 void synchronize()
 {
     const detail::OwnCalls own;

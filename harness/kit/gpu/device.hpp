@@ -10,6 +10,11 @@ namespace cuconform::kit {
 /// Of the GPU under test, which is always device 0.
 int device_attribute(cudaDeviceAttr which);
 
+/// Opens a context on device 1, and leaves device 0 current. Call it before any other use of that
+/// GPU. The variant is unsupported if there is none, and inconclusive if others have filled or
+/// taken it.
+void open_second_gpu();
+
 /// Waits for the whole device. A failed launch or kernel makes the claim an error.
 void synchronize();
 

@@ -42,11 +42,13 @@ const Slots& slots()
     return all;
 }
 
-/// The tool's launches return at once, but its kernels take turns. Probing for that would excuse
-/// a GPU that really has the fault, so this goes by a variable that the tool sets.
-bool is_under_compute_sanitizer()
+/// Ends the variant if a variable shows a setting or a tool that makes kernels take turns.
+void give_way_to(const char* variable, const char* what)
 {
-    return std::getenv("NV_SANITIZER_INJECTION_PORT_BASE") != nullptr;
+    if (const char* value = std::getenv(variable);
+        value != nullptr && std::strcmp(value, "0") != 0) {
+        inconclusive(text(model::contention_mark, what, " makes kernels take turns"));
+    }
 }
 
 /// Nothing if the call was disturbed for too long to tell. Ends before the gate would expire.
@@ -82,8 +84,8 @@ std::optional<Call> watch_call(const std::future<void>& returned, const os::Thre
 
 Gate::Gate(cudaStream_t stream) : stream_{stream}
 {
-    unsupported_unless(!is_under_compute_sanitizer(),
-                       "kernels that run side by side, which compute-sanitizer prevents");
+    // This tool's launches return at once, so the trial below cannot see it.
+    give_way_to("NV_SANITIZER_INJECTION_PORT_BASE", "compute-sanitizer");
     const detail::OwnCalls own;
     detail::load_kernels_of_running_claim();
     // A serialized launch returns only after the gate has expired.
@@ -95,9 +97,12 @@ Gate::Gate(cudaStream_t stream) : stream_{stream}
     // Seeing it twice rules out a host that merely stalled.
     // NOLINTNEXTLINE(misc-redundant-expression): each call is a new launch
     static const bool launches_are_serialized = launch_waits() && launch_waits();
-    unsupported_unless(
-        !launches_are_serialized,
-        "asynchronous launches, which CUDA_LAUNCH_BLOCKING or a tool has turned off");
+    if (launches_are_serialized) {
+        give_way_to("CUDA_LAUNCH_BLOCKING", "CUDA_LAUNCH_BLOCKING");
+        give_way_to("CUDA_INJECTION64_PATH", "the tool in CUDA_INJECTION64_PATH");
+        inconclusive(
+            text(model::blocked_mark, " in its own launch: launches wait for their kernels"));
+    }
     launch();
 }
 
@@ -105,8 +110,8 @@ Gate::~Gate() // NOLINT(bugprone-exception-escape): current() throws only if non
 {
     open();
     if (has_expired() && Recorder::exists()) {
-        Recorder::current().invalidate("a gate expired before it was opened: a call waited "
-                                       "behind it, or the machine is too busy");
+        Recorder::current().invalidate(
+            text(model::blocked_mark, " before it was opened, as when a call waits behind it"));
     }
 }
 

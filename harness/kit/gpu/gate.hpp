@@ -32,7 +32,7 @@ inline constexpr std::chrono::microseconds little_patience = std::chrono::millis
 ///
 /// It is a kernel that waits on a mapped flag. If nobody opens it within 400 ms it expires, and
 /// the variant is inconclusive. Freeing memory waits for every closed gate, so declare a gate
-/// after the memory in its scope. Where launches are serialized, the variant is unsupported.
+/// after the memory in its scope. So is it where launches are serialized.
 /// Use gates in the claim's own process: a child has no variant to make inconclusive.
 class Gate {
 public:
@@ -63,7 +63,7 @@ private:
     std::uint32_t ticket_ = 0;
 };
 
-/// Ends the variant as unsupported where launches are serialized. A Gate does this itself; an
+/// Ends the variant as inconclusive where launches are serialized. A Gate does this itself; an
 /// experiment that needs kernels to run side by side, and has no gate, calls this first.
 void require_asynchronous_launches();
 
