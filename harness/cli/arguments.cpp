@@ -315,8 +315,7 @@ private:
         take_format(merge, {"text", "html", "json"});
         take_path(merge, "--out", "DIR", arguments_.out,
                   "Also write fleet.json and fleet.html here");
-        merge.add_flag("--strict-timings", arguments_.options.strict_timings,
-                       "Compare the verdicts of measured claims too");
+        take_judging(merge);
     }
 
     void declare_fleet_run(CLI::App& run)

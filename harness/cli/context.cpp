@@ -84,7 +84,7 @@ judge::Waivers chosen_waivers(const Arguments& arguments, const std::vector<mode
         std::vector<model::Waiver> waivers = model::parse_waivers(text);
         for (const model::Waiver& waiver : waivers) {
             const auto fault = run::fault_of_pattern(waiver.claim, known);
-            if (fault && !known.empty()) {
+            if (fault && !known.empty() && waiver.fact.empty()) {
                 throw model::InputError{fmt::format("line {}: {}", waiver.line, *fault)};
             }
         }

@@ -1,5 +1,7 @@
 #include "judge/changes.hpp"
 
+#include "judge/symptoms.hpp"
+#include "model/doubt.hpp"
 #include "model/quantities.hpp"
 
 #include <algorithm>
@@ -69,15 +71,6 @@ std::string seen_in(const Variant& variant, const Variant& twin)
     }
     return std::string{name_of(variant.verdict)} +
            (variant.reason.empty() ? "" : ": " + variant.reason);
-}
-
-/// A race or a measurement sees another value each time, and its erratum then gives none.
-bool has_unsteady_value(const Claim& claim, const std::string& variant)
-{
-    return claim.kind == Kind::measured ||
-           std::ranges::any_of(claim.errata, [&](const Erratum& erratum) {
-               return std::ranges::count(erratum.seen, Failure{variant}) > 0;
-           });
 }
 
 /// Gathers the changes of one claim.
@@ -251,13 +244,6 @@ private:
 };
 
 } // namespace
-
-bool is_broken(const Result& result)
-{
-    const bool is_measured = result.claim.kind == Kind::measured;
-    return result.outcome.verdict == Verdict::error ||
-           (!is_measured && (!result.expected || !result.waiver.empty()));
-}
 
 std::vector<Change> changes_between(const Result& before, const Result& after,
                                     Strictness strictness)

@@ -14,7 +14,4 @@ struct Strictness {
 std::vector<model::Change> changes_between(const model::Result& before, const model::Result& after,
                                            Strictness strictness);
 
-/// An error, a flaky claim or a refutation that no erratum foretold, waived or not.
-bool is_broken(const model::Result& result);
-
 } // namespace cuconform::judge

@@ -2,6 +2,7 @@
 
 #include "judge/changes.hpp"
 #include "judge/pairing.hpp"
+#include "model/doubt.hpp"
 #include "model/tally.hpp"
 
 #include <fmt/format.h>

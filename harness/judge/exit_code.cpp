@@ -13,6 +13,15 @@ ExitCode worse_of(ExitCode first, ExitCode second)
     return is_bad_input ? ExitCode::bad_input : std::max(first, second);
 }
 
+ExitCode exit_code_of(const model::Account& account)
+{
+    const model::Standing standing = standing_of(account);
+    if (standing == model::Standing::worse) {
+        return ExitCode::unexpected;
+    }
+    return standing == model::Standing::fine ? ExitCode::success : ExitCode::unusable;
+}
+
 ExitCode exit_code_of(const model::Report& report)
 {
     const model::Tally tally{report.results};

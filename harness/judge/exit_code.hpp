@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/account.hpp"
 #include "model/audit.hpp"
 #include "model/comparison.hpp"
 #include "model/fleet.hpp"
@@ -17,6 +18,7 @@ enum class ExitCode : std::uint8_t {
 /// 2 beats 3, and 3 beats 1.
 ExitCode worse_of(ExitCode first, ExitCode second);
 
+ExitCode exit_code_of(const model::Account& account);
 ExitCode exit_code_of(const model::Report& report);
 ExitCode exit_code_of(const model::Comparison& comparison);
 ExitCode exit_code_of(const model::Proof& proof);

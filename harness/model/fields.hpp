@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/account.hpp"
 #include "model/codec.hpp"
 #include "model/comparison.hpp"
 #include "model/protocol.hpp"
@@ -33,6 +34,8 @@ void fields(auto& io, Is<Failure> auto& failure)
 void fields(auto& io, Is<Erratum> auto& erratum)
 {
     io.optional("when", erratum.when);
+    io.optional("kind", erratum.kind);
+    io.optional("cause", erratum.cause);
     io.required("correction", erratum.correction);
     io.optional("seen", erratum.seen);
 }
@@ -213,12 +216,23 @@ void fields(auto& io, Is<Checkup> auto& checkup)
     io.required("environment", checkup.environment);
 }
 
+void fields(auto& io, Is<Item> auto& item)
+{
+    io.required("standing", item.standing);
+    io.required("kind", item.kind);
+    io.required("name", item.name);
+    io.required("cause", item.cause);
+}
+
 void fields(auto& io, Is<WaiverUse> auto& use)
 {
     io.required("claim", use.waiver.claim);
+    io.required("fact", use.waiver.fact);
     io.required("reason", use.waiver.reason);
     io.required("expires", use.waiver.expires);
     io.required("scope", use.waiver.scope);
+    io.required("seen", use.waiver.seen);
+    io.required("hosts", use.waiver.hosts);
     io.required("line", use.waiver.line);
     io.required("status", use.status);
 }

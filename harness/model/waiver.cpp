@@ -7,7 +7,6 @@
 
 // toml++ asserts things of its input that it goes on to report as errors.
 #define TOML_ASSERT(condition) static_cast<void>(0)
-#define TOML_ENABLE_FORMATTERS 0 // NOLINT(modernize-macro-to-enum)
 #include <toml++/toml.h>
 
 #include <algorithm>
@@ -17,8 +16,8 @@
 namespace cuconform::model {
 namespace {
 
-constexpr std::array<std::string_view, 6> waiver_keys{"claim",  "reason",  "expires",
-                                                      "driver", "toolkit", "architecture"};
+constexpr std::array<std::string_view, 9> waiver_keys{
+    "claim", "fact", "reason", "expires", "seen", "hosts", "driver", "toolkit", "architecture"};
 
 [[noreturn]] void refuse(std::size_t line, std::string_view cause)
 {
@@ -85,6 +84,29 @@ std::string text_in(const toml::node& node, std::string_view key)
     return text;
 }
 
+/// One text, or a list of them. An empty list would tie the waiver to nothing.
+std::vector<std::string> texts_in(const toml::table& table, std::string_view key)
+{
+    const toml::node* node = table.get(key);
+    if (node == nullptr) {
+        return {};
+    }
+    const auto text_of = [&](const toml::node& each) {
+        const std::optional<std::string> text = each.value_exact<std::string>();
+        if (!text) {
+            refuse(each, fmt::format("\"{}\" must be a text in quotes, or a list of them", key));
+        }
+        return *text;
+    };
+    const toml::array* list = node->as_array();
+    if (list == nullptr || list->empty()) {
+        return {text_of(*node)};
+    }
+    std::vector<std::string> texts;
+    std::ranges::transform(*list, std::back_inserter(texts), text_of);
+    return texts;
+}
+
 std::string date_in(const toml::node& node)
 {
     const std::optional<toml::date> date = node.value_exact<toml::date>();
@@ -130,9 +152,16 @@ Waiver waiver_in(const toml::table& table)
                                                         key.str(), fmt::join(waiver_keys, ", ")));
         }
     }
-    const toml::node& claim = required(table, "claim");
-    Waiver waiver{.line = static_cast<int>(claim.source().begin.line)};
-    waiver.claim = text_in(claim, "claim");
+    const bool is_of_fact = table.contains("fact");
+    if (is_of_fact && table.contains("claim")) {
+        refuse(table, R"(a waiver has a "claim" or a "fact", not both)");
+    }
+    const char* const subject_key = is_of_fact ? "fact" : "claim";
+    const toml::node& subject = required(table, subject_key);
+    Waiver waiver{.line = static_cast<int>(subject.source().begin.line)};
+    (is_of_fact ? waiver.fact : waiver.claim) = text_in(subject, subject_key);
+    waiver.seen = texts_in(table, "seen");
+    waiver.hosts = texts_in(table, "hosts");
     waiver.reason = text_in(required(table, "reason"), "reason");
     waiver.expires = date_in(required(table, "expires"));
     for (const char* key : {"driver", "toolkit", "architecture"}) {
@@ -143,7 +172,40 @@ Waiver waiver_in(const toml::table& table)
     return waiver;
 }
 
+/// "key = …" on a line; nothing if there is no value.
+std::string assignment(std::string_view key, const std::vector<std::string>& values)
+{
+    std::vector<std::string> quoted;
+    for (const std::string& value : values) {
+        std::ostringstream text;
+        const toml::value<std::string> node{value};
+        text << toml::toml_formatter{node, toml::format_flags::allow_unicode_strings};
+        quoted.push_back(text.str());
+    }
+    if (quoted.size() > 1) {
+        return fmt::format("{} = [{}]\n", key, fmt::join(quoted, ", "));
+    }
+    return quoted.empty() ? "" : fmt::format("{} = {}\n", key, quoted.front());
+}
+
 } // namespace
+
+std::string to_toml(const Waiver& waiver)
+{
+    std::string text = "[[waiver]]\n";
+    text += waiver.fact.empty() ? assignment("claim", {waiver.claim})
+                                : assignment("fact", {waiver.fact});
+    text += assignment("seen", waiver.seen) + assignment("hosts", waiver.hosts);
+    std::map<std::string, std::vector<std::string>> bounds;
+    for (const auto& [subject, relation, value] : waiver.scope) {
+        bounds[subject].push_back(
+            relation == Relation::equal ? value : fmt::format("{} {}", name_of(relation), value));
+    }
+    for (const auto& [subject, parts] : bounds) {
+        text += assignment(subject, {fmt::format("{}", fmt::join(parts, ", "))});
+    }
+    return text + assignment("reason", {waiver.reason}) + "expires = " + waiver.expires + '\n';
+}
 
 std::vector<Waiver> parse_waivers(std::string_view text)
 {

@@ -1,6 +1,7 @@
 #include "render/diff_words.hpp"
 
 #include "model/quantities.hpp"
+#include "render/waiver_words.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -121,14 +122,7 @@ std::vector<std::string> notes_on(const Comparison& comparison)
         notes.push_back(
             fmt::format("There is no old run to compare {} ({}) with.", come.gpu, come.gpu_uuid));
     }
-    for (const auto& [waiver, status] : comparison.waivers) {
-        if (status == WaiverStatus::expired || status == WaiverStatus::unused) {
-            notes.push_back(
-                fmt::format("The waiver for {} (line {}) {}.", waiver.claim, waiver.line,
-                            status == WaiverStatus::expired ? "expired on " + waiver.expires
-                                                            : "is unused: nothing needed it"));
-        }
-    }
+    std::ranges::move(waiver_notes(comparison.waivers), std::back_inserter(notes));
     return notes;
 }
 

@@ -14,10 +14,9 @@ std::string utc_now()
     return text.data();
 }
 
-std::string utc_today()
+std::chrono::sys_days utc_today()
 {
-    const std::string now = utc_now();
-    return now.substr(0, now.find('T'));
+    return std::chrono::floor<std::chrono::days>(std::chrono::system_clock::now());
 }
 
 } // namespace cuconform::run

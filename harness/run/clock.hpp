@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <string>
 
 namespace cuconform::run {
@@ -7,7 +8,6 @@ namespace cuconform::run {
 /// "2027-03-31T12:00:00Z"
 std::string utc_now();
 
-/// "2027-03-31"
-std::string utc_today();
+std::chrono::sys_days utc_today();
 
 } // namespace cuconform::run

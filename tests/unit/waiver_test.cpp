@@ -8,6 +8,8 @@ namespace {
 
 using namespace model;
 
+constexpr std::chrono::sys_days last_day = std::chrono::year{2027} / 3 / 31;
+
 const std::string plain_waiver = R"([[waiver]]
 claim = "a.*"
 reason = "Known."
@@ -26,7 +28,7 @@ std::string refusal_of_waivers(const std::string& text)
 
 /// What becomes of the waiver when a run has this one result.
 std::string_view fate_of(const std::string& scope, const Environment& environment,
-                         bool is_needed = true, const std::string& today = "2027-03-31")
+                         bool is_needed = true, std::chrono::sys_days today = last_day)
 {
     judge::Waivers waivers{parse_waivers(plain_waiver + scope), today};
     Report report = report_of({result_of("a.b", Verdict::refuted, !is_needed)}, environment);
@@ -41,14 +43,14 @@ TEST_CASE("a waiver applies in its scope and through its last day")
 {
     CHECK(fate_of("", t4()) == "used");
     CHECK(fate_of("", t4(), false) == "unused");
-    CHECK(fate_of("", t4(), true, "2027-04-01") == "expired");
+    CHECK(fate_of("", t4(), true, last_day + std::chrono::days{1}) == "expired");
     CHECK(fate_of("driver = '580'", rtx4090()) == "used");
-    CHECK(fate_of("driver = '580'", t4()) == "idle");
-    CHECK(fate_of("driver = '!= 580'", wsl()) == "idle");
+    CHECK(fate_of("driver = '580'", t4()) == "out-of-scope");
+    CHECK(fate_of("driver = '!= 580'", wsl()) == "out-of-scope");
     CHECK(fate_of("toolkit = '>= 12.9, < 13.2'", rtx4090()) == "used");
-    CHECK(fate_of("toolkit = '>= 12.9, < 13.2'", gh200()) == "idle");
+    CHECK(fate_of("toolkit = '>= 12.9, < 13.2'", gh200()) == "out-of-scope");
     CHECK(fate_of("architecture = 'sm_90'\ntoolkit = '13'", gh200()) == "used");
-    CHECK(fate_of("architecture = '>= sm_100'", gh200()) == "idle");
+    CHECK(fate_of("architecture = '>= sm_100'", gh200()) == "out-of-scope");
 }
 
 TEST_CASE("a waiver withdraws a finding in the scope of the new run")
@@ -57,7 +59,7 @@ TEST_CASE("a waiver withdraws a finding in the scope of the new run")
         std::vector{
             report_of({result_of("a.b", Verdict::holds), result_of("c.d", Verdict::holds)})},
         std::vector{report_of({result_of("a.b", Verdict::refuted)}, gh200())}, false);
-    judge::Waivers{parse_waivers(plain_waiver + "driver = '595'"), "2027-01-01"}.excuse(comparison);
+    judge::Waivers{parse_waivers(plain_waiver + "driver = '595'"), last_day}.excuse(comparison);
     CHECK(findings_in(comparison) == 1);
     CHECK(comparison.diffs.at(0).changes.at(0).waiver == "Known. (until 2027-03-31)");
     CHECK(comparison.waivers.at(0).status == WaiverStatus::used);

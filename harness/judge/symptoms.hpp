@@ -1,0 +1,18 @@
+#pragma once
+
+#include "model/report.hpp"
+#include "model/waiver.hpp"
+
+namespace cuconform::judge {
+
+/// The result as a waiver must name it: the values that its failed checks saw, or what became of
+/// it.
+model::Symptom symptom_of(const model::Result& result);
+
+/// A race or a measurement sees another value each time, and its erratum then gives none.
+bool has_unsteady_value(const model::Claim& claim, const std::string& variant);
+
+/// Adds the values that `symptom` lacks.
+void merge_into(model::Symptom& symptom, const model::Symptom& other);
+
+} // namespace cuconform::judge

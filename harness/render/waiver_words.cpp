@@ -1,0 +1,54 @@
+#include "render/waiver_words.hpp"
+
+#include "render/text.hpp"
+
+#include <fmt/format.h>
+
+namespace cuconform::render {
+namespace {
+
+using namespace model;
+
+std::string remark_on(const WaiverUse& use)
+{
+    switch (use.status) {
+    case WaiverStatus::idle:
+        return "is idle: nothing that it names was checked";
+    case WaiverStatus::out_of_scope:
+        return "does not apply: its scope or hosts do not match";
+    case WaiverStatus::unused:
+        return "is unused: nothing needed it";
+    case WaiverStatus::too_narrow:
+        return "does not name what was seen: give that as its `seen`";
+    case WaiverStatus::expired:
+        return "expired on " + use.waiver.expires;
+    case WaiverStatus::used:
+        break;
+    }
+    return "";
+}
+
+} // namespace
+
+std::vector<std::string> waiver_notes(const std::vector<WaiverUse>& uses)
+{
+    std::vector<std::string> notes;
+    for (const WaiverUse& use : uses) {
+        if (const std::string remark = remark_on(use); !remark.empty()) {
+            notes.push_back(fmt::format("The waiver for {}{} (line {}) {}.", use.waiver.claim,
+                                        use.waiver.fact, use.waiver.line, remark));
+        }
+    }
+    return notes;
+}
+
+std::string waivers_to_paste(const std::vector<Waiver>& waivers)
+{
+    std::string text;
+    for (const Waiver& waiver : waivers) {
+        text += (text.empty() ? "" : "\n") + printable(to_toml(waiver));
+    }
+    return text;
+}
+
+} // namespace cuconform::render
