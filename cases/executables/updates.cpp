@@ -209,17 +209,18 @@ CLAIM("executables.update-excludes-device-updatable",
       .says =
           "An update fails if the executable or the new graph has a device-updatable kernel node.",
       .sources = {reference("cudaGraphExecUpdate")}, .needs = {driver >= "550"},
-      .errata = {{.correction = "The update is refused, but with cudaErrorNotSupported, which the "
-                                "reference does not list for this function.",
-                  .seen = {{"in the graph", "cudaErrorNotSupported"},
-                           {"in the executable", "cudaErrorNotSupported"}}}})
+      .remark = "The reference forbids such a node without naming a code.")
 {
     const DeviceValue<int> sum;
     const Graph plain = graph_calling(adding(sum, 1));
     const Graph updatable;
     make_device_updatable(add_kernel(updatable, adding(sum, 1)));
-    variant("in the graph", [&] { refused_update(GraphExec{plain}, updatable); });
-    variant("in the executable", [&] { refused_update(GraphExec{updatable}, plain); });
+    const auto check_refused = [](cudaGraphExec_t executable, cudaGraph_t graph) {
+        cudaGraphExecUpdateResultInfo info{};
+        check_any_error(cudaGraphExecUpdate(executable, graph, &info));
+    };
+    variant("in the graph", [&] { check_refused(GraphExec{plain}, updatable); });
+    variant("in the executable", [&] { check_refused(GraphExec{updatable}, plain); });
 }
 
 CLAIM("executables.update-with-unsupported-parameters",

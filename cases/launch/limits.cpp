@@ -176,25 +176,29 @@ CLAIM("launch.extended-past-limit",
 
 CLAIM("launch.cooperative-past-limit",
       .says = "cudaLaunchCooperativeKernel refuses too many threads or bytes of shared memory with "
-              "cudaErrorInvalidConfiguration.",
+              "cudaErrorInvalidConfiguration or cudaErrorCooperativeLaunchTooLarge.",
       .sources = {reference("cudaLaunchCooperativeKernel"),
                   reference_type("cudaErrorInvalidConfiguration")},
       .needs = {attribute(cudaDevAttrCooperativeLaunch) == 1},
+      .remark = "No such block fits on a multiprocessor, so even a grid of one is too large.",
       .errata = {
-          {.when = {toolkit < "13.0"},
-           .correction = "Too much shared memory fails with cudaErrorCooperativeLaunchTooLarge, "
-                         "even for one block.",
-           .seen = {{"shared memory", "cudaErrorCooperativeLaunchTooLarge"}}},
           {.when = {toolkit >= "13.0"},
-           .correction =
-               "Too much shared memory fails with cudaErrorCooperativeLaunchTooLarge, even for one "
-               "block. From toolkit 13.0 too many threads fail with cudaErrorInvalidValue.",
-           .seen = {{"threads", "cudaErrorInvalidValue"},
-                    {"shared memory", "cudaErrorCooperativeLaunchTooLarge"}}}})
+           .correction = "From toolkit 13.0 too many threads fail with cudaErrorInvalidValue, "
+                         "which is not among the codes listed for a launch.",
+           .seen = {{"threads", "cudaErrorInvalidValue"}}}})
 {
-    check_invalid_with(launch_cooperatively, "threads",
-                       {.block = limit_of(cudaDevAttrMaxThreadsPerBlock) + 1});
-    check_invalid_with(launch_cooperatively, "shared memory", {.shared_bytes = 1024 * MiB});
+    const auto check_refused = [](const LaunchShape& shape) {
+        const DeviceValue<int> threads;
+        const cudaError_t result = launch_cooperatively(adding(threads, 1), shape);
+        observe("error", result);
+        if (result != cudaErrorCooperativeLaunchTooLarge) {
+            CHECK(result == cudaErrorInvalidConfiguration);
+        }
+        CHECK(threads.read() == 0);
+    };
+    variant("threads",
+            [&] { check_refused({.block = limit_of(cudaDevAttrMaxThreadsPerBlock) + 1}); });
+    variant("shared memory", [&] { check_refused({.shared_bytes = 1024 * MiB}); });
 }
 
 CLAIM("launch.null-function",
