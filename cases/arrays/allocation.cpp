@@ -53,7 +53,8 @@ CLAIM("arrays.info-outputs-are-optional",
 CLAIM("arrays.extent-must-name-a-shape",
       .says = "An extent that fits none of the shapes of an array returns cudaErrorInvalidValue.",
       .sources = {reference("cudaMalloc3DArray")},
-      .remark = "The reference's table starts every width, and every number of layers, at 1.")
+      .remark = "Implied: the reference's table starts every width, and every number of layers, at "
+                "1, and names no error for less.")
 {
     for (const ArrayShape& shape : {ArrayShape{"all zero", {0, 0, 0}, cudaArrayDefault},
                                     ArrayShape{"no width", {0, 8, 0}, cudaArrayDefault},

@@ -38,7 +38,8 @@ CLAIM("copy.exact-bytes",
 }
 
 CLAIM("copy.async-default-infers-direction",
-      .says = "cudaMemcpyAsync with cudaMemcpyDefault infers the direction from the pointers.",
+      .says = "cudaMemcpyAsync with cudaMemcpyDefault infers the direction from the pointers, also "
+              "when it is captured into a graph.",
       .sources = {reference("cudaMemcpyAsync"), reference_type("cudaMemcpyKind")},
       .needs = {attribute(cudaDevAttrUnifiedAddressing) == 1})
 {
@@ -47,6 +48,18 @@ CLAIM("copy.async-default-infers-direction",
         check_box_copied(cudaMemcpyAsync(ends.target.at(odd_run.to), ends.source.at(odd_run.from),
                                          odd_run.extent.width, cudaMemcpyDefault, stream),
                          ends, odd_run);
+    });
+    variant("captured, there and back", [&] {
+        const PinnedArray<int> sent(ramp(10));
+        const DeviceArray<int> device(10);
+        const PinnedArray<int> back(10);
+        Capture capture{stream};
+        CHECK(cleared(cudaMemcpyAsync(device, sent, sent.bytes(), cudaMemcpyDefault, stream)) ==
+              cudaSuccess);
+        CHECK(cleared(cudaMemcpyAsync(back, device, sent.bytes(), cudaMemcpyDefault, stream)) ==
+              cudaSuccess);
+        run_graph(GraphExec{capture.end()});
+        CHECK(back.read() == ramp(10));
     });
 }
 

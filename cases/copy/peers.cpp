@@ -137,11 +137,12 @@ CLAIM("copy.peer-invalid-device",
     });
 }
 
-CLAIM(
-    "copy.3d-peer-width-within-pitch",
-    .says = "A 3D peer copy returns cudaErrorInvalidPitchValue if its rows are wider than a pitch.",
-    .sources = {reference("cudaMemcpy3DPeer"), reference("cudaMemcpy3DPeerAsync")},
-    .remark = "Implied: the reference lists this code for a bad pitch, and names no bad pitch.")
+CLAIM("copy.3d-peer-width-within-pitch",
+      .says = "A 3D peer copy of several rows returns cudaErrorInvalidPitchValue if they are wider "
+              "than a pitch.",
+      .sources = {reference("cudaMemcpy3DPeer"), reference("cudaMemcpy3DPeerAsync")},
+      .remark = "Implied: the reference lists this code for a bad pitch, and names no bad pitch. A "
+                "single row needs no pitch, so it is only observed.")
 {
     const CopyEnds ends = copy_ends(copy_within_device);
     with_3d_peer_copies([&](const auto& copy) {
@@ -149,6 +150,10 @@ CLAIM(
             auto parameters = copy_parameters<cudaMemcpy3DPeerParms>(ends, {.extent = {16, 2, 1}});
             (parameters.*end).pitch = 15;
             CHECK(cleared(copy(&parameters)) == cudaErrorInvalidPitchValue);
+            parameters.extent.height = 1;
+            observe(end == &cudaMemcpy3DPeerParms::srcPtr ? "one row, the source's pitch"
+                                                          : "one row, the target's pitch",
+                    cleared(copy(&parameters)));
         }
     });
 }

@@ -133,7 +133,7 @@ CLAIM("copy.3d-batch-rows-hold-extent",
       .says = "A 3D batch returns cudaErrorInvalidValue for a row length or layer height that is "
               "above zero but below the extent's.",
       .sources = {reference("cudaMemcpy3DBatchAsync")}, .needs = {toolkit >= "13.0"},
-      .remark = "The reference forbids it, and lists no other error.")
+      .remark = "Implied: the reference forbids it, and lists no other error.")
 {
     const CopyEnds ends = copy_ends(copy_within_device, five_slices);
     const Stream stream;

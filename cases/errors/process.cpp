@@ -33,7 +33,9 @@ CLAIM("errors.fault-is-sticky",
               "process is restarted.",
       .sources = {reference_type("cudaErrorIllegalAddress")},
       .about = {"cudaMalloc", "cudaDeviceSynchronize"}, .kind = Kind::fault,
-      .remark = "After a reset, any error counts.")
+      .errata = {{.correction = "After cudaDeviceReset the process still cannot use the GPU, but "
+                                "the code changes to cudaErrorDevicesUnavailable.",
+                  .seen = {{"an allocation after a reset", "cudaErrorDevicesUnavailable"}}}})
 {
     store_on_device(illegal_address(), 1);
     REQUIRE(cleared(call_driver("cuCtxSynchronize")) == cudaErrorIllegalAddress);
@@ -53,7 +55,7 @@ CLAIM("errors.fault-is-sticky",
     observe("cudaGetLastError, once cleared", cudaGetLastError());
     observe("cudaGetDeviceCount", cleared(cudaGetDeviceCount(&count)));
     observe("cudaDeviceReset", cleared(cudaDeviceReset()));
-    variant("an allocation after a reset", [&] { check_any_error(cudaMalloc(&memory, 4)); });
+    check_repeats_fault("an allocation after a reset", cudaMalloc(&memory, 4));
 }
 
 CLAIM("errors.forked-child-has-no-gpu",

@@ -215,7 +215,7 @@ CLAIM("graph-memory.attribute-of-no-such-device",
               "cudaErrorInvalidDevice.",
       .sources = {reference("cudaDeviceGetGraphMemAttribute"),
                   reference("cudaDeviceSetGraphMemAttribute")},
-      .needs = {has_graph_memory()})
+      .needs = {has_graph_memory()}, .remark = "Implied: it is the only error listed.")
 {
     variant("get", [] {
         std::uint64_t bytes = 0;

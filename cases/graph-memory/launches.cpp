@@ -104,16 +104,40 @@ CLAIM("graph-memory.owner-alone-frees",
       .says =
           "An allocation that has a free node in its own graph cannot be freed outside that graph.",
       .sources = {reference("cudaGraphAddMemAllocNode")}, .about = {"cudaFree", "cudaFreeAsync"},
-      .needs = {has_graph_memory()})
+      .needs = {has_graph_memory()},
+      .remark = "After the graph has ended, any free would be a second one. So each is also tried "
+                "while an event holds the graph short of its free node.")
 {
+    const Stream held{cudaStreamNonBlocking};
+    const Stream stream{cudaStreamNonBlocking};
+    const Event event;
+    MUST(cudaEventRecord(event, held));
     const Graph graph;
     const AllocationNode allocation{graph};
-    add_free_node(graph, allocation.address(), {allocation.node()});
+    auto* const allocated = allocation.node();
+    cudaGraphNode_t wait = nullptr;
+    MUST(cudaGraphAddEventWaitNode(&wait, graph, &allocated, 1, event));
+    add_free_node(graph, allocation.address(), {wait});
     const GraphExec executable{graph};
-    run_graph(executable);
-    variant("cudaFree", [&] { check_any_error(cudaFree(allocation.address())); });
-    variant("cudaFreeAsync",
-            [&] { check_any_error(cudaFreeAsync(allocation.address(), nullptr)); });
+    MUST(cudaGraphLaunch(executable, stream));
+    synchronize();
+
+    const auto check_refused = [&](const char* name, const std::function<cudaError_t()>& release) {
+        variant(name, [&] { check_any_error(release()); });
+        variant(text(name, " before the free node"), [&] {
+            const Gate gate{held};
+            MUST(cudaEventRecord(event, held));
+            cudaError_t result = cudaSuccess;
+            gate.while_closed([&] {
+                MUST(cudaGraphLaunch(executable, stream));
+                result = release();
+            });
+            check_any_error(result);
+        });
+        synchronize();
+    };
+    check_refused("cudaFree", [&] { return cudaFree(allocation.address()); });
+    check_refused("cudaFreeAsync", [&] { return cudaFreeAsync(allocation.address(), nullptr); });
 }
 
 CLAIM("graph-memory.relaunch-needs-a-free",

@@ -208,11 +208,15 @@ CLAIM("launch.cluster-dimension-must-be-set",
     }
 }
 
-CLAIM("launch.portable-cluster-size",
-      .says = "On compute capability 9.0 a cluster holds at most 8 blocks, unless its kernel "
-              "allows a size that is not portable.",
-      .sources = {reference_type("cudaFuncAttributes"), reference("cudaFuncSetAttribute")},
-      .needs = {toolkit >= "12.8", compute_capability == "9.0"}, .compiles = compile_cluster_image)
+CLAIM(
+    "launch.portable-cluster-size",
+    .says = "On compute capability 9.0 a cluster holds at most 8 blocks, unless its kernel "
+            "allows a size that is not portable.",
+    .sources = {reference_type("cudaFuncAttributes"), reference("cudaFuncSetAttribute")},
+    .needs = {toolkit >= "12.8", compute_capability == "9.0"},
+    .remark =
+        "A larger cluster is promised only where cudaOccupancyMaxActiveClusters finds room for it.",
+    .compiles = compile_cluster_image)
 {
     const ClusterKernels kernels;
     const KernelCall call = kernels.call("any_shape");
@@ -224,7 +228,16 @@ CLAIM("launch.portable-cluster-size",
 
     MUST(set_for_kernel(call, cudaFuncAttributeNonPortableClusterSizeAllowed, 1));
     CHECK(attributes_of_kernel(call).nonPortableClusterSizeAllowed == 1);
-    observe("9 blocks, once allowed", launch(9));
+    const cudaError_t once_allowed = launch(9);
+    observe("9 blocks, once allowed", once_allowed);
+    variant("once allowed", [&] {
+        cudaLaunchAttribute shape = clusters_of(9);
+        const cudaLaunchConfig_t configuration{9, 1, 0, nullptr, &shape, 1};
+        int clusters = 0;
+        cleared(cudaOccupancyMaxActiveClusters(&clusters, call.function(), &configuration));
+        unsupported_unless(clusters > 0, "room for a cluster of 9 blocks");
+        CHECK(once_allowed == cudaSuccess);
+    });
 }
 
 CLAIM("launch.cluster-policy-read-back",

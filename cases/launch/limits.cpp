@@ -149,6 +149,10 @@ CLAIM("launch.shared-size-not-truncated",
             [&] { check_any_error(launch_plainly(storing(stored, 7), shape)); });
     variant("cudaLaunchKernelExC",
             [&] { check_any_error(launch_extended(storing(stored, 7), shape)); });
+    // If only the low bits are read, the first of these succeeds and the second does not.
+    observe("4 GiB and 16 bytes",
+            launch_plainly(storing(stored, 7), {.shared_bytes = (4096 * MiB) + 16}));
+    observe("5 GiB", launch_plainly(storing(stored, 7), {.shared_bytes = 5120 * MiB}));
 }
 
 CLAIM("launch.extended-past-limit",

@@ -69,7 +69,8 @@ void check_sends_each_range(BatchCall call)
     CHECK(last_prefetch_of(another) == 0);
 }
 
-bool keeps_write_after_discard(cudaMemLocation start, std::chrono::milliseconds pause)
+/// What a page that held only 'x' starts with, after a discard and then a kernel that stores 7.
+int read_after_discard_and_write(cudaMemLocation start, std::chrono::milliseconds pause)
 {
     const ManagedPages memory;
     std::ranges::fill(memory.pages(0, 2), 'x');
@@ -85,7 +86,7 @@ bool keeps_write_after_discard(cudaMemLocation start, std::chrono::milliseconds 
     MUST(prefetch_range(memory, cpu_location, stream));
     synchronize();
     CHECK(std::ranges::count(memory.pages(1), 'x') == std::ssize(memory.pages(1)));
-    return *memory.ints() == 7;
+    return *memory.ints();
 }
 
 } // namespace
@@ -227,11 +228,18 @@ CLAIM("managed.discard-undone-by-writing",
                                 "as if the discard had come last.",
                   .seen = {{"default", "false"}}}})
 {
-    bool is_every_write_kept = true;
+    std::vector<int> in_place_of_7;
     for (unsigned round = 0; round < 20; ++round) {
         const cudaMemLocation start = round % 2 == 0 ? first_gpu_location : cpu_location;
-        const std::chrono::milliseconds pause{is_every_write_kept ? 1U << (round / 3) : 0U};
-        is_every_write_kept = keeps_write_after_discard(start, pause) && is_every_write_kept;
+        const std::chrono::milliseconds pause{in_place_of_7.empty() ? 1U << (round / 3) : 0U};
+        if (const int value = read_after_discard_and_write(start, pause); value != 7) {
+            in_place_of_7.push_back(value);
+        }
+    }
+    const bool is_every_write_kept = in_place_of_7.empty();
+    if (!is_every_write_kept) {
+        evidence(text(in_place_of_7.size(), " of 20 writes were lost, and read back as"),
+                 describe(in_place_of_7));
     }
     CHECK(is_every_write_kept);
 }

@@ -166,11 +166,13 @@ CLAIM("managed.prefetch-needs-concurrent-access",
     check_any_error(prefetch_range(memory, first_gpu_location));
 }
 
-CLAIM("managed.prefetch-other-memory",
-      .says = "cudaMemPrefetchAsync returns cudaErrorInvalidValue for device memory, and for "
-              "pageable memory that the device cannot reach.",
-      .sources = {reference("cudaMemPrefetchAsync")},
-      .needs = {attribute(cudaDevAttrConcurrentManagedAccess) == 1})
+CLAIM(
+    "managed.prefetch-other-memory",
+    .says = "cudaMemPrefetchAsync returns cudaErrorInvalidValue for device memory, and for "
+            "pageable memory that the device cannot reach.",
+    .sources = {reference("cudaMemPrefetchAsync")},
+    .needs = {attribute(cudaDevAttrConcurrentManagedAccess) == 1},
+    .remark = "Implied: the reference forbids such memory, and lists this code for a bad argument.")
 {
     with_each_unmanaged_range([](ManagedRange range) {
         CHECK(prefetch_range(range, first_gpu_location) == cudaErrorInvalidValue);

@@ -148,7 +148,9 @@ CLAIM("nodes.attribute-must-suit-nodes",
       .says = "A kernel node refuses, with cudaErrorInvalidValue, an attribute that is valid only "
               "for streams or only for launches.",
       .sources = {reference("cudaGraphKernelNodeSetAttribute"),
-                  reference_type("cudaLaunchAttributeID")})
+                  reference_type("cudaLaunchAttributeID")},
+      .remark = "Implied: the reference says where each attribute is valid, and lists this code "
+                "for a bad argument.")
 {
     const LoneKernelNode node;
     variant("the synchronization policy", [&] {

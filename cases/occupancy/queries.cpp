@@ -112,11 +112,16 @@ CLAIM("occupancy.available-shared-fits",
 CLAIM("occupancy.available-shared-is-most",
       .says = "With more than the dynamic shared size that is available for N blocks, fewer than N "
               "fit on a multiprocessor.",
-      .sources = {reference("cudaOccupancyAvailableDynamicSMemPerBlock")})
+      .sources = {reference("cudaOccupancyAvailableDynamicSMemPerBlock")},
+      .remark = "This bounds the answer from below, and occupancy.available-shared-fits from "
+                "above. Only where both hold is it exact.")
 {
     for (const int blocks : {1, 8, 16}) {
         variant(text("N = ", blocks), [&] {
-            CHECK(predicted_blocks(light_kernel(), 32, available_shared(blocks) + 1) < blocks);
+            const std::size_t bytes = available_shared(blocks);
+            CHECK(predicted_blocks(light_kernel(), 32, bytes + 1) < blocks);
+            observe("the extra byte decides",
+                    predicted_blocks(light_kernel(), 32, bytes) >= blocks);
         });
     }
 }

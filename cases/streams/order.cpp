@@ -117,7 +117,8 @@ CLAIM("streams.synchronize-ignores-other-streams",
       .says = "cudaStreamSynchronize does not wait for the work of another created stream.",
       .sources = {reference("cudaStreamSynchronize")},
       .needs = {attribute(cudaDevAttrConcurrentKernels) == 1},
-      .remark = "The reference names only the given stream's work as what the call waits for.")
+      .remark =
+          "Implied: the reference names only the given stream's work as what the call waits for.")
 {
     CHECK(finishing_work_in(Stream{}, Stream{}) == Call::returns);
 }

@@ -34,6 +34,31 @@ Bytes symbol_as_kernels_see_it()
     return copy.read();
 }
 
+Compilation program_that_prints_defaults()
+{
+    return build_program(R"(#include <cstdio>
+static cudaError_t show(size_t offset, cudaMemcpyKind kind)
+{
+    printf("%zu, %s\n", offset, kind == cudaMemcpyHostToDevice   ? "host to device"
+                                : kind == cudaMemcpyDeviceToHost ? "device to host" : "another");
+    return cudaSuccess;
+}
+cudaError_t cudaMemcpyToSymbol(const void*, const void*, size_t, size_t at, cudaMemcpyKind kind)
+{
+    return show(at, kind);
+}
+cudaError_t cudaMemcpyFromSymbol(void*, const void*, size_t, size_t at, cudaMemcpyKind kind)
+{
+    return show(at, kind);
+}
+int main()
+{
+    const void* const symbol = nullptr;
+    cudaMemcpyToSymbol(symbol, nullptr, 0);
+    cudaMemcpyFromSymbol(nullptr, symbol, 0);
+})");
+}
+
 } // namespace
 
 CLAIM("symbols.partial-copy",
@@ -75,12 +100,16 @@ CLAIM("symbols.offset-copy",
     });
 }
 
-CLAIM("symbols.copy-defaults",
-      .says = "A symbol copy's offset defaults to 0, and its direction to host-to-device (to) or "
-              "device-to-host (from).",
-      .sources = {tutorial::basics("cudaMemcpyToSymbol()"),
-                  tutorial::basics("cudaMemcpyFromSymbol()")},
-      .about = {"cudaMemcpyToSymbol", "cudaMemcpyFromSymbol"})
+CLAIM(
+    "symbols.copy-defaults",
+    .says = "A symbol copy's offset defaults to 0, and its direction to host-to-device (to) or "
+            "device-to-host (from).",
+    .sources = {tutorial::basics("cudaMemcpyToSymbol()"),
+                tutorial::basics("cudaMemcpyFromSymbol()")},
+    .about = {"cudaMemcpyToSymbol", "cudaMemcpyFromSymbol"},
+    .remark = "No copy tells these directions from cudaMemcpyDefault, so a program also defines "
+              "the two functions itself, and prints what the header passes them.",
+    .compiles = [] { program_that_prints_defaults(); })
 {
     reset_symbol();
     const Bytes sent{1, 2};
@@ -88,6 +117,10 @@ CLAIM("symbols.copy-defaults",
     CHECK(cleared(cudaMemcpyToSymbol(symbol_address, sent.data(), 2)) == cudaSuccess);
     CHECK(cleared(cudaMemcpyFromSymbol(received.data(), symbol_address, 3)) == cudaSuccess);
     CHECK(received == Bytes{1, 2, 12});
+    variant("as declared", [] {
+        CHECK(run_program(program_that_prints_defaults()).lines ==
+              Lines{"0, host to device", "0, device to host"});
+    });
 }
 
 CLAIM("symbols.copy-from", .says = "cudaMemcpyFromSymbol reads back what a kernel wrote.",

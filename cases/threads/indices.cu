@@ -84,12 +84,21 @@ CLAIM("threads.global-index-unique",
 }
 
 CLAIM("threads.global-index-2d",
-      .says = "The same formula on x and y covers a 2-D domain exactly once.",
+      .says = "The same formula on x and y covers a 2-D domain exactly once, whatever the shape of "
+              "the blocks and the grid.",
       .sources = {tutorial::notes("索引计算")})
 {
-    const DeviceArray<int> visits(100 * 37);
-    count_visits<<<dim3(7, CONTROL(5, 1)), dim3(16, 8)>>>(visits, 100, 37);
-    CHECK(mismatches(visits.read(), std::vector(100 * 37, 1)) == 0);
+    const auto check_covers = [](dim3 block, unsigned width, unsigned height) {
+        const dim3 grid((width + block.x - 1) / block.x, (height + block.y - 1) / block.y);
+        const DeviceArray<int> visits(std::size_t{width} * height);
+        count_visits<<<dim3(grid.x, CONTROL(grid.y, 1U)), block>>>(visits, width, height);
+        CHECK(mismatches(visits.read(), std::vector(visits.size(), 1)) == 0);
+    };
+    variant("blocks that overhang both edges", [&] { check_covers({16, 8}, 100, 37); });
+    variant("rows that split warps", [&] { check_covers({7, 13}, 100, 37); });
+    variant("blocks of one column", [&] { check_covers({1, 1024}, 3, 2500); });
+    variant("65,535 blocks in y", [&] { check_covers({2, 2}, 2, 2 * 65'535); });
+    variant("more blocks in x than 16 bits count", [&] { check_covers({2, 2}, 2 * 70'000, 2); });
 }
 
 CLAIM("threads.x-varies-fastest", .says = "Threads are laid out x first, then y, then z.",
