@@ -6,7 +6,7 @@ CLAIM(
         "The body of an IF node runs once if its condition is not zero, and otherwise not at all.",
     .sources = {reference_type("cudaGraphCondTypeIf"),
                 reference("cudaGraphConditionalHandleCreate")},
-    .needs = {driver >= "545"})
+    .needs = {driver_cuda >= "12.3"})
 {
     for (const unsigned condition : {0U, 1U, 2U, 1U << 31U}) {
         variant(text("condition ", condition), [&] {
@@ -24,7 +24,7 @@ CLAIM("executables.body-node-types",
               "child graphs and further conditional nodes.",
       .sources = {reference_type("cudaConditionalNodeParams"),
                   reference("cudaGraphConditionalHandleCreate")},
-      .needs = {driver >= "545"})
+      .needs = {driver_cuda >= "12.3"})
 {
     const DeviceArray<int> values{{0, 0, 0, 0, 0, 2}};
     const Graph graph;
@@ -43,7 +43,7 @@ CLAIM("executables.body-excludes-other-nodes",
       .says = "A graph with a host or event node in the body of a conditional node is refused.",
       .sources = {reference_type("cudaConditionalNodeParams"), reference("cudaGraphInstantiate"),
                   reference("cudaGraphAddNode")},
-      .needs = {driver >= "545"},
+      .needs = {driver_cuda >= "12.3"},
       .remark = "The reference does not say whether adding the node fails, or instantiation.")
 {
     const Event event;
@@ -73,7 +73,7 @@ CLAIM("executables.body-excludes-other-nodes",
 
 CLAIM("executables.condition-flags",
       .says = "cudaGraphConditionalHandleCreate takes no flag but cudaGraphCondAssignDefault.",
-      .sources = {reference("cudaGraphConditionalHandleCreate")}, .needs = {driver >= "545"})
+      .sources = {reference("cudaGraphConditionalHandleCreate")}, .needs = {driver_cuda >= "12.3"})
 {
     const Graph graph;
     cudaGraphConditionalHandle condition{};
@@ -84,7 +84,7 @@ CLAIM("executables.condition-flags",
 CLAIM("executables.one-node-per-condition",
       .says = "A conditional handle cannot serve a second conditional node.",
       .sources = {guide("Conditional Handles"), reference("cudaGraphAddNode")},
-      .needs = {driver >= "545"})
+      .needs = {driver_cuda >= "12.3"})
 {
     const Graph graph;
     cudaGraphNodeParams second =
@@ -98,7 +98,7 @@ CLAIM("executables.conditional-graph-stays-single",
       .says = "A graph with a conditional node cannot be cloned, or made the child of another.",
       .sources = {reference_type("cudaGraphNodeTypeConditional"), reference("cudaGraphClone"),
                   reference("cudaGraphAddChildGraphNode")},
-      .needs = {driver >= "545"})
+      .needs = {driver_cuda >= "12.3"})
 {
     const Graph graph;
     add_empty(add_if_body(graph, 1));
@@ -116,7 +116,7 @@ CLAIM("executables.conditional-only-once",
       .says = "A graph with a conditional node has at most one executable at a time.",
       .sources = {reference_type("cudaGraphNodeTypeConditional"), reference("cudaGraphInstantiate"),
                   reference("cudaGraphExecDestroy")},
-      .needs = {driver >= "545"})
+      .needs = {driver_cuda >= "12.3"})
 {
     const DeviceValue<int> runs;
     const Graph graph;
@@ -133,7 +133,7 @@ CLAIM(
     "executables.update-reaches-conditionals",
     .says =
         "cudaGraphExecUpdate changes the default value of a condition, and the nodes in its body.",
-    .sources = {reference("cudaGraphExecUpdate")}, .needs = {driver >= "550"})
+    .sources = {reference("cudaGraphExecUpdate")}, .needs = {driver_cuda >= "12.4"})
 {
     const DeviceValue<int> value;
     const Graph before;

@@ -103,7 +103,7 @@ CLAIM("executables.change-copy-from-symbol",
 CLAIM("executables.kernel-sets-the-condition",
       .says = "A kernel that runs before a conditional node decides it with "
               "cudaGraphSetConditional, whatever the default value.",
-      .sources = {reference_type("cudaGraphNodeTypeConditional")}, .needs = {driver >= "545"})
+      .sources = {reference_type("cudaGraphNodeTypeConditional")}, .needs = {driver_cuda >= "12.3"})
 {
     const auto runs_when = [](unsigned by_default, unsigned by_kernel) {
         const DeviceValue<int> runs;
@@ -125,7 +125,7 @@ CLAIM("executables.while-node",
               "before the first round too.",
       .sources = {reference_type("cudaGraphCondTypeWhile"),
                   reference("cudaGraphConditionalHandleCreate")},
-      .needs = {driver >= "545"})
+      .needs = {driver_cuda >= "12.3"})
 {
     const auto rounds_from = [](unsigned first_value) {
         const DeviceValue<int> rounds;
@@ -143,7 +143,7 @@ CLAIM("executables.while-node",
 CLAIM("executables.default-at-every-launch",
       .says = "With cudaGraphCondAssignDefault a condition starts each launch at its default "
               "value, whatever the launch before left in it.",
-      .sources = {reference("cudaGraphConditionalHandleCreate")}, .needs = {driver >= "545"})
+      .sources = {reference("cudaGraphConditionalHandleCreate")}, .needs = {driver_cuda >= "12.3"})
 {
     const DeviceValue<int> runs;
     const Graph graph;

@@ -176,7 +176,7 @@ CLAIM("executables.device-updatable-only-once",
       .says = "A graph with a device-updatable kernel node cannot be instantiated again until its "
               "executable has been destroyed.",
       .sources = {reference("cudaGraphInstantiate"), reference("cudaGraphExecDestroy")},
-      .needs = {driver >= "550"})
+      .needs = {driver_cuda >= "12.4"})
 {
     const DeviceValue<int> value;
     const Graph graph;

@@ -208,7 +208,7 @@ CLAIM("executables.update-keeps-priorities",
 CLAIM("executables.update-excludes-device-updatable",
       .says =
           "An update fails if the executable or the new graph has a device-updatable kernel node.",
-      .sources = {reference("cudaGraphExecUpdate")}, .needs = {driver >= "550"},
+      .sources = {reference("cudaGraphExecUpdate")}, .needs = {driver_cuda >= "12.4"},
       .remark = "The reference forbids such a node without naming a code.")
 {
     const DeviceValue<int> sum;

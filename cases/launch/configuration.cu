@@ -203,7 +203,7 @@ CLAIM(
 CLAIM(
     "launch.parameter-layout",
     .says = "cudaFuncGetParamInfo gives the size of each parameter, and its offset on the device.",
-    .sources = {reference("cudaFuncGetParamInfo")}, .needs = {driver >= "550"},
+    .sources = {reference("cudaFuncGetParamInfo")}, .needs = {driver_cuda >= "12.4"},
     .remark = "Parameters are expected in order, each aligned as its type is.")
 {
     using Sizes = std::vector<std::size_t>;
@@ -220,7 +220,7 @@ CLAIM(
 CLAIM(
     "launch.kernel-name",
     .says = "cudaFuncGetName gives a kernel's name, which may be mangled unless it has C linkage.",
-    .sources = {reference("cudaFuncGetName")}, .needs = {driver >= "545"})
+    .sources = {reference("cudaFuncGetName")}, .needs = {driver_cuda >= "12.3"})
 {
     variant("C linkage",
             [] { CHECK(name_of_kernel(kernel_with_c_linkage) == "kernel_with_c_linkage"); });

@@ -53,7 +53,7 @@ CLAIM("launch.completion-event",
               "that has run.",
       .sources = {reference_type("cudaLaunchAttributeLaunchCompletionEvent"),
                   reference("cudaLaunchKernelExC")},
-      .needs = {driver >= "545"})
+      .needs = {driver_cuda >= "12.3"})
 {
     const Event event{cudaEventDisableTiming};
     check_fires_with_kernel(event, completion_event(event, 0));
@@ -64,7 +64,7 @@ CLAIM("launch.completion-event-rules",
               "recorded as external.",
       .sources = {reference_type("cudaLaunchAttributeLaunchCompletionEvent"),
                   reference("cudaLaunchKernelExC")},
-      .needs = {driver >= "545"})
+      .needs = {driver_cuda >= "12.3"})
 {
     check_event_rules(completion_event);
 }

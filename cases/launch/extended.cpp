@@ -48,7 +48,7 @@ CLAIM("launch.extended-in-stream",
 CLAIM(
     "launch.attribute-count",
     .says = "cudaLaunchKernelExC reads only the first numAttrs attributes, and none if that is 0.",
-    .sources = {reference("cudaLaunchKernelExC")}, .needs = {driver >= "550"})
+    .sources = {reference("cudaLaunchKernelExC")}, .needs = {driver_cuda >= "12.4"})
 {
     const DeviceValue<int> runs;
     const KernelCall call = adding(runs, 1);
@@ -68,7 +68,7 @@ CLAIM("launch.ignored-attribute",
       .says = "A launch skips an attribute whose id is cudaLaunchAttributeIgnore, whatever its "
               "value, and reads those after it.",
       .sources = {reference_type("cudaLaunchAttributeIgnore"), reference("cudaLaunchKernelExC")},
-      .needs = {driver >= "550"})
+      .needs = {driver_cuda >= "12.4"})
 {
     const DeviceValue<int> runs;
     const auto ignored = launch_attribute(cudaLaunchAttributeIgnore, {.priority = -12345});
@@ -158,7 +158,7 @@ CLAIM("launch.device-updatable-needs-capture",
       .says = "A device-updatable launch fails in a stream that is not being captured.",
       .sources = {reference_type("cudaLaunchAttributeDeviceUpdatableKernelNode"),
                   reference("cudaLaunchKernelExC")},
-      .needs = {driver >= "550"})
+      .needs = {driver_cuda >= "12.4"})
 {
     check_any_error(launch_one_with(device_updatable()));
 }
@@ -168,7 +168,7 @@ CLAIM("launch.device-updatable-gives-handle",
           "A captured device-updatable launch writes a handle to its node back into the attribute.",
       .sources = {reference_type("cudaLaunchAttributeDeviceUpdatableKernelNode"),
                   reference("cudaLaunchKernelExC")},
-      .needs = {driver >= "550"})
+      .needs = {driver_cuda >= "12.4"})
 {
     const DeviceValue<int> stored;
     const KernelCall call = storing(stored, 7);
@@ -184,7 +184,7 @@ CLAIM("launch.device-updatable-is-0-or-1",
       .says = "A captured launch accepts only 0 and 1 for deviceUpdatable.",
       .sources = {reference_type("cudaLaunchAttributeDeviceUpdatableKernelNode"),
                   reference("cudaLaunchKernelExC")},
-      .needs = {driver >= "550"})
+      .needs = {driver_cuda >= "12.4"})
 {
     const DeviceValue<int> stored;
     const auto capture_with = [&](int value) {

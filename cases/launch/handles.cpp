@@ -38,21 +38,23 @@ CLAIM("launch.function-by-symbol",
     check_leads_to_kernel<cudaFunction_t>(cudaGetFuncBySymbol);
 }
 
-CLAIM("launch.kernel-by-symbol",
-      .says = "cudaGetKernel gives the driver's kernel handle for a kernel's symbol.",
-      .sources = {reference("cudaGetKernel")},
-      .errata = {{.when = {toolkit < "13.0"},
-                  .correction = "The reference of toolkit 12.4 only implies that the handle is the "
-                                "driver's, by giving both one type. With that toolkit "
-                                "cuLaunchKernel refuses it with cudaErrorInvalidResourceHandle.",
-                  .seen = {{"default", "cudaErrorInvalidResourceHandle"}}}})
+CLAIM(
+    "launch.kernel-by-symbol",
+    .says = "cudaGetKernel gives the driver's kernel handle for a kernel's symbol.",
+    .sources = {reference("cudaGetKernel")},
+    .errata = {
+        {.when = {toolkit < "12.8"},
+         .correction =
+             "Before toolkit 12.8 the reference only implies that the handle is the driver's, by "
+             "giving both one type. cuLaunchKernel refuses it with cudaErrorInvalidResourceHandle.",
+         .seen = {{"default", "cudaErrorInvalidResourceHandle"}}}})
 {
     check_leads_to_kernel<cudaKernel_t>(cudaGetKernel);
 }
 
 CLAIM("launch.name-needs-output",
       .says = "cudaFuncGetName fails with cudaErrorInvalidValue if it has nowhere to put the name.",
-      .sources = {reference("cudaFuncGetName")}, .needs = {driver >= "545"})
+      .sources = {reference("cudaFuncGetName")}, .needs = {driver_cuda >= "12.3"})
 {
     CHECK(cleared(cudaFuncGetName(nullptr, storing(nullptr, 7).function())) ==
           cudaErrorInvalidValue);
@@ -61,7 +63,7 @@ CLAIM("launch.name-needs-output",
 CLAIM("launch.parameter-index-past-end",
       .says = "cudaFuncGetParamInfo fails with cudaErrorInvalidValue for an index past a kernel's "
               "last parameter.",
-      .sources = {reference("cudaFuncGetParamInfo")}, .needs = {driver >= "550"})
+      .sources = {reference("cudaFuncGetParamInfo")}, .needs = {driver_cuda >= "12.4"})
 {
     const KernelCall of_two_parameters = storing(nullptr, 7);
     const auto query = [&](std::size_t index) {

@@ -23,7 +23,7 @@ CLAIM("libraries.entry-point",
       .says = "Given its base name, cudaGetDriverEntryPoint gives the newest form of a driver "
               "function that the runtime knows.",
       .sources = {reference("cudaGetDriverEntryPoint")},
-      .errata = {{.when = {toolkit >= "13.2", driver < "595"},
+      .errata = {{.when = {toolkit > "driver_cuda"},
                   .correction =
                       "With a runtime newer than the driver, as toolkit 13.2 on driver 580 is, "
                       "the call fails with cudaErrorInvalidValue even for a function that both "

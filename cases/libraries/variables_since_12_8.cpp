@@ -1,5 +1,8 @@
 #include "samples.hpp"
 
+#include <cstdlib>
+#include <fstream>
+
 namespace {
 
 Compilation library_of_variables()
@@ -106,13 +109,31 @@ CLAIM("libraries.global-outputs-optional",
 CLAIM("libraries.address-is-no-symbol",
       .says = "The address of a library's variable is not accepted as a symbol.",
       .sources = {reference("cudaLibraryGetGlobal"), reference("cudaGetSymbolSize")},
+      .kind = Kind::own_process,
       .needs = {toolkit >= "12.8", attribute(cudaDevAttrManagedMemory) == 1},
-      .compiles = compile_library_of_variables)
+      .variables = one_queue(), .compiles = compile_library_of_variables,
+      .errata = {{.when = {toolkit < "13.0"}, .correction = "x", .seen = {{"default", "SIGSEGV"}}}})
 {
-    const OwnedLibrary library = loaded_library(library_of_variables());
-    const void* const address = variable_in(library, cudaLibraryGetGlobal, "primes").address;
-    std::size_t bytes = 0;
-    check_any_error(cudaGetSymbolSize(&bytes, address));
+    // The call can crash, and a child can read no compilation but from a file.
+    const ScratchFolder folder;
+    const std::string file = folder.path() + "/library";
+    std::ofstream{file, std::ios::binary} << library_of_variables().output;
+    const ChildRun run = run_in_child({{"LIBRARY_FILE", file}}, [] {
+        const char* const path = std::getenv("LIBRARY_FILE");
+        const std::string image = whole_file(path != nullptr ? path : "");
+        MUST(cudaSetDevice(0));
+        OwnedLibrary library;
+        MUST(load_library_into(library, image));
+        const void* const address = variable_in(library, cudaLibraryGetGlobal, "primes").address;
+        std::size_t bytes = 0;
+        std::puts(describe(cleared(cudaGetSymbolSize(&bytes, address))).c_str());
+    });
+    CHECK(run.ending == "exit 0");
+    if (run.ending == "exit 0") {
+        REQUIRE(run.lines.size() == 1);
+        observe("error", run.lines.front());
+        CHECK(run.lines.front() != "cudaSuccess");
+    }
 }
 
 CLAIM("libraries.managed-variable",

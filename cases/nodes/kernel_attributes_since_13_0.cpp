@@ -21,7 +21,7 @@ CLAIM("nodes.attribute-nvlink-hint",
                   reference("cudaGraphKernelNodeGetAttribute"),
                   reference_type("cudaLaunchAttributeNvlinkUtilCentricScheduling")},
       .needs = {toolkit >= "13.0"},
-      .errata = {{.when = {driver < "595"},
+      .errata = {{.when = {driver_cuda < "13.2"},
                   .correction =
                       "With driver 580 the hint can be set, but cudaGraphKernelNodeGetAttribute "
                       "refuses to read it, with cudaErrorInvalidValue. Driver 595 reads it back.",

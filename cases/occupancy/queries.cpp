@@ -89,7 +89,7 @@ CLAIM("occupancy.available-shared-fits",
               "multiprocessor.",
       .sources = {reference("cudaOccupancyAvailableDynamicSMemPerBlock")},
       .errata = {
-          {.when = {driver < "595", attribute(cudaDevAttrReservedSharedMemoryPerBlock) > 0},
+          {.when = {driver_cuda < "13.2", attribute(cudaDevAttrReservedSharedMemoryPerBlock) > 0},
            .correction = "The answer leaves out the shared memory that the driver reserves for "
                          "each block, so fewer blocks fit: 7 for 8 on an H100. Subtract "
                          "cudaDevAttrReservedSharedMemoryPerBlock, which driver 595 does itself.",

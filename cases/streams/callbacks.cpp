@@ -203,7 +203,7 @@ CLAIM("streams.host-code-after-fault",
       .sources = {reference("cudaStreamAddCallback"), reference("cudaLaunchHostFunc")},
       .kind = Kind::fault,
       .errata = {
-          {.when = {driver >= "595"},
+          {.when = {driver_cuda >= "13.2"},
            .correction =
                "Host code that was queued behind a kernel before it faulted can run as if nothing "
                "had happened: the host function is called, and the callback receives cudaSuccess.",

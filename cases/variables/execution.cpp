@@ -40,7 +40,7 @@ CLAIM(
     "variables.scale-launch-queues",
     .says = "CUDA_SCALE_LAUNCH_QUEUES=0.25x makes a launch block when fewer are pending.",
     .sources = {guide("CUDA Environment Variables")}, .kind = Kind::own_process,
-    .needs = {driver >= "570"},
+    .needs = {driver_cuda >= "12.8"},
     .remark = "About 1,000 fit by default, so 512 are tried. Older drivers may lack the variable.")
 {
     setenv("CUDA_SCALE_LAUNCH_QUEUES", CONTROL("0.25x", "1x"), 1);
@@ -59,7 +59,7 @@ CLAIM(
 CLAIM("variables.log-file",
       .says = "CUDA_LOG_FILE sends messages about failed calls to stdout, to stderr or to a file.",
       .sources = {guide("Error Log Management")}, .kind = Kind::own_process,
-      .needs = {driver >= "575"})
+      .needs = {driver_cuda >= "12.9"})
 {
     variant("stdout", [] { CHECK(has_logged_error(text(child_that_logs_to("stdout").lines))); });
     variant("stderr", [] {
