@@ -279,6 +279,7 @@ CLAIM("copy.peer-between-gpus",
                   reference("cudaMemcpy3DPeer"), reference("cudaMemcpy3DPeerAsync")},
       .needs = {gpu_count >= 2})
 {
+    open_second_gpu();
     const auto check_there_and_back = [](const IntCopy& copy) {
         const DeviceArray<int> here(std::vector{0x01020304, 0});
         const auto there = on_second_gpu([] { return DeviceArray<int>(1); });
@@ -304,6 +305,7 @@ CLAIM("copy.peer-follows-other-gpu",
       .sources = {reference("cudaMemcpyPeer"), reference("cudaMemcpy3DPeer")},
       .needs = {gpu_count >= 2})
 {
+    open_second_gpu();
     with_serializing_copies([](const IntCopy& copy) {
         const DeviceArray<int> here(1);
         const auto there = on_second_gpu([] { return DeviceArray<int>(1); });
@@ -324,6 +326,7 @@ CLAIM("copy.peer-async-ignores-other-gpu",
               "target's.",
       .sources = {reference("cudaMemcpyPeerAsync")}, .needs = {gpu_count >= 2})
 {
+    open_second_gpu();
     const DeviceArray<int> target(1);
     const auto source = on_second_gpu([] { return DeviceArray<int>(std::vector{7}); });
     const Stream stream = on_second_gpu([] { return Stream{}; });

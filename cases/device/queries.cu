@@ -43,22 +43,19 @@ CLAIM("device.set-device", .says = "cudaSetDevice chooses the GPU that later cal
                 "that choosing the first GPU shows too.")
 {
     const auto check_chooses = [](int ordinal) {
-        int count = 0;
-        MUST(cudaGetDeviceCount(&count));
-        unsupported_unless(ordinal < count, "a second GPU");
+        MUST(call_driver("cuInit", 0U));
         MUST(call_driver("cuCtxSetCurrent", static_cast<void*>(nullptr)));
-        const cudaError_t status = cleared(cudaSetDevice(ordinal));
-        unsupported_unless(status != cudaErrorDevicesUnavailable &&
-                               status != cudaErrorMemoryAllocation,
-                           "a GPU that is neither taken nor full");
-        CHECK(status == cudaSuccess);
+        CHECK(cleared(cudaSetDevice(ordinal)) == cudaSuccess);
         CHECK(device_of_current_context() == ordinal);
         int current = -1;
         MUST(cudaGetDevice(&current));
         CHECK(current == ordinal);
         CHECK(device_of_new_memory() == ordinal);
     };
-    variant("the second GPU", [&] { check_chooses(1); });
+    variant("the second GPU", [&] {
+        open_second_gpu();
+        check_chooses(1);
+    });
     variant("the first GPU", [&] { check_chooses(0); });
 }
 

@@ -60,6 +60,7 @@ CLAIM("device.choice-is-per-thread",
       .sources = {reference("cudaSetDevice"), reference("cudaGetDevice")},
       .kind = Kind::own_process, .needs = {gpu_count >= 2})
 {
+    open_second_gpu();
     MUST(cudaSetDevice(0));
     int there = -1;
     in_another_thread([&] {
@@ -142,6 +143,7 @@ CLAIM("device.valid-devices-priority",
       .sources = {reference("cudaSetValidDevices")}, .kind = Kind::own_process,
       .needs = {gpu_count >= 2})
 {
+    run_in_child([] { open_second_gpu(); }); // here it would make the choice
     std::array second_then_first{1, 0};
     MUST(cudaSetValidDevices(second_then_first.data(), 2));
     const DeviceValue<int> work;

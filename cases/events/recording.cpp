@@ -203,6 +203,7 @@ CLAIM("events.wait-outlives-event",
 CLAIM("events.wait-crosses-devices", .says = "A stream can wait for an event of another device.",
       .sources = {reference("cudaStreamWaitEvent")}, .needs = {gpu_count >= 2})
 {
+    open_second_gpu();
     const Finally restore{[] { cudaSetDevice(0); }};
     MUST(cudaSetDevice(1));
     const Stream consumer;
@@ -223,6 +224,7 @@ CLAIM("events.record-needs-one-context",
       .says = "An event cannot be recorded in a stream of another context.",
       .sources = {reference("cudaEventRecord")}, .needs = {gpu_count >= 2})
 {
+    open_second_gpu();
     const Finally restore{[] { cudaSetDevice(0); }};
     const Event event;
     MUST(cudaSetDevice(1));

@@ -306,6 +306,7 @@ CLAIM("executables.device-launch-on-one-gpu",
       .sources = {reference("cudaGraphInstantiateWithParams")}, .kind = Kind::own_process,
       .needs = {gpu_count >= 2})
 {
+    open_second_gpu();
     const PinnedArray<int> value(1, cudaHostAllocPortable);
     const Graph graph = graph_calling(storing(value, 1));
     {

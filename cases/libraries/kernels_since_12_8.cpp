@@ -159,6 +159,7 @@ CLAIM("libraries.attribute-for-one-device-only",
       .sources = {reference("cudaKernelSetAttributeForDevice")},
       .needs = {toolkit >= "12.8", gpu_count >= 2}, .compiles = compile_library_of_kernels)
 {
+    open_second_gpu();
     const OwnedLibrary library = loaded_library(library_of_kernels());
     auto* kernel = library_kernel(library);
     MUST(set_on_device_0(kernel, most_dynamic_shared, 1000));

@@ -85,6 +85,7 @@ CLAIM("managed.valid-on-every-gpu",
       .sources = {reference("cudaMallocManaged")}, .kind = Kind::own_process,
       .needs = {gpu_count >= 2, attribute(cudaDevAttrManagedMemory) == 1})
 {
+    open_second_gpu();
     int is_supported = 0;
     MUST(cudaDeviceGetAttribute(&is_supported, cudaDevAttrManagedMemory, 1));
     unsupported_unless(is_supported == 1, "managed memory on the second GPU");

@@ -116,6 +116,7 @@ CLAIM("memory.pointer-names-another-device",
       .sources = {reference("cudaPointerGetAttributes"), reference_type("cudaPointerAttributes")},
       .kind = Kind::own_process, .needs = {gpu_count >= 2})
 {
+    open_second_gpu();
     with_each_allocation([](char* start, cudaMemoryType /*type*/) {
         const Finally restore{[] { cudaSetDevice(0); }};
         MUST(cudaSetDevice(1));

@@ -136,6 +136,7 @@ CLAIM("nodes.wait-for-another-device",
       .says = "A wait node can wait for an event of another device than its launch stream's.",
       .sources = {reference("cudaGraphAddEventWaitNode")}, .needs = {gpu_count >= 2})
 {
+    open_second_gpu();
     const Event event;
     const Finally restore{[] { static_cast<void>(cudaSetDevice(0)); }};
     MUST(cudaSetDevice(1));

@@ -189,6 +189,7 @@ CLAIM("nodes.attributes-stay-in-their-context",
       .sources = {reference("cudaGraphKernelNodeCopyAttributes")}, .needs = {gpu_count >= 2},
       .remark = "The one error that the reference lists, cudaErrorInvalidContext, is not declared.")
 {
+    open_second_gpu();
     const LoneKernelNode here;
     const Finally restore{[] { static_cast<void>(cudaSetDevice(0)); }};
     MUST(cudaSetDevice(1));

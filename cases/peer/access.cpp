@@ -7,9 +7,7 @@ void open_two_peers()
 {
     unsupported_unless(can_reach_peer(0, 1) && can_reach_peer(1, 0),
                        "first two GPUs that are peers");
-    unsupported_unless(cleared(cudaSetDevice(1)) == cudaSuccess,
-                       "a second GPU that is neither taken nor full");
-    MUST(cudaSetDevice(0));
+    open_second_gpu();
 }
 
 DeviceArray<int> seven_on_device(int device)

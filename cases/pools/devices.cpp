@@ -20,6 +20,7 @@ void require_pools_on_second_gpu()
     int has_pools = 0;
     MUST(cudaDeviceGetAttribute(&has_pools, cudaDevAttrMemoryPoolsSupported, 1));
     unsupported_unless(has_pools == 1, "memory pools on the second GPU");
+    open_second_gpu();
 }
 
 OwnedStream stream_on_second_gpu()

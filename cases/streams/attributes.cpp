@@ -269,6 +269,7 @@ CLAIM("streams.copy-attributes-needs-one-context",
       .says = "cudaStreamCopyAttributes refuses streams of different contexts.",
       .sources = {reference("cudaStreamCopyAttributes")}, .needs = {gpu_count >= 2})
 {
+    open_second_gpu();
     const Finally restore{[] { cudaSetDevice(0); }};
     const Stream source;
     MUST(cudaSetDevice(1));

@@ -27,6 +27,7 @@ CLAIM("streams.device-fixed-at-creation",
               "current later.",
       .sources = {reference("cudaStreamGetDevice")}, .needs = {toolkit >= "12.8", gpu_count >= 2})
 {
+    open_second_gpu();
     const Finally restore{[] { cudaSetDevice(0); }};
     const Stream on_first;
     MUST(cudaSetDevice(1));

@@ -127,6 +127,8 @@ CLAIM("variables.managed-on-device-needs-peers",
     int are_peers = 0;
     MUST(cudaDeviceCanAccessPeer(&are_peers, 0, 1));
     unsupported_unless(are_peers == 0, "first two GPUs that are not peers");
+    // Elsewhere and without the variable, since opening it here may be the call that fails.
+    run_in_child({{"CUDA_MANAGED_FORCE_DEVICE_ALLOC", "0"}}, [] { open_second_gpu(); });
     MUST(cudaSetDevice(0));
     const ManagedArray<int> on_first(1);
     OwnedDeviceMemory on_second;
