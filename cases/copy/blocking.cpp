@@ -23,6 +23,13 @@ void check_every_copy(Copy copy, Call expected)
     const auto check = [&](const char* name, void* to, const void* from) {
         for (const std::size_t bytes : {4 * KiB, large}) {
             variant(text(name, ", ", size_name(bytes)), [&] {
+                // Whether an Async copy of pageable memory waits depends on its being staged.
+                if (expected == Call::returns &&
+                    (to == pageable.data() || from == pageable.data())) {
+                    unsupported_unless(
+                        device_attribute(cudaDevAttrPageableMemoryAccessUsesHostPageTables) == 0,
+                        "a GPU that does not use the host's page tables");
+                }
                 const auto call = [&] { MUST(copy(to, from, bytes)); };
                 call(); // the first use sets up buffers
                 synchronize();

@@ -95,8 +95,10 @@ CLAIM(
     "copy.partly-registered",
     .says = "A copy returns cudaErrorInvalidValue if only a part of its host range is registered.",
     .sources = {reference("cudaMemcpy"), reference("cudaMemcpyAsync")},
-    .needs = {attribute(cudaDevAttrHostRegisterSupported) == 1},
-    .remark = "The published reference says so in a note, for which the header has only a tag.",
+    .needs = {attribute(cudaDevAttrHostRegisterSupported) == 1,
+              attribute(cudaDevAttrPageableMemoryAccessUsesHostPageTables) == 0},
+    .remark = "The published reference says so in a note, for which the header has only a tag. A "
+              "GPU that uses the host's page tables reaches both parts alike.",
     .errata = {{.correction =
                     "The copy is refused only if the range starts in registered memory. One that "
                     "starts in pageable memory and runs on into registered memory succeeds.",

@@ -75,7 +75,8 @@ CLAIM("device.reset-persisting-keeps-data",
       .says = "cudaCtxResetPersistingL2Cache changes only the status of persisting lines, so what "
               "was written through them stays.",
       .sources = {reference("cudaCtxResetPersistingL2Cache")},
-      .needs = {attribute(cudaDevAttrMaxPersistingL2CacheSize) > 0},
+      .needs = {attribute(cudaDevAttrMaxPersistingL2CacheSize) > 0,
+                attribute(cudaDevAttrMpsEnabled) == 0},
       .remark = "The status itself shows only in speed, and no speed is promised.")
 {
     std::size_t set_aside = 0;

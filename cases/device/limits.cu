@@ -167,7 +167,8 @@ CLAIM("device.limit-persisting-cache",
               "reports, and never exceeds it.",
       .sources = {reference("cudaDeviceSetLimit"), reference("cudaDeviceGetLimit"),
                   reference_type("cudaDevAttrMaxPersistingL2CacheSize")},
-      .needs = {attribute(cudaDevAttrMaxPersistingL2CacheSize) > 0},
+      .needs = {attribute(cudaDevAttrMaxPersistingL2CacheSize) > 0,
+                attribute(cudaDevAttrMpsEnabled) == 0},
       .remark = "It is a hint, so what becomes of each value is only observed.")
 {
     constexpr cudaLimit limit = cudaLimitPersistingL2CacheSize;

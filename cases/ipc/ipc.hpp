@@ -7,6 +7,12 @@ inline auto has_ipc_handles()
     return attribute(cudaDevAttrIpcEventSupport) == 1;
 }
 
+/// Tegra shares events but no memory, and has no attribute of its own to say so.
+inline auto is_discrete_gpu()
+{
+    return attribute(cudaDevAttrIntegrated) == 0;
+}
+
 inline auto admits_second_process()
 {
     return attribute(cudaDevAttrComputeMode) == cudaComputeModeDefault;

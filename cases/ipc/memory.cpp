@@ -34,7 +34,7 @@ CLAIM("ipc.memory-is-shared",
               "which outlasts its closing the handle.",
       .sources = {reference("cudaIpcGetMemHandle"), reference("cudaIpcOpenMemHandle"),
                   reference("cudaIpcCloseMemHandle")},
-      .needs = {has_ipc_handles(), admits_second_process()}, .quick = true)
+      .needs = {has_ipc_handles(), is_discrete_gpu(), admits_second_process()}, .quick = true)
 {
     const auto importer = [](cudaIpcMemHandle_t handle) {
         if (void* const memory = open_memory(handle)) {
@@ -54,7 +54,7 @@ CLAIM("ipc.memory-opens-at-one-address",
       .says =
           "Opening a memory handle that the context already has open gives the same pointer again.",
       .sources = {reference("cudaIpcOpenMemHandle")},
-      .needs = {has_ipc_handles(), admits_second_process()})
+      .needs = {has_ipc_handles(), is_discrete_gpu(), admits_second_process()})
 {
     const auto importer = [](cudaIpcMemHandle_t handle) {
         void* const first = open_memory(handle);
@@ -75,7 +75,7 @@ CLAIM("ipc.memory-opens-at-one-address",
 CLAIM("ipc.memory-closes-by-count",
       .says = "Imported memory stays mapped until it has been closed as often as it was opened.",
       .sources = {reference("cudaIpcCloseMemHandle")},
-      .needs = {has_ipc_handles(), admits_second_process()})
+      .needs = {has_ipc_handles(), is_discrete_gpu(), admits_second_process()})
 {
     const auto importer = [](cudaIpcMemHandle_t handle) {
         void* const memory = open_memory(handle);
@@ -95,7 +95,7 @@ CLAIM("ipc.memory-open-needs-its-flag",
       .says = "cudaIpcOpenMemHandle takes no flags but cudaIpcMemLazyEnablePeerAccess, and that "
               "one must be given.",
       .sources = {reference("cudaIpcOpenMemHandle")},
-      .needs = {has_ipc_handles(), admits_second_process()},
+      .needs = {has_ipc_handles(), is_discrete_gpu(), admits_second_process()},
       .remark = "The reference requires the flag, and only implies that anything else is "
                 "cudaErrorInvalidValue.",
       .errata = {{.correction = "The reference only implies that other flags are refused. Leaving "
@@ -120,7 +120,8 @@ CLAIM("ipc.memory-open-needs-its-flag",
 
 CLAIM("ipc.memory-handle-again",
       .says = "An allocation can be asked for its handle many times, and comes to no harm.",
-      .sources = {reference("cudaIpcGetMemHandle")}, .needs = {has_ipc_handles()})
+      .sources = {reference("cudaIpcGetMemHandle")},
+      .needs = {has_ipc_handles(), is_discrete_gpu()})
 {
     OwnedDeviceMemory memory = seven_on_device();
     const cudaIpcMemHandle_t first = handle_of(memory);
@@ -135,7 +136,8 @@ CLAIM("ipc.memory-handle-again",
 
 CLAIM("ipc.memory-handle-is-unique",
       .says = "A new allocation gets a new handle, even at the address of one that was freed.",
-      .sources = {reference("cudaIpcGetMemHandle")}, .needs = {has_ipc_handles()})
+      .sources = {reference("cudaIpcGetMemHandle")},
+      .needs = {has_ipc_handles(), is_discrete_gpu()})
 {
     OwnedDeviceMemory freed = seven_on_device();
     const void* const address = freed;
@@ -151,7 +153,7 @@ CLAIM("ipc.memory-handle-is-unique",
 CLAIM(
     "ipc.memory-handle-only-for-malloc",
     .says = "cudaIpcGetMemHandle refuses memory that did not come from cudaMalloc.",
-    .sources = {reference("cudaIpcGetMemHandle")}, .needs = {has_ipc_handles()},
+    .sources = {reference("cudaIpcGetMemHandle")}, .needs = {has_ipc_handles(), is_discrete_gpu()},
     .remark = "The reference asks for such memory, and only implies that other kinds are refused.")
 {
     const auto check_refused = [](void* memory) {
@@ -176,7 +178,7 @@ CLAIM(
 CLAIM("ipc.memory-is-not-for-its-exporter",
       .says = "The process that exported memory can neither open its handle nor close its pointer.",
       .sources = {reference("cudaIpcOpenMemHandle"), reference("cudaIpcCloseMemHandle")},
-      .needs = {has_ipc_handles()},
+      .needs = {has_ipc_handles(), is_discrete_gpu()},
       .remark = "Implied: the one takes a handle from another process, and the other a pointer "
                 "that was opened.")
 {

@@ -83,6 +83,9 @@ CLAIM("managed.attach-flags",
                                 "the rest. With flags of 0 the process dies of SIGSEGV.",
                   .seen = {{"no flag", "SIGSEGV"}}}})
 {
+    // The children come first: in exclusive mode a context here would shut them out.
+    variant("no flag", [] { check_attach_refused(0); });
+    variant("two flags", [] { check_attach_refused(cudaMemAttachGlobal | cudaMemAttachHost); });
     variant("each flag", [] {
         const ManagedArray<int> managed(1);
         const Stream stream;
@@ -91,8 +94,6 @@ CLAIM("managed.attach-flags",
         CHECK(attach(stream, managed, 0, cudaMemAttachSingle) == cudaSuccess);
         synchronize();
     });
-    variant("no flag", [] { check_attach_refused(0); });
-    variant("two flags", [] { check_attach_refused(cudaMemAttachGlobal | cudaMemAttachHost); });
 }
 
 CLAIM("managed.attach-single-needs-a-stream",

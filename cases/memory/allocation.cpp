@@ -47,9 +47,9 @@ CLAIM("memory.malloc-gives-device-memory",
 CLAIM(
     "memory.malloc-in-device-code", .says = "cudaMalloc can be called from device code too.",
     .sources = {tutorial::basics("cudaMalloc()")}, .kind = Kind::own_process,
-    .variables = one_queue(),
+    .needs = {attribute(cudaDevAttrMpsEnabled) == 0}, .variables = one_queue(),
     .remark = "The tutorial shows only the prototype. The call needs the device runtime, so the "
-              "program is built with -rdc=true.",
+              "program is built with -rdc=true. MPS may refuse that runtime.",
     .compiles = [] { program_that_allocates_in_a_kernel(); })
 {
     const ChildRun run = run_program(program_that_allocates_in_a_kernel());
