@@ -59,9 +59,8 @@ std::string what_arrives_from(char* source, std::size_t bytes)
         MUST(cudaMemcpyAsync(device, source, bytes, cudaMemcpyHostToDevice));
         std::memset(source, 'n', bytes);
     });
-    if (call == Call::blocks) {
-        inconclusive("the copy blocked, so the source could not be changed under it");
-    }
+    unsupported_unless(call == Call::returns,
+                       "a copy that returns before its turn, so that the source can change");
     const char last = device.read().back();
     if (last == 0) {
         return "nothing";

@@ -139,15 +139,19 @@ CLAIM("ipc.memory-handle-is-unique",
       .sources = {reference("cudaIpcGetMemHandle")},
       .needs = {has_ipc_handles(), is_discrete_gpu()})
 {
-    OwnedDeviceMemory freed = seven_on_device();
-    const void* const address = freed;
-    const cudaIpcMemHandle_t old_handle = handle_of(freed);
-    MUST(cudaFree(freed.release()));
-    const OwnedDeviceMemory memory = seven_on_device();
-    if (memory.get() != address) {
-        inconclusive("cudaMalloc did not give the freed address again");
+    bool is_address_reused = false;
+    for (int attempt = 0; attempt < 4 && !is_address_reused; ++attempt) {
+        OwnedDeviceMemory freed = seven_on_device();
+        const void* const address = freed;
+        const cudaIpcMemHandle_t old_handle = handle_of(freed);
+        MUST(cudaFree(freed.release()));
+        const OwnedDeviceMemory memory = seven_on_device();
+        is_address_reused = memory.get() == address;
+        if (is_address_reused) {
+            CHECK(mismatches(handle_of(memory).reserved, old_handle.reserved) > 0);
+        }
     }
-    CHECK(mismatches(handle_of(memory).reserved, old_handle.reserved) > 0);
+    unsupported_unless(is_address_reused, "a cudaMalloc that gives a freed address again");
 }
 
 CLAIM(

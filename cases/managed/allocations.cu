@@ -115,7 +115,7 @@ CLAIM("managed.simultaneous-access",
                                 "kernel runs.",
                   .seen = {{"default"}}}})
 {
-    const ChildRun run = run_in_child([] {
+    const auto program = [] {
         require_asynchronous_launches();
         const ManagedArray<int> managed(1);
         volatile int* const ball = managed;
@@ -127,9 +127,14 @@ CLAIM("managed.simultaneous-access",
         }
         synchronize();
         std::printf("%d\n", *ball);
-    });
-    if (run.lines.size() == 1 && run.lines.front() > "1" && run.lines.front() < "6") {
-        inconclusive("the kernel's time ran out after both sides had taken a turn");
+    };
+    for (int attempt = 0; attempt < 3; ++attempt) {
+        const Lines lines = run_in_child(program).lines;
+        const bool is_cut_short = lines.size() == 1 && lines.front() > "1" && lines.front() < "6";
+        if (!is_cut_short) {
+            CHECK(lines == Lines{"6"});
+            return;
+        }
     }
-    CHECK(run.lines == Lines{"6"});
+    inconclusive("the kernel's time ran out after both sides had taken a turn");
 }

@@ -34,26 +34,38 @@ void linger_for_lines(std::size_t count, std::chrono::milliseconds patience = 1s
     eventually([&] { return printed_so_far().size() >= count; }, patience);
 }
 
-/// The kernel waits 400 ms for its cue at most.
-void print_and_give_cue(int* cue, const std::function<void()>& before = [] {})
+/// Returns whether that was in time: the kernel waits 400 ms for its cue at most.
+bool print_and_give_cue(int* cue, const std::function<void()>& before = [] {})
 {
     const double seconds = seconds_taken([&] {
         before();
         std::puts("host");
     });
     *static_cast<volatile int*>(cue) = 1;
-    if (seconds > 0.3) {
-        inconclusive("the host was held up for too long");
+    return seconds <= 0.3;
+}
+
+/// What `program` prints in a try in which it says that its cue was in time.
+Lines printed_with_cue(int* cue, const std::function<bool()>& program)
+{
+    for (int attempt = 0; attempt < 3; ++attempt) {
+        *cue = 0;
+        bool is_in_time = false;
+        Lines lines = printed_by([&] { is_in_time = program(); });
+        if (is_in_time) {
+            return lines;
+        }
     }
+    inconclusive("the host was held up for too long");
 }
 
 /// For an order that starts with the kernel's line. Nothing says how soon the driver prints that,
 /// so a host that overtakes it leaves the question open.
 void check_order_occurs(const Lines& lines, const Lines& order)
 {
-    if (std::ranges::is_permutation(lines, order) && lines.front() == "host") {
-        inconclusive("the driver held back the kernel's line");
-    }
+    const bool is_held_back = std::ranges::is_permutation(lines, order) && lines.front() == "host";
+    unsupported_unless(!is_held_back,
+                       "a driver that prints a kernel's line before anything waits for it");
     CHECK(lines == order);
 }
 
@@ -106,23 +118,24 @@ CLAIM("printf.host-line-first",
 {
     require_asynchronous_launches();
     const PinnedArray<int> cue(1);
-    const auto first_to_print = [&](const std::function<void()>& host) {
-        cue[0] = 0;
-        const Lines lines = printed_by([&] {
+    const auto first_to_print = [&](const std::function<bool()>& host) {
+        const Lines lines = printed_with_cue(cue, [&] {
             greet_on_cue<<<1, 4>>>(cue, false);
-            host();
+            const bool is_in_time = host();
             synchronize();
+            return is_in_time;
         });
         REQUIRE(lines.size() == 5);
         return lines.front();
     };
     variant("the kernel is late",
-            [&] { CHECK(first_to_print([&] { print_and_give_cue(cue); }) == "host"); });
+            [&] { CHECK(first_to_print([&] { return print_and_give_cue(cue); }) == "host"); });
     variant("the host is late", [&] {
         const auto print_late = [&] {
             cue[0] = 1;
             linger_for_lines(1);
             std::puts("host");
+            return true;
         };
         CHECK(first_to_print(print_late) == "host");
     });
@@ -157,11 +170,12 @@ CLAIM("printf.order-without-synchronize",
     require_asynchronous_launches();
     const PinnedArray<int> cue(1);
     variant("before", [&] {
-        const Lines lines = printed_by([&] {
+        const Lines lines = printed_with_cue(cue, [&] {
             greet_on_cue<<<1, 1>>>(cue, false);
             MUST(CONTROL(cudaGetLastError, cudaDeviceSynchronize)());
-            print_and_give_cue(cue);
+            const bool is_in_time = print_and_give_cue(cue);
             linger_for_lines(2);
+            return is_in_time;
         });
         CHECK(lines == Lines{"host", "device"});
     });
@@ -183,11 +197,12 @@ CLAIM("printf.host-line-between",
 {
     require_asynchronous_launches();
     const PinnedArray<int> cue(1);
-    const Lines lines = printed_by([&] {
+    const Lines lines = printed_with_cue(cue, [&] {
         greet_on_cue<<<1, 1>>>(cue, true);
         MUST(CONTROL(cudaGetLastError, cudaDeviceSynchronize)());
-        print_and_give_cue(cue, [] { linger_for_lines(1, 250ms); });
+        const bool is_in_time = print_and_give_cue(cue, [] { linger_for_lines(1, 250ms); });
         synchronize();
+        return is_in_time;
     });
     check_order_occurs(lines, {"device", "host", "device"});
 }

@@ -149,9 +149,8 @@ CLAIM("streams.overlap-from-malloc-buffers",
     std::vector<int> pageable(8 * MiB);
     const PinnedArray<int> pinned(512);
     const DeviceArray<int> device(8 * MiB);
-    if (next_upload(pinned, device, true) == Call::blocks) {
-        inconclusive("even pinned buffers do not overlap here");
-    }
+    unsupported_unless(next_upload(pinned, device, true) == Call::returns,
+                       "a GPU on which pinned buffers overlap");
     synchronize();
     variant("uploads alone",
             [&] { CHECK(next_upload(pageable.data(), device, false) == Call::returns); });

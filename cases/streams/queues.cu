@@ -32,8 +32,9 @@ struct Race {
     bool has_followers;
 };
 
-/// Gives each stream a kernel, and returns how many of those run at once.
-int run_race(Race race)
+/// Gives each stream a kernel, and returns how many of those run at once. Nothing if the host was
+/// so slow that the first may have left before the last was issued.
+std::optional<int> try_race(Race race)
 {
     const DeviceValue<Meeting> meeting;
     const PinnedArray<int> all_issued(1);
@@ -47,10 +48,18 @@ int run_race(Race race)
         }
         all_issued[0] = 1;
     });
-    if (seconds > 0.25) {
-        inconclusive("the first kernel may have left before the last was issued");
+    const int most_present = meeting.read().most_present;
+    return seconds > 0.25 ? std::nullopt : std::optional{most_present};
+}
+
+int run_race(Race race)
+{
+    for (int attempt = 0; attempt < 3; ++attempt) {
+        if (const std::optional<int> most_present = try_race(race)) {
+            return *most_present;
+        }
     }
-    return meeting.read().most_present;
+    inconclusive("the first kernel may have left before the last was issued");
 }
 
 /// Runs the races in turn in a fresh process. With `queues` of 0 the driver chooses how many to
@@ -69,6 +78,7 @@ std::array<int, sizeof...(Races)> running_at_once(int queues, Races... races)
     const Lines lines =
         run_in_child({{"CUDA_DEVICE_MAX_COPY_CONNECTIONS", "1"}}, program, queues, races...).lines;
     std::array<int, sizeof...(Races)> counts{};
+    REQUIRE(lines.size() == counts.size());
     for (std::size_t index = 0; index < counts.size(); ++index) {
         counts.at(index) = std::stoi(lines.at(index));
     }
