@@ -141,6 +141,7 @@ CLAIM("capture.callback-refused", .says = "cudaStreamAddCallback fails on a capt
         std::fflush(stdout);
         std::_Exit(0); // that thread may be stuck
     });
+    REQUIRE(run.lines.size() == 3);
     CHECK(run.lines.at(0) != "cudaSuccess");
     observe("error", run.lines.at(0));
     observe("the capture afterwards", run.lines.at(1));

@@ -1,7 +1,5 @@
 #include "launching.hpp"
 
-#include <thread>
-
 namespace {
 
 cudaLaunchAttribute completion_event(cudaEvent_t event, int flags)
@@ -114,7 +112,7 @@ CLAIM("launch.overlap-needs-consent",
     const Gate previous{stream};
     CHECK(launch_extended(storing(written, 7), {.stream = stream}, {allowed}) == cudaSuccess);
     previous.wait_until_reached();
-    std::this_thread::sleep_for(500us); // its chance to start too early
+    sleep_for(500us); // its chance to start too early
     CHECK(written[0] == 0);
     previous.open();
     CHECK(written.read()[0] == 7);

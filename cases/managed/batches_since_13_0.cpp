@@ -1,7 +1,5 @@
 #include "ranges.hpp"
 
-#include <thread>
-
 namespace {
 
 /// The arguments of the three calls, of which a discard uses no locations.
@@ -82,7 +80,7 @@ int read_after_discard_and_write(cudaMemLocation start, std::chrono::millisecond
     storing(memory.ints(), 7).queue(stream);
     gate.open();
     synchronize();
-    std::this_thread::sleep_for(pause); // there is nothing to wait on for a discard that is late
+    sleep_for(pause); // there is nothing to wait on for a discard that is late
     MUST(prefetch_range(memory, cpu_location, stream));
     synchronize();
     CHECK(std::ranges::count(memory.pages(1), 'x') == std::ssize(memory.pages(1)));

@@ -50,6 +50,7 @@ CLAIM(
     .compiles = [] { across_reset(); })
 {
     const ChildRun run = run_program(across_reset());
-    REQUIRE(run.lines.at(0) == "21");
+    REQUIRE(run.lines.size() > 0);
+    REQUIRE(run.lines.front() == "21");
     CHECK(run.lines == Lines{"21", "42"});
 }

@@ -21,10 +21,11 @@ CLAIM("memory.host-reads-device-pointer",
         std::fflush(stdout);
         std::printf("%d\n", static_cast<const int*>(device.get())[2]);
     });
-    REQUIRE(run.lines.at(0) == "reading");
+    REQUIRE(run.lines.size() > 0);
+    REQUIRE(run.lines.front() == "reading");
     CHECK(run.ending == "exit 0");
     if (run.ending == "exit 0") {
-        CHECK(run.lines.at(1) == "3");
+        CHECK(run.lines.back() == "3");
     }
 }
 

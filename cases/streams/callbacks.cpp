@@ -225,6 +225,7 @@ CLAIM("streams.host-code-after-fault",
     };
     const Lines seen =
         run_in_child(program, std::bit_cast<std::uintptr_t>(illegal_address())).lines;
+    REQUIRE(seen.size() == 3);
     REQUIRE(seen.at(0) != "cudaSuccess");
     CHECK(seen.at(1) == seen.at(0));
     CHECK(seen.at(2) == "left out");

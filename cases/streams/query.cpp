@@ -51,8 +51,10 @@ CLAIM("streams.query-reports-errors",
         }
         std::puts(describe(answer).c_str());
     };
-    const std::string answer =
-        run_in_child(program, std::bit_cast<std::uintptr_t>(illegal_address())).lines.at(0);
+    const Lines lines =
+        run_in_child(program, std::bit_cast<std::uintptr_t>(illegal_address())).lines;
+    REQUIRE(lines.size() == 1);
+    const std::string& answer = lines.front();
     CHECK(answer != "cudaSuccess");
     observe("after an illegal address", answer);
 }

@@ -29,6 +29,7 @@ Compilation launcher_with_ptx_for(int architecture)
 void check_launch_fails(const Compilation& launcher, const std::string& error)
 {
     const ChildRun run = run_program(launcher);
+    REQUIRE(run.lines.size() == 2);
     CHECK(run.lines.at(0) == error);
     observe("the synchronize after it", run.lines.at(1));
 }

@@ -153,6 +153,7 @@ CLAIM("variables.no-driver-version-zero",
         std::printf("%s\n%d\n%s\n", cudaGetErrorName(result), version,
                     cudaGetErrorName(cudaGetDeviceCount(&count)));
     });
+    REQUIRE(child.lines.size() == 3);
     CHECK(child.lines.at(0) == "cudaSuccess");
     CHECK(child.lines.at(1) == "0");
     observe("cudaGetDeviceCount", child.lines.at(2));

@@ -41,7 +41,9 @@ std::string loading_mode_with(const Variables& variables)
         MUST(call_driver("cuModuleGetLoadingMode", &mode));
         std::puts(mode == lazy ? "lazy" : "eager");
     };
-    return run_in_child(variables, program).lines.at(0);
+    const Lines lines = run_in_child(variables, program).lines;
+    REQUIRE(lines.size() == 1);
+    return lines.front();
 }
 
 } // namespace
