@@ -64,7 +64,8 @@ CLAIM("arrays.channel-desc-of-long",
               "other integers.",
       .sources = {reference("cudaCreateChannelDesc")},
       .errata = {
-          {.correction = "Where long has 64 bits, as on Linux, the header leaves these "
+          {.kind = ErratumKind::documentation,
+           .correction = "Where long has 64 bits, as on Linux, the header leaves these "
                          "specializations out, and the template gives cudaChannelFormatKindNone.",
            .seen = {{"long", "cudaChannelFormatKindNone"},
                     {"unsigned long", "cudaChannelFormatKindNone"}}}})

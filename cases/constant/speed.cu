@@ -38,7 +38,8 @@ CLAIM("constant.cache-8-kib", .says = "Each multiprocessor has 8 KiB of constant
           "The tutorial says 8 KB of constant memory, which can only mean the cache. Its size "
           "is taken as the largest working set whose reads are less than 1.5 times as slow "
           "as the smallest one's.",
-      .errata = {{.correction = "Latency steps up past 2 KiB, and not at 8. A slower second level "
+      .errata = {{.kind = ErratumKind::documentation,
+                  .correction = "Latency steps up past 2 KiB, and not at 8. A slower second level "
                                 "then holds the rest.",
                   .seen = {{"default"}}}})
 {
@@ -69,7 +70,8 @@ CLAIM("constant.hit-takes-one-cycle",
       .says = "A half-warp reading one constant address gets its data in one cycle on a cache hit.",
       .sources = {tutorial::basics("constant memory：常量内存")}, .kind = Kind::measured,
       .remark = "One cycle is read as fewer than 2. Half-warps date from compute capability 1.x.",
-      .errata = {{.correction = "A load from the constant cache takes tens of cycles. Only a "
+      .errata = {{.kind = ErratumKind::documentation,
+                  .correction = "A load from the constant cache takes tens of cycles. Only a "
                                 "constant whose address is known at compile time can come free, "
                                 "as an instruction's operand.",
                   .seen = {{"default"}}}})

@@ -74,7 +74,8 @@ CLAIM("constant.context-lifetime",
 CLAIM("constant.must-be-set-from-host",
       .says = "Every __constant__ value must be set from the host before the launch.",
       .sources = {tutorial::basics("constant memory：常量内存")},
-      .errata = {{.correction = "A __constant__ variable can have an initializer, and then needs "
+      .errata = {{.kind = ErratumKind::documentation,
+                  .correction = "A __constant__ variable can have an initializer, and then needs "
                                 "no copy from the host. The tutorial's own listing relies on that.",
                   .seen = {{"default", "true"}}}})
 {

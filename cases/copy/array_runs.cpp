@@ -121,7 +121,8 @@ CLAIM("copy.run-unlisted-direction",
       .sources = {reference("cudaMemcpyToArray"), reference("cudaMemcpyToArrayAsync"),
                   reference("cudaMemcpyFromArray"), reference("cudaMemcpyFromArrayAsync"),
                   reference("cudaMemcpyArrayToArray")},
-      .errata = {{.correction = "cudaMemcpyToArray, cudaMemcpyFromArray and their Async forms "
+      .errata = {{.kind = ErratumKind::implied,
+                  .correction = "cudaMemcpyToArray, cudaMemcpyFromArray and their Async forms "
                                 "return success for an unlisted kind when the other end is device "
                                 "memory. Only cudaMemcpyArrayToArray refuses it.",
                   .seen = {{"cudaMemcpyToArray", "cudaSuccess"},

@@ -186,7 +186,9 @@ CLAIM("copy.2d-array-width-within-pitch",
       .sources = {reference("cudaMemcpy2DToArray"), reference("cudaMemcpy2DToArrayAsync"),
                   reference("cudaMemcpy2DFromArray"), reference("cudaMemcpy2DFromArrayAsync")},
       .remark = "The reference forbids the wider copy, and lists this code for a bad pitch.",
-      .errata = {{.correction = "The reference only implies the code. A copy of a single row that "
+      .errata = {{.kind = ErratumKind::implied,
+                  .cause = "single-row-pitch-code",
+                  .correction = "The reference only implies the code. A copy of a single row that "
                                 "is wider than its pitch returns cudaErrorInvalidValue; with more "
                                 "rows it returns cudaErrorInvalidPitchValue.",
                   .seen = {{"cudaMemcpy2DToArray, height 1", "cudaErrorInvalidValue"},
@@ -215,7 +217,9 @@ CLAIM(
     .sources = {reference("cudaMemcpy2DToArray"), reference("cudaMemcpy2DToArrayAsync"),
                 reference("cudaMemcpy2DFromArray"), reference("cudaMemcpy2DFromArrayAsync"),
                 reference_type("cudaDevAttrMaxPitch")},
-    .errata = {{.correction = "A pitch one byte above cudaDevAttrMaxPitch is accepted for pageable "
+    .errata = {{.kind = ErratumKind::documentation,
+                .cause = "max-pitch-unchecked",
+                .correction = "A pitch one byte above cudaDevAttrMaxPitch is accepted for pageable "
                               "memory, as source and as target. The call returns cudaSuccess.",
                 .seen = {{"cudaMemcpy2DToArray", "cudaSuccess"},
                          {"cudaMemcpy2DToArrayAsync", "cudaSuccess"},

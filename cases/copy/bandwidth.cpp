@@ -76,7 +76,8 @@ CLAIM("copy.link-about-8-gbs", .says = "The CPU-GPU link moves about 8 GB/s.",
       .kind = Kind::measured,
       .remark = "The author names PCIe but no generation; 8 GB/s is the rating of PCIe 2.0 x16. "
                 "About is read as within 25%.",
-      .errata = {{.correction = "8 GB/s was PCIe 2.0. Each generation has doubled it, to a rating "
+      .errata = {{.kind = ErratumKind::documentation,
+                  .correction = "8 GB/s was PCIe 2.0. Each generation has doubled it, to a rating "
                                 "of 64 GB/s for PCIe 5.0 x16. Measure your own link.",
                   .seen = {{"default"}}}})
 {
@@ -89,7 +90,8 @@ CLAIM("copy.device-about-144-gbs", .says = "Copies inside the GPU move about 144
       .kind = Kind::measured,
       .remark = "The author speaks of GDDR5. About is read as within 25%. As in a card's rating, "
                 "each byte counts twice, read and written.",
-      .errata = {{.correction = "144 GB/s belongs to GDDR5 cards. Memory speed differs tenfold "
+      .errata = {{.kind = ErratumKind::documentation,
+                  .correction = "144 GB/s belongs to GDDR5 cards. Memory speed differs tenfold "
                                 "between GPUs; an H100's passes 2000 GB/s.",
                   .seen = {{"default"}}}})
 {

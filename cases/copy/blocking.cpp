@@ -72,7 +72,8 @@ std::string what_arrives_from(char* source, std::size_t bytes)
 
 CLAIM("copy.memcpy-blocks-host", .says = "cudaMemcpy blocks the host.",
       .sources = {tutorial::basics("CUDA流：待执行的CUDA操作的FIFO队列")}, .about = {"cudaMemcpy"},
-      .errata = {{.correction = "cudaMemcpy from device to device only queues the copy. "
+      .errata = {{.kind = ErratumKind::documentation,
+                  .correction = "cudaMemcpy from device to device only queues the copy. "
                                 "Synchronize before timing one, or before a non-blocking stream "
                                 "uses its result.",
                   .seen = {{"device to device, 4 KiB", "returned at once"},
@@ -88,7 +89,9 @@ CLAIM("copy.memcpy-blocks-host", .says = "cudaMemcpy blocks the host.",
 CLAIM("copy.memcpy-async-does-not-block", .says = "cudaMemcpyAsync does not block the host.",
       .sources = {tutorial::basics("CUDA流：待执行的CUDA操作的FIFO队列")},
       .about = {"cudaMemcpyAsync"},
-      .errata = {{.correction = "Only copies between the device and pinned or device memory are "
+      .errata = {{.kind = ErratumKind::documentation,
+                  .cause = "pageable-copies-block",
+                  .correction = "Only copies between the device and pinned or device memory are "
                                 "sure not to. A copy into pageable memory waits for the stream "
                                 "however small it is, and so do a large copy out of pageable "
                                 "memory and any copy from host to host.",

@@ -99,7 +99,8 @@ CLAIM(
               attribute(cudaDevAttrPageableMemoryAccessUsesHostPageTables) == 0},
     .remark = "The published reference says so in a note, for which the header has only a tag. A "
               "GPU that uses the host's page tables reaches both parts alike.",
-    .errata = {{.correction =
+    .errata = {{.kind = ErratumKind::documentation,
+                .correction =
                     "The copy is refused only if the range starts in registered memory. One that "
                     "starts in pageable memory and runs on into registered memory succeeds.",
                 .seen = {{"cudaMemcpy, the second half registered", "cudaSuccess"},

@@ -195,7 +195,9 @@ CLAIM("copy.peer-follows-pending-work",
       .says = "cudaMemcpyPeer and cudaMemcpy3DPeer run after all work pending on the device, in "
               "whatever stream.",
       .sources = {reference("cudaMemcpyPeer"), reference("cudaMemcpy3DPeer")},
-      .errata = {{.correction = "With both ends on one device, the copy does not wait for a "
+      .errata = {{.kind = ErratumKind::implied,
+                  .cause = "peer-copy-on-one-device",
+                  .correction = "With both ends on one device, the copy does not wait for a "
                                 "non-blocking stream, and can read its source before that stream "
                                 "has written it. It does wait for a blocking stream.",
                   .seen = {{"cudaMemcpyPeer, a non-blocking stream", "0"},
@@ -213,7 +215,9 @@ CLAIM("copy.peer-precedes-later-work",
               "in whatever stream.",
       .sources = {reference("cudaMemcpyPeer"), reference("cudaMemcpy3DPeer")},
       .errata = {
-          {.correction =
+          {.kind = ErratumKind::implied,
+           .cause = "peer-copy-on-one-device",
+           .correction =
                "With both ends on one device, later work in a non-blocking stream does not wait "
                "for the copy, and can read its target too early. A blocking stream does wait.",
            .seen = {{"cudaMemcpyPeer, a non-blocking stream", "0"},

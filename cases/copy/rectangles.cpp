@@ -69,7 +69,9 @@ CLAIM("copy.2d-width-within-pitch",
               "it is wider than either.",
       .sources = {reference("cudaMemcpy2D"), reference("cudaMemcpy2DAsync")},
       .remark = "The reference forbids the wider copy, and lists this code for a bad pitch.",
-      .errata = {{.correction = "The reference only implies the code. A copy of a single row that "
+      .errata = {{.kind = ErratumKind::implied,
+                  .cause = "single-row-pitch-code",
+                  .correction = "The reference only implies the code. A copy of a single row that "
                                 "is wider than its pitch returns cudaErrorInvalidValue; with more "
                                 "rows it returns cudaErrorInvalidPitchValue.",
                   .seen = {{"cudaMemcpy2D, height 1", "cudaErrorInvalidValue"},
@@ -115,7 +117,9 @@ CLAIM("copy.2d-pitch-limit",
       .sources = {reference("cudaMemcpy2D"), reference("cudaMemcpy2DAsync"),
                   reference_type("cudaDevAttrMaxPitch")},
       .errata = {
-          {.correction = "A pitch one byte above cudaDevAttrMaxPitch is accepted for pageable "
+          {.kind = ErratumKind::documentation,
+           .cause = "max-pitch-unchecked",
+           .correction = "A pitch one byte above cudaDevAttrMaxPitch is accepted for pageable "
                          "memory, as source and as target. The call returns cudaSuccess.",
            .seen = {{"cudaMemcpy2D, the source's", "cudaSuccess"},
                     {"cudaMemcpy2D, the target's", "cudaSuccess"},

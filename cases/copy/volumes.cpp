@@ -59,13 +59,16 @@ CLAIM("copy.3d-positions-in-own-elements",
               "array, but bytes for a pointer, even when the other end is an array.",
       .sources = {reference("cudaMemcpy3D"), reference("cudaMemcpy3DAsync"),
                   reference_type("cudaPos")},
-      .errata = {{.correction = "When the other end is a CUDA array, a pointer's x position counts "
-                                "that array's elements and not bytes. The copy succeeds, at an "
-                                "offset that is too large by a factor of the element size.",
-                  .seen = {{"cudaMemcpy3D, device to array"},
-                           {"cudaMemcpy3D, array to device"},
-                           {"cudaMemcpy3DAsync, device to array"},
-                           {"cudaMemcpy3DAsync, array to device"}}}})
+      .errata = {
+          {.kind = ErratumKind::fault,
+           .correction = "cudaMemcpy3D copies the wrong bytes between an array and a pointer with "
+                         "an x offset. The pointer's x position counts the array's elements and "
+                         "not bytes, so the copy succeeds at an offset that is too large by a "
+                         "factor of the element size. The Async form does the same.",
+           .seen = {{"cudaMemcpy3D, device to array"},
+                    {"cudaMemcpy3D, array to device"},
+                    {"cudaMemcpy3DAsync, device to array"},
+                    {"cudaMemcpy3DAsync, array to device"}}}})
 {
     const auto bytes_per_step = [](const CopyBlock& block) -> std::size_t {
         return block.array() == nullptr ? 1 : 4;
@@ -102,7 +105,9 @@ CLAIM("copy.3d-corrects-kind-for-arrays",
       .says = "A 3D copy whose kind puts a CUDA array on the host corrects the kind and copies.",
       .sources = {reference("cudaMemcpy3D"), reference("cudaMemcpy3DAsync")},
       .errata = {
-          {.correction = "The kind is corrected only for an array that is the target. A kind that "
+          {.kind = ErratumKind::documentation,
+           .cause = "source-array-kind",
+           .correction = "The kind is corrected only for an array that is the target. A kind that "
                          "puts a source array on the host returns cudaErrorInvalidValue.",
            .seen = {
                {"cudaMemcpy3D, array to pageable as cudaMemcpyHostToHost", "cudaErrorInvalidValue"},
@@ -217,7 +222,9 @@ CLAIM("copy.3d-pitch-limit",
       .sources = {reference("cudaMemcpy3D"), reference("cudaMemcpy3DAsync"),
                   reference_type("cudaDevAttrMaxPitch")},
       .errata = {
-          {.correction = "A pitch one byte above cudaDevAttrMaxPitch is accepted for pageable "
+          {.kind = ErratumKind::documentation,
+           .cause = "max-pitch-unchecked",
+           .correction = "A pitch one byte above cudaDevAttrMaxPitch is accepted for pageable "
                          "memory, as source and as target. The call returns cudaSuccess.",
            .seen = {{"cudaMemcpy3D, the source's", "cudaSuccess"},
                     {"cudaMemcpy3D, the target's", "cudaSuccess"},
@@ -279,7 +286,8 @@ CLAIM("copy.3d-async-positions-below-2048",
       .sources = {reference("cudaMemcpy3DAsync")},
       .remark = "The reference forbids higher positions without naming an error. They lie well "
                 "inside this array.",
-      .errata = {{.correction =
+      .errata = {{.kind = ErratumKind::implied,
+                  .correction =
                       "The reference forbids such positions for the Async form alone, and only "
                       "implies an error. A position of 2048 is accepted, and the copy lands there.",
                   .seen = {{"2048", "cudaSuccess"}}}})

@@ -65,7 +65,8 @@ CLAIM("device.flags-invalid",
 CLAIM("device.flags-refuse-map-host",
       .says = "cudaSetDeviceFlags does not accept cudaDeviceMapHost.",
       .sources = {reference("cudaGetDeviceFlags"), reference("cudaSetDeviceFlags")},
-      .errata = {{.correction = "The reference contradicts itself: cudaGetDeviceFlags says this, "
+      .errata = {{.kind = ErratumKind::documentation,
+                  .correction = "The reference contradicts itself: cudaGetDeviceFlags says this, "
                                 "while cudaSetDeviceFlags lists the flag. It is accepted.",
                   .seen = {{"default", "cudaSuccess"}}}})
 {

@@ -60,7 +60,8 @@ CLAIM("device.pointer-of-driver-context",
               "was allocated in a context other than the primary one.",
       .sources = {reference_section("Interactions with the CUDA Driver API")},
       .about = {"cudaPointerGetAttributes"}, .kind = Kind::own_process, .variables = one_queue(),
-      .errata = {{.correction = "The call succeeds, and reports the allocation as device memory.",
+      .errata = {{.kind = ErratumKind::documentation,
+                  .correction = "The call succeeds, and reports the allocation as device memory.",
                   .seen = {{"default", "cudaSuccess"}}}})
 {
     in_driver_context(0, [] {
@@ -78,7 +79,8 @@ CLAIM("device.mapping-needs-map-host",
       .sources = {reference_type("cudaDeviceMapHost")}, .about = {"cudaHostGetDevicePointer"},
       .kind = Kind::own_process, .variables = one_queue(),
       .remark = "The flag is described under cudaSetDeviceFlags.",
-      .errata = {{.correction = "cudaHostGetDevicePointer succeeds in such a context, although "
+      .errata = {{.kind = ErratumKind::documentation,
+                  .correction = "cudaHostGetDevicePointer succeeds in such a context, although "
                                 "cudaGetDeviceFlags confirms that the flag is not set.",
                   .seen = {{"default", "cudaSuccess"}}}})
 {

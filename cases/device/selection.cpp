@@ -127,7 +127,8 @@ CLAIM("device.valid-devices-too-late",
               "cudaErrorSetOnActiveProcess.",
       .sources = {reference_type("cudaErrorSetOnActiveProcess"), reference("cudaSetValidDevices")},
       .errata = {
-          {.correction = "Only the description of the error code says so; the function does not "
+          {.kind = ErratumKind::implied,
+           .correction = "Only the description of the error code says so; the function does not "
                          "list that code. The call succeeds after memory has been allocated.",
            .seen = {{"default", "cudaSuccess"}}}})
 {

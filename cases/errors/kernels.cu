@@ -69,7 +69,8 @@ CLAIM("errors.last-error-after-fault",
       .says = "cudaGetLastError retrieves an error that occurred while a kernel ran.",
       .sources = {tutorial::notes("CUDA错误检查")}, .about = {"cudaGetLastError"},
       .kind = Kind::fault,
-      .errata = {{.correction = "cudaGetLastError does not ask the GPU. It repeats what an earlier "
+      .errata = {{.kind = ErratumKind::documentation,
+                  .correction = "cudaGetLastError does not ask the GPU. It repeats what an earlier "
                                 "runtime call returned, so it says cudaSuccess long after a fault "
                                 "unless some call, such as a synchronize, has met the error.",
                   .seen = {{"500 ms after the fault", "cudaSuccess"}}}})

@@ -33,7 +33,8 @@ CLAIM("errors.fault-is-sticky",
               "process is restarted.",
       .sources = {reference_type("cudaErrorIllegalAddress")},
       .about = {"cudaMalloc", "cudaDeviceSynchronize"}, .kind = Kind::fault,
-      .errata = {{.correction = "After cudaDeviceReset the process still cannot use the GPU, but "
+      .errata = {{.kind = ErratumKind::documentation,
+                  .correction = "After cudaDeviceReset the process still cannot use the GPU, but "
                                 "the code changes to cudaErrorDevicesUnavailable.",
                   .seen = {{"an allocation after a reset", "cudaErrorDevicesUnavailable"}}}})
 {

@@ -122,10 +122,12 @@ CLAIM("executables.report-of-a-bad-value",
 CLAIM("executables.flags-read-back",
       .says = "cudaGraphExecGetFlags gives the flags with which the executable was instantiated.",
       .sources = {reference("cudaGraphExecGetFlags")},
-      .errata = {{.correction =
-                      "cudaGraphExecGetFlags leaves out cudaGraphInstantiateFlagUseNodePriority, "
-                      "though the reference excepts only the upload flag.",
-                  .seen = {{"flags 8", "0"}, {"flags 9", "1"}}}})
+      .errata = {
+          {.kind = ErratumKind::fault,
+           .correction =
+               "cudaGraphExecGetFlags leaves out the flag for node priorities. The reference "
+               "excepts only the upload flag, and not cudaGraphInstantiateFlagUseNodePriority.",
+           .seen = {{"flags 8", "0"}, {"flags 9", "1"}}}})
 {
     const DeviceValue<int> value;
     const Graph graph = graph_calling(storing(value, 1));

@@ -79,7 +79,8 @@ CLAIM("executables.copy-keeps-its-mappings",
       .sources = {reference("cudaGraphExecMemcpyNodeSetParams1D")},
       .remark = "The reference speaks of operands whose mappings change. Pageable memory is read "
                 "as such a change; pinned memory is only observed.",
-      .errata = {{.correction = "The reference only implies this, since it does not define a "
+      .errata = {{.kind = ErratumKind::implied,
+                  .correction = "The reference only implies this, since it does not define a "
                                 "change of mapping. If both copies use cudaMemcpyDefault, the "
                                 "change to pageable memory returns cudaSuccess.",
                   .seen = {{"inferred directions", "cudaSuccess"}}}})
@@ -172,7 +173,8 @@ CLAIM("executables.memset-keeps-its-memory-kind",
           "A memset in an executable cannot be moved from device memory to pinned memory, or back.",
       .sources = {reference("cudaGraphExecMemsetNodeSetParams")},
       .errata = {
-          {.correction =
+          {.kind = ErratumKind::implied,
+           .correction =
                "The reference demands the same kind of allocation, and only implies a refusal. A "
                "change between device and pinned memory returns cudaSuccess either way.",
            .seen = {{"device to pinned", "cudaSuccess"}, {"pinned to device", "cudaSuccess"}}}})

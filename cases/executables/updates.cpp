@@ -252,7 +252,8 @@ CLAIM("executables.update-with-no-graph",
               "cudaGraphExecUpdateError.",
       .sources = {reference("cudaGraphExecUpdate")},
       .errata = {
-          {.correction =
+          {.kind = ErratumKind::documentation,
+           .correction =
                "The call returns cudaErrorInvalidValue and leaves the result as it was, so a "
                "zeroed one reads as cudaGraphExecUpdateSuccess. Check the returned code first.",
            .seen = {{"default", "cudaGraphExecUpdateSuccess"}}}})

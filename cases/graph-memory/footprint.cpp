@@ -231,7 +231,8 @@ CLAIM("graph-memory.trim-no-such-device",
       .says = "Trimming the graph memory of a device that does not exist is cudaErrorInvalidValue.",
       .sources = {reference("cudaDeviceGraphMemTrim")}, .needs = {has_graph_memory()},
       .remark = "Implied: it is the only error listed.",
-      .errata = {{.correction = "Only implied, by the list of return codes. cudaDeviceGraphMemTrim "
+      .errata = {{.kind = ErratumKind::implied,
+                  .correction = "Only implied, by the list of return codes. cudaDeviceGraphMemTrim "
                                 "returns cudaErrorInvalidDevice, which that list lacks.",
                   .seen = {{"default", "cudaErrorInvalidDevice"}}}})
 {

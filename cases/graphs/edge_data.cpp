@@ -173,8 +173,9 @@ CLAIM("graphs.remove-matches-edge-data",
               "own, and no data stands for zeroes.",
       .sources = {reference("cudaGraphRemoveDependencies")},
       .errata = {
-          {.correction = "The data is not compared. The call succeeds and removes the edge between "
-                         "the two nodes, also when the port given is not the edge's.",
+          {.kind = ErratumKind::fault,
+           .correction = "cudaGraphRemoveDependencies removes an edge whose data does not match. "
+                         "It succeeds also when the port given is not the edge's.",
            .seen = {{"none for a port", "cudaSuccess"}, {"a port for none", "cudaSuccess"}}}})
 {
     const auto check_removal = [](const cudaGraphEdgeData* added, const cudaGraphEdgeData* given,

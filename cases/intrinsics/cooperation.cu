@@ -227,7 +227,8 @@ CLAIM("intrinsics.shuffle-never-wraps",
       .sources = {guide("Warp Shuffle Functions")},
       .remark = "The guide says that the source lane does not wrap, and sets no limit to the "
                 "distance.",
-      .errata = {{.correction = "The guide only implies this. The distance itself wraps at 32, "
+      .errata = {{.kind = ErratumKind::implied,
+                  .correction = "The guide only implies this. The distance itself wraps at 32, "
                                 "so a shuffle by 33 moves values as a shuffle by 1 does.",
                   .seen = {{"up by 33"}, {"down by 33"}}}})
 {

@@ -98,7 +98,8 @@ CLAIM("ipc.memory-open-needs-its-flag",
       .needs = {has_ipc_handles(), is_discrete_gpu(), admits_second_process()},
       .remark = "The reference requires the flag, and only implies that anything else is "
                 "cudaErrorInvalidValue.",
-      .errata = {{.correction = "The reference only implies that other flags are refused. Leaving "
+      .errata = {{.kind = ErratumKind::implied,
+                  .correction = "The reference only implies that other flags are refused. Leaving "
                                 "cudaIpcMemLazyEnablePeerAccess out is cudaErrorInvalidValue, but "
                                 "an unknown bit beside it is accepted.",
                   .seen = {{"an unknown flag", "cudaSuccess"}}}})

@@ -82,7 +82,8 @@ CLAIM("launch.static-shared-size-reported",
 CLAIM("launch.constant-size-reported",
       .says = "constSizeBytes is the size of the __constant__ variables that a kernel needs.",
       .sources = {reference("cudaFuncGetAttributes"), reference_type("cudaFuncAttributes")},
-      .errata = {{.correction = "It counts the __constant__ variables of the whole source file, "
+      .errata = {{.kind = ErratumKind::implied,
+                  .correction = "It counts the __constant__ variables of the whole source file, "
                                 "also for a kernel that reads none of them.",
                   .seen = {{"another kernel of its file", "1200"}}}})
 {
@@ -162,7 +163,8 @@ CLAIM("launch.dynamic-shared-below-maximum",
       .says = "The dynamic shared size of a launch must be smaller than the kernel's "
               "maxDynamicSharedSizeBytes.",
       .sources = {reference("cudaFuncGetAttributes"), reference_type("cudaFuncAttributes")},
-      .errata = {{.correction = "The reference contradicts itself: it calls the value a maximum, "
+      .errata = {{.kind = ErratumKind::documentation,
+                  .correction = "The reference contradicts itself: it calls the value a maximum, "
                                 "and then asks for less. A launch may use exactly that much.",
                   .seen = {{"as much", "cudaSuccess"}}}})
 {

@@ -122,7 +122,8 @@ CLAIM("launch.compiled-cluster-is-final",
       .sources = {reference("cudaFuncSetAttribute"), reference("cudaKernelSetAttributeForDevice")},
       .needs = {toolkit >= "12.8", attribute(cudaDevAttrClusterLaunch) == 1},
       .compiles = compile_cluster_image,
-      .errata = {{.correction = "The call is refused, but with cudaErrorInvalidValue.",
+      .errata = {{.kind = ErratumKind::documentation,
+                  .correction = "The call is refused, but with cudaErrorInvalidValue.",
                   .seen = {{"cudaFuncSetAttribute", "cudaErrorInvalidValue"},
                            {"cudaKernelSetAttributeForDevice", "cudaErrorInvalidValue"}}}})
 {
@@ -194,7 +195,8 @@ CLAIM("launch.cluster-dimension-must-be-set",
                 "leaves it out.",
       .compiles = compile_cluster_image,
       .errata = {
-          {.correction = "The reference contradicts itself on whether this attribute can be set. "
+          {.kind = ErratumKind::documentation,
+           .correction = "The reference contradicts itself on whether this attribute can be set. "
                          "It cannot: cudaFuncSetAttribute fails with cudaErrorInvalidValue.",
            .seen = {{"default", "cudaErrorInvalidValue"}}}})
 {

@@ -110,6 +110,8 @@ CLAIM("launch.too-many-threads",
       .says = "A launch with too many threads in a block fails with cudaErrorInvalidConfiguration.",
       .sources = {reference_type("cudaErrorInvalidConfiguration")}, .about = {"cudaGetLastError"},
       .errata = {{.when = {toolkit >= "13.0"},
+                  .kind = ErratumKind::documentation,
+                  .cause = "launch-code-changed",
                   .correction = "From toolkit 13.0 the launch fails with cudaErrorInvalidValue, "
                                 "though the reference still names the old code. Accept both.",
                   .seen = {{"one more than the limit", "cudaErrorInvalidValue"},

@@ -44,6 +44,7 @@ CLAIM(
     .sources = {reference("cudaGetKernel")},
     .errata = {
         {.when = {toolkit < "12.8"},
+         .kind = ErratumKind::implied,
          .correction =
              "Before toolkit 12.8 the reference only implies that the handle is the driver's, by "
              "giving both one type. cuLaunchKernel refuses it with cudaErrorInvalidResourceHandle.",

@@ -37,14 +37,14 @@ CLAIM("launch.empty-grid",
       .says = "A launch whose grid has a dimension of 0 fails with cudaErrorInvalidConfiguration.",
       .sources = {reference("cudaLaunchKernel"), reference_type("cudaErrorInvalidConfiguration")},
       .remark = "Implied: of the codes listed for a launch, no other is about its shape.",
-      .errata = {
-          {.when = {toolkit >= "13.0"},
-           .correction =
-               "The reference only implies the code. From toolkit 13.0 an empty grid fails with "
-               "cudaErrorInvalidValue, which is not among the codes listed for a launch.",
-           .seen = {{"x", "cudaErrorInvalidValue"},
-                    {"y", "cudaErrorInvalidValue"},
-                    {"z", "cudaErrorInvalidValue"}}}})
+      .errata = {{.when = {toolkit >= "13.0"},
+                  .kind = ErratumKind::documentation,
+                  .cause = "launch-code-changed",
+                  .correction = "From toolkit 13.0 an empty grid fails with cudaErrorInvalidValue, "
+                                "which is not among the codes listed for a launch.",
+                  .seen = {{"x", "cudaErrorInvalidValue"},
+                           {"y", "cudaErrorInvalidValue"},
+                           {"z", "cudaErrorInvalidValue"}}}})
 {
     check_invalid("x", {.grid = {0, 1, 1}});
     check_invalid("y", {.grid = {1, 0, 1}});
@@ -57,9 +57,10 @@ CLAIM("launch.empty-block",
       .remark = "Implied: of the codes listed for a launch, no other is about its shape.",
       .errata = {
           {.when = {toolkit >= "13.0"},
-           .correction =
-               "The reference only implies the code. From toolkit 13.0 an empty block fails with "
-               "cudaErrorInvalidValue, which is not among the codes listed for a launch.",
+           .kind = ErratumKind::documentation,
+           .cause = "launch-code-changed",
+           .correction = "From toolkit 13.0 an empty block fails with cudaErrorInvalidValue, which "
+                         "is not among the codes listed for a launch.",
            .seen = {{"x", "cudaErrorInvalidValue"},
                     {"y", "cudaErrorInvalidValue"},
                     {"z", "cudaErrorInvalidValue"}}}})
@@ -74,6 +75,8 @@ CLAIM("launch.grid-past-limit",
               "cudaErrorInvalidConfiguration.",
       .sources = {reference("cudaLaunchKernel"), reference_type("cudaErrorInvalidConfiguration")},
       .errata = {{.when = {toolkit >= "13.0"},
+                  .kind = ErratumKind::documentation,
+                  .cause = "launch-code-changed",
                   .correction = "From toolkit 13.0 the launch fails with cudaErrorInvalidValue, "
                                 "which is not among the codes listed for a launch.",
                   .seen = {{"x", "cudaErrorInvalidValue"},
@@ -90,6 +93,8 @@ CLAIM("launch.block-past-limit",
               "cudaErrorInvalidConfiguration.",
       .sources = {reference("cudaLaunchKernel"), reference_type("cudaErrorInvalidConfiguration")},
       .errata = {{.when = {toolkit >= "13.0"},
+                  .kind = ErratumKind::documentation,
+                  .cause = "launch-code-changed",
                   .correction = "From toolkit 13.0 the launch fails with cudaErrorInvalidValue, "
                                 "which is not among the codes listed for a launch.",
                   .seen = {{"x", "cudaErrorInvalidValue"},
@@ -123,7 +128,9 @@ CLAIM("launch.shared-size-past-limit",
       .says = "A launch that asks for more shared memory than the device has fails with "
               "cudaErrorInvalidConfiguration.",
       .sources = {reference("cudaLaunchKernel"), reference_type("cudaErrorInvalidConfiguration")},
-      .errata = {{.correction = "The launch fails with cudaErrorInvalidValue, which is not among "
+      .errata = {{.kind = ErratumKind::documentation,
+                  .cause = "shared-size-code",
+                  .correction = "The launch fails with cudaErrorInvalidValue, which is not among "
                                 "the codes listed for a launch.",
                   .seen = {{"one byte more", "cudaErrorInvalidValue"},
                            {"1 GiB", "cudaErrorInvalidValue"}}}})
@@ -138,9 +145,11 @@ CLAIM("launch.shared-size-not-truncated",
       .sources = {reference("cudaLaunchKernel"), reference("cudaLaunchKernelExC")},
       .remark = "The runtime takes the size as a size_t, and the driver as an unsigned int.",
       .errata = {
-          {.correction =
-               "A launch that asks for 4 GiB of shared memory succeeds, though one that asks for 1 "
-               "GiB is refused. Only the low 32 bits of the size seem to be read.",
+          {.kind = ErratumKind::fault,
+           .cause = "shared-size-truncated",
+           .correction = "cudaLaunchKernel accepts a request for 4 GiB of shared memory. So does "
+                         "cudaLaunchKernelExC, though both refuse 1 GiB. Only the low 32 bits of "
+                         "the size seem to be read.",
            .seen = {{"cudaLaunchKernel", "cudaSuccess"}, {"cudaLaunchKernelExC", "cudaSuccess"}}}})
 {
     const DeviceValue<int> stored;
@@ -161,9 +170,13 @@ CLAIM("launch.extended-past-limit",
       .sources = {reference("cudaLaunchKernelExC"),
                   reference_type("cudaErrorInvalidConfiguration")},
       .errata = {{.when = {toolkit < "13.0"},
+                  .kind = ErratumKind::documentation,
+                  .cause = "shared-size-code",
                   .correction = "Too much shared memory fails with cudaErrorInvalidValue.",
                   .seen = {{"shared memory", "cudaErrorInvalidValue"}}},
                  {.when = {toolkit >= "13.0"},
+                  .kind = ErratumKind::documentation,
+                  .cause = "launch-code-changed",
                   .correction = "From toolkit 13.0 all three fail with cudaErrorInvalidValue, "
                                 "which is not among the codes listed for a launch.",
                   .seen = {{"blocks", "cudaErrorInvalidValue"},
@@ -187,6 +200,8 @@ CLAIM("launch.cooperative-past-limit",
       .remark = "No such block fits on a multiprocessor, so even a grid of one is too large.",
       .errata = {
           {.when = {toolkit >= "13.0"},
+           .kind = ErratumKind::documentation,
+           .cause = "launch-code-changed",
            .correction = "From toolkit 13.0 too many threads fail with cudaErrorInvalidValue, "
                          "which is not among the codes listed for a launch.",
            .seen = {{"threads", "cudaErrorInvalidValue"}}}})

@@ -152,6 +152,7 @@ CLAIM("launch.cache-config-needs-kernel",
       .sources = {reference("cudaFuncSetCacheConfig")},
       .errata = {
           {.when = {toolkit >= "13.0"},
+           .kind = ErratumKind::documentation,
            .correction = "With toolkit 13 a host function fails with "
                          "cudaErrorInvalidResourceHandle. Null still gives the documented code.",
            .seen = {{"a host function", "cudaErrorInvalidResourceHandle"}}}})

@@ -24,10 +24,10 @@ CLAIM("libraries.entry-point",
               "function that the runtime knows.",
       .sources = {reference("cudaGetDriverEntryPoint")},
       .errata = {{.when = {toolkit > "driver_cuda"},
-                  .correction =
-                      "With a runtime newer than the driver, as toolkit 13.2 on driver 580 is, "
-                      "the call fails with cudaErrorInvalidValue even for a function that both "
-                      "know. cudaGetDriverEntryPointByVersion works there.",
+                  .kind = ErratumKind::fault,
+                  .correction = "cudaGetDriverEntryPoint fails when the toolkit is newer than the "
+                                "driver. It returns cudaErrorInvalidValue even for a function that "
+                                "both know. cudaGetDriverEntryPointByVersion works there.",
                   .seen = {{"default", "cudaErrorInvalidValue"}}}},
       .quick = true)
 {

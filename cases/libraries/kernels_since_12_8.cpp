@@ -108,7 +108,8 @@ CLAIM("libraries.handle-not-for-cache-config",
       .says = "cudaFuncSetCacheConfig does not accept a kernel's handle.",
       .sources = {reference("cudaFuncSetCacheConfig")}, .needs = {toolkit >= "12.8"},
       .compiles = compile_library_of_kernels,
-      .errata = {{.correction = "The call succeeds with a kernel's handle.",
+      .errata = {{.kind = ErratumKind::implied,
+                  .correction = "The call succeeds with a kernel's handle.",
                   .seen = {{"default", "cudaSuccess"}}}})
 {
     const OwnedLibrary library = loaded_library(library_of_kernels());
@@ -120,7 +121,8 @@ CLAIM("libraries.cache-mode-reported",
       .says = "cacheModeCA tells whether a kernel was compiled with -Xptxas -dlcm=ca.",
       .sources = {reference("cudaFuncGetAttributes"), reference_type("cudaFuncAttributes")},
       .needs = {toolkit >= "12.8"}, .compiles = compile_library_of_kernels,
-      .errata = {{.correction =
+      .errata = {{.kind = ErratumKind::documentation,
+                  .correction =
                       "cacheModeCA is 0 also for machine code that was compiled with that option.",
                   .seen = {{"with it", "0"}}}})
 {
@@ -174,7 +176,8 @@ CLAIM("libraries.function-attribute-prevails",
       .needs = {toolkit >= "12.8"},
       .remark = "Both are given the kernel's handle, which is all that a library's kernel has.",
       .compiles = compile_library_of_kernels,
-      .errata = {{.correction = "When both are given a kernel's handle, the later call wins.",
+      .errata = {{.kind = ErratumKind::documentation,
+                  .correction = "When both are given a kernel's handle, the later call wins.",
                   .seen = {{"called first", "2000"}}}})
 {
     for (const bool function_first : {true, false}) {

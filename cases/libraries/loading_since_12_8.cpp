@@ -159,7 +159,8 @@ CLAIM("libraries.unified-function-not-found",
       .remark = "Finding one is not tried: nvlink links a unified function only with an index "
                 "file, whose format is not documented.",
       .compiles = compile_library_of_kernels,
-      .errata = {{.correction = "For a library that has no unified functions, the call fails with "
+      .errata = {{.kind = ErratumKind::documentation,
+                  .correction = "For a library that has no unified functions, the call fails with "
                                 "cudaErrorInvalidValue.",
                   .seen = {{"an unknown name", "cudaErrorInvalidValue"},
                            {"a kernel", "cudaErrorInvalidValue"}}}})

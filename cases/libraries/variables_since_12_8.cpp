@@ -88,7 +88,8 @@ CLAIM(
     .sources = {reference("cudaLibraryGetGlobal")},
     .needs = {toolkit >= "12.8", attribute(cudaDevAttrManagedMemory) == 1},
     .compiles = compile_library_of_variables,
-    .errata = {{.correction = "The name of one of the library's kernels fails with "
+    .errata = {{.kind = ErratumKind::documentation,
+                .correction = "The name of one of the library's kernels fails with "
                               "cudaErrorInvalidValue. An unknown name gives the documented code.",
                 .seen = {{"a kernel", "cudaErrorInvalidValue"}}}})
 {
@@ -112,7 +113,14 @@ CLAIM("libraries.address-is-no-symbol",
       .kind = Kind::own_process,
       .needs = {toolkit >= "12.8", attribute(cudaDevAttrManagedMemory) == 1},
       .variables = one_queue(), .compiles = compile_library_of_variables,
-      .errata = {{.when = {toolkit < "13.0"}, .correction = "x", .seen = {{"default", "SIGSEGV"}}}})
+      .errata = {
+          {.when = {toolkit < "13.0"},
+           .kind = ErratumKind::fault,
+           .cause = "device-pointer-as-symbol",
+           .correction =
+               "cudaGetSymbolSize crashes the process when given a device pointer. Toolkit 13 "
+               "returns cudaErrorInvalidSymbol, as the reference promises for what is no symbol.",
+           .seen = {{"default", "SIGSEGV"}}}})
 {
     // The call can crash, and a child can read no compilation but from a file.
     const ScratchFolder folder;

@@ -146,11 +146,11 @@ CLAIM("logs.short-buffer-keeps-newest",
       .needs = {toolkit >= "13.0"}, .variables = one_queue(),
       .remark = "How much is written depends on what the log held before, so the longest of 50 "
                 "dumps is judged.",
-      .errata = {
-          {.correction =
-               "It can write past the end of the buffer: given 1024 bytes, it wrote a string of "
-               "more than 1024 characters. The messages fit, but not together with the note.",
-           .seen = {{"within the buffer"}}}})
+      .errata = {{.kind = ErratumKind::fault,
+                  .correction = "cudaLogsDumpToMemory can write past the end of its buffer. Given "
+                                "1024 bytes, it wrote a string of more than 1024 characters. The "
+                                "messages fit, but not together with the note.",
+                  .seen = {{"within the buffer"}}}})
 {
     std::string dump;
     for (int round = 0; round < 50; ++round) {
@@ -193,7 +193,8 @@ CLAIM("logs.flags-must-be-zero",
       .sources = {reference("cudaLogsCurrent"), reference("cudaLogsDumpToMemory"),
                   reference("cudaLogsDumpToFile")},
       .needs = {toolkit >= "13.0"},
-      .errata = {{.correction = "The reference only implies a refusal: it says that the flags must "
+      .errata = {{.kind = ErratumKind::implied,
+                  .correction = "The reference only implies a refusal: it says that the flags must "
                                 "be 0, and lists the code. All three functions accept flags of 1.",
                   .seen = {{"cudaLogsCurrent", "cudaSuccess"},
                            {"cudaLogsDumpToMemory", "cudaSuccess"},
@@ -216,7 +217,8 @@ CLAIM("logs.entry-format",
           "brackets.",
       .sources = {guide("Error Log Management")}, .about = {"cudaLogsDumpToMemory"},
       .needs = {toolkit >= "13.0"},
-      .errata = {{.correction = "An entry has only the first four fields. The function is named by "
+      .errata = {{.kind = ErratumKind::documentation,
+                  .correction = "An entry has only the first four fields. The function is named by "
                                 "a second entry, which gives the code that it returned. The guide "
                                 "for toolkit 13.4 drops the fifth field.",
                   .seen = {{"the API function", "false"}}}})

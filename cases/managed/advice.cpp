@@ -58,7 +58,8 @@ CLAIM("managed.advice-ignores-the-location",
           "preferred location.",
       .sources = {reference("cudaMemAdvise")},
       .needs = {attribute(cudaDevAttrConcurrentManagedAccess) == 1},
-      .errata = {{.correction = "The id is ignored, but the type is checked: a zeroed "
+      .errata = {{.kind = ErratumKind::documentation,
+                  .correction = "The id is ignored, but the type is checked: a zeroed "
                                 "cudaMemLocation gives cudaErrorInvalidValue. Pass the host as "
                                 "the location.",
                   .seen = {{"a zeroed location", "cudaErrorInvalidValue"}}}})
@@ -104,10 +105,12 @@ CLAIM("managed.prefer-numa-node",
       .says = "cudaMemAdvise can make a given NUMA node of the host the preferred location.",
       .sources = {reference("cudaMemAdvise"), reference("cudaMemRangeGetAttribute")},
       .needs = {attribute(cudaDevAttrConcurrentManagedAccess) == 1},
-      .errata = {{.correction = "The call can succeed and leave no preference to read back: the "
-                                "type is then cudaMemLocationTypeInvalid and the id "
-                                "cudaInvalidDeviceId, though a prefetch to the same node does "
-                                "read back.",
+      .errata = {{.kind = ErratumKind::fault,
+                  .cause = "numa-preference-lost",
+                  .correction = "cudaMemAdvise can accept a preferred NUMA node that then does not "
+                                "read back. The type is cudaMemLocationTypeInvalid and the id "
+                                "cudaInvalidDeviceId, though a prefetch to the same node does read "
+                                "back. This was seen in a virtual machine, which may play a part.",
                   .seen = {{"default", "cudaMemLocationTypeInvalid, -2"}}}})
 {
     const ManagedPages memory;
@@ -123,9 +126,11 @@ CLAIM("managed.prefer-current-numa-node",
       .sources = {reference("cudaMemAdvise")},
       .needs = {attribute(cudaDevAttrConcurrentManagedAccess) == 1,
                 attribute(cudaDevAttrHostNumaId) >= 0},
-      .errata = {{.correction = "The call can succeed and leave no preference to read back: the "
-                                "type is then cudaMemLocationTypeInvalid, as it is when the "
-                                "node is named.",
+      .errata = {{.kind = ErratumKind::fault,
+                  .cause = "numa-preference-lost",
+                  .correction = "cudaMemAdvise can accept a preferred NUMA node that then does not "
+                                "read back. For the thread's own node the type is "
+                                "cudaMemLocationTypeInvalid, as it is when the node is named.",
                   .seen = {{"default", "cudaMemLocationTypeInvalid"}}}})
 {
     const ManagedPages memory;
@@ -207,7 +212,8 @@ CLAIM("managed.advice-for-missing-gpu",
               "ordinal that none has.",
       .sources = {reference("cudaMemAdvise"), reference_type("cudaErrorInvalidDevice")},
       .needs = {attribute(cudaDevAttrConcurrentManagedAccess) == 1},
-      .errata = {{.correction = "The text only implies the code, by listing it. cudaMemAdvise "
+      .errata = {{.kind = ErratumKind::implied,
+                  .correction = "The text only implies the code, by listing it. cudaMemAdvise "
                                 "returns cudaErrorInvalidValue for such an ordinal, where "
                                 "cudaMemPrefetchAsync returns cudaErrorInvalidDevice.",
                   .seen = {{"preferred location", "cudaErrorInvalidValue"},

@@ -110,6 +110,7 @@ CLAIM("managed.simultaneous-access",
       .needs = {attribute(cudaDevAttrManagedMemory) == 1}, .variables = one_queue(),
       .remark = "The host and a running kernel take turns to count in one variable.",
       .errata = {{.when = {attribute(cudaDevAttrConcurrentManagedAccess) == 0},
+                  .kind = ErratumKind::documentation,
                   .correction = "Where cudaDevAttrConcurrentManagedAccess is 0, as under Windows "
                                 "and WSL, the host must leave managed memory alone while any "
                                 "kernel runs.",

@@ -79,7 +79,8 @@ CLAIM("managed.attach-flags",
               "error.",
       .sources = {reference("cudaStreamAttachMemAsync")}, .kind = Kind::own_process,
       .needs = {attribute(cudaDevAttrManagedMemory) == 1}, .variables = one_queue(),
-      .errata = {{.correction = "The text demands one of the three, and only implies an error for "
+      .errata = {{.kind = ErratumKind::implied,
+                  .correction = "The text demands one of the three, and only implies an error for "
                                 "the rest. With flags of 0 the process dies of SIGSEGV.",
                   .seen = {{"no flag", "SIGSEGV"}}}})
 {

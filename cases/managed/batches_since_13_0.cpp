@@ -131,7 +131,8 @@ CLAIM("managed.batch-indices-checked",
       .sources = {reference("cudaMemPrefetchBatchAsync"),
                   reference("cudaMemDiscardAndPrefetchBatchAsync")},
       .needs = {toolkit >= "13.0", attribute(cudaDevAttrConcurrentManagedAccess) == 1},
-      .errata = {{.correction = "The text says that the indices must rise, and only implies "
+      .errata = {{.kind = ErratumKind::implied,
+                  .correction = "The text says that the indices must rise, and only implies "
                                 "that this is checked. It is not: a batch whose indices repeat "
                                 "or fall is accepted. A first index other than 0, or a last one "
                                 "past the ranges, is refused.",
@@ -213,18 +214,21 @@ CLAIM("managed.batch-of-other-memory",
     });
 }
 
-CLAIM("managed.discard-undone-by-writing",
-      .says = "Writing to a discarded range undoes the discard, so what is written is kept.",
-      .sources = {reference("cudaMemDiscardBatchAsync")},
-      .needs = {toolkit >= "13.0", attribute(cudaDevAttrConcurrentManagedAccess) == 1},
-      .remark = "The loss is a race, and shows best if the page starts on the GPU and is read "
-                "back after a pause. Twenty tries start on each side in turn, and until a write "
-                "is lost their pause grows from 1 to 64 ms.",
-      .errata = {{.correction = "A kernel's write can be lost with no error. A discard is queued "
-                                "behind unfinished work, and a kernel queued behind the discard "
-                                "writes to the page. Later the page has its old contents again, "
-                                "as if the discard had come last.",
-                  .seen = {{"default", "false"}}}})
+CLAIM(
+    "managed.discard-undone-by-writing",
+    .says = "Writing to a discarded range undoes the discard, so what is written is kept.",
+    .sources = {reference("cudaMemDiscardBatchAsync")},
+    .needs = {toolkit >= "13.0", attribute(cudaDevAttrConcurrentManagedAccess) == 1},
+    .remark = "The loss is a race, and shows best if the page starts on the GPU and is read "
+              "back after a pause. Twenty tries start on each side in turn, and until a write "
+              "is lost their pause grows from 1 to 64 ms.",
+    .errata = {
+        {.kind = ErratumKind::fault,
+         .correction =
+             "cudaMemDiscardBatchAsync can lose the write of a kernel queued after it. No error is "
+             "reported. The discard is queued behind unfinished work, and the kernel behind the "
+             "discard. Later the page has its old contents again, as if the discard had come last.",
+         .seen = {{"default", "false"}}}})
 {
     std::vector<int> in_place_of_7;
     for (unsigned round = 0; round < 20; ++round) {

@@ -54,7 +54,8 @@ CLAIM("managed.not-local", .says = "A statically allocated local variable cannot
       .sources = {tutorial::basics("统一内存机制下的__managed__变量")}, .kind = Kind::compile,
       .remark = "The tutorial sets statically allocated against allocated by cudaMallocManaged, so "
                 "it covers automatic and static locals alike.",
-      .errata = {{.correction = "A static local variable of a kernel or a __device__ function may "
+      .errata = {{.kind = ErratumKind::documentation,
+                  .correction = "A static local variable of a kernel or a __device__ function may "
                                 "be __managed__.",
                   .seen = {{"static, in a kernel", "accepted"}}}})
 {

@@ -35,7 +35,8 @@ CLAIM("managed.malloc-zero-bytes",
       .says = "cudaMallocManaged returns cudaErrorInvalidValue for a size of 0.",
       .sources = {reference("cudaMallocManaged")},
       .needs = {attribute(cudaDevAttrManagedMemory) == 1},
-      .errata = {{.correction = "It succeeds and gives a null pointer, as cudaMalloc does.",
+      .errata = {{.kind = ErratumKind::documentation,
+                  .correction = "It succeeds and gives a null pointer, as cudaMalloc does.",
                   .seen = {{"default", "cudaSuccess"}}}})
 {
     OwnedDeviceMemory memory;

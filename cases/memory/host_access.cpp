@@ -6,7 +6,8 @@ CLAIM("memory.host-reads-device-pointer",
       .kind = Kind::own_process, .variables = one_queue(),
       .remark = "The listing prints an element of device memory from the host. The output that "
                 "the page shows lacks that line.",
-      .errata = {{.correction = "A cudaMalloc address is not mapped for the CPU, so reading it "
+      .errata = {{.kind = ErratumKind::documentation,
+                  .correction = "A cudaMalloc address is not mapped for the CPU, so reading it "
                                 "kills the process. Copy the data back with cudaMemcpy, or "
                                 "allocate it with cudaMallocManaged.",
                   .seen = {{"default", "SIGSEGV"}}}})

@@ -165,7 +165,8 @@ CLAIM("memory.pointer-unknown-is-invalid",
       .sources = {reference("cudaPointerGetAttributes")},
       .remark = "The description promises this error for whatever no context knows. A note exempts "
                 "host pointers, and a note on hostPointer implies that nothing is checked.",
-      .errata = {{.correction = "The text contradicts itself, and the notes are right. A null "
+      .errata = {{.kind = ErratumKind::documentation,
+                  .correction = "The text contradicts itself, and the notes are right. A null "
                                 "or freed pointer gives cudaSuccess and "
                                 "cudaMemoryTypeUnregistered, so the call cannot tell it from "
                                 "pageable memory.",

@@ -35,7 +35,8 @@ CLAIM("memory.speed-ranking",
       .sources = {tutorial::memory_model("1.内存模型")}, .kind = Kind::measured,
       .remark = "Latency of dependent reads, with every space given the same small working set, so "
                 "that each hits its cache. Faster is read as a ratio above 1.05.",
-      .errata = {{.correction = "There is no such ladder. Shared memory answers sooner than "
+      .errata = {{.kind = ErratumKind::documentation,
+                  .correction = "There is no such ladder. Shared memory answers sooner than "
                                 "constant memory. Global and local reads go through the L1 cache, "
                                 "and on a hit they beat a texture fetch; only a miss is slow.",
                   .seen = {{"constant beats shared"},

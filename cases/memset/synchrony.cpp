@@ -65,7 +65,8 @@ CLAIM("memset.managed-does-not-wait",
       .needs = {attribute(cudaDevAttrConcurrentManagedAccess) == 1},
       .remark = "The reference makes an exception for pinned host memory alone.",
       .errata = {
-          {.correction = "A memset of managed memory waits for earlier work in the default stream, "
+          {.kind = ErratumKind::documentation,
+           .correction = "A memset of managed memory waits for earlier work in the default stream, "
                          "though the reference names pinned host memory as the only exception.",
            .seen = {{"cudaMemset", "blocked"},
                     {"cudaMemset2D", "blocked"},

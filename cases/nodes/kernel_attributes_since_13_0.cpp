@@ -22,9 +22,10 @@ CLAIM("nodes.attribute-nvlink-hint",
                   reference_type("cudaLaunchAttributeNvlinkUtilCentricScheduling")},
       .needs = {toolkit >= "13.0"},
       .errata = {{.when = {driver_cuda < "13.2"},
-                  .correction =
-                      "With driver 580 the hint can be set, but cudaGraphKernelNodeGetAttribute "
-                      "refuses to read it, with cudaErrorInvalidValue. Driver 595 reads it back.",
+                  .kind = ErratumKind::fault,
+                  .correction = "cudaGraphKernelNodeGetAttribute cannot read the NVLink scheduling "
+                                "hint. With libcuda 580 the hint can be set, but reading it gives "
+                                "cudaErrorInvalidValue. libcuda 595 reads it back.",
                   .seen = {{"1", "cudaErrorInvalidValue"}}}})
 {
     constexpr cudaKernelNodeAttrID which = cudaLaunchAttributeNvlinkUtilCentricScheduling;

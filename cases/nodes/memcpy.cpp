@@ -121,7 +121,9 @@ CLAIM(
     .says = "A memcpy node treats an array as device memory even if its kind puts it on the host.",
     .sources = {reference("cudaGraphAddMemcpyNode"), reference_type("cudaMemcpy3DParms")},
     .remark = "The node's description defers to that of cudaMemcpy3D, which promises this.",
-    .errata = {{.correction = "The kind is corrected only for a target. A node whose kind puts a "
+    .errata = {{.kind = ErratumKind::documentation,
+                .cause = "source-array-kind",
+                .correction = "The kind is corrected only for a target. A node whose kind puts a "
                               "source array on the host is refused with cudaErrorInvalidValue.",
                 .seen = {{"the array is the source", "cudaErrorInvalidValue"}}}})
 {

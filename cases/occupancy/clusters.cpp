@@ -29,7 +29,8 @@ CLAIM(
     .sources = {reference("cudaOccupancyMaxPotentialClusterSize")},
     .needs = {attribute(cudaDevAttrClusterLaunch) == 1},
     .errata = {
-        {.correction = "They do not change the answer, but they are checked: clusters too large to "
+        {.kind = ErratumKind::documentation,
+         .correction = "They do not change the answer, but they are checked: clusters too large to "
                        "launch make the call fail with cudaErrorInvalidClusterSize.",
          .seen = {{"64 blocks", "cudaErrorInvalidClusterSize"}}}})
 {
@@ -73,7 +74,8 @@ CLAIM("occupancy.active-clusters-need-size",
               "gives a cluster size.",
       .sources = {reference("cudaOccupancyMaxActiveClusters")},
       .needs = {attribute(cudaDevAttrClusterLaunch) == 1},
-      .errata = {{.correction = "The call succeeds without a cluster size.",
+      .errata = {{.kind = ErratumKind::documentation,
+                  .correction = "The call succeeds without a cluster size.",
                   .seen = {{"default", "cudaSuccess"}}}})
 {
     int clusters = -1;

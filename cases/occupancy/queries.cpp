@@ -22,7 +22,9 @@ CLAIM("occupancy.none-if-unlaunchable",
       .sources = {reference("cudaOccupancyMaxActiveBlocksPerMultiprocessor")},
       .remark = "Implied: no such block can ever be active.",
       .errata = {
-          {.correction = "The reference only implies this. For 4 GiB of shared memory the answer "
+          {.kind = ErratumKind::implied,
+           .cause = "shared-size-truncated",
+           .correction = "The reference only implies this. For 4 GiB of shared memory the answer "
                          "is that for none, as if only the low 32 bits of the size were read.",
            .seen = {{"4 GiB of shared memory"}}}})
 {
@@ -90,9 +92,11 @@ CLAIM("occupancy.available-shared-fits",
       .sources = {reference("cudaOccupancyAvailableDynamicSMemPerBlock")},
       .errata = {
           {.when = {driver_cuda < "13.2", attribute(cudaDevAttrReservedSharedMemoryPerBlock) > 0},
-           .correction = "The answer leaves out the shared memory that the driver reserves for "
-                         "each block, so fewer blocks fit: 7 for 8 on an H100. Subtract "
-                         "cudaDevAttrReservedSharedMemoryPerBlock, which driver 595 does itself.",
+           .kind = ErratumKind::fault,
+           .correction = "cudaOccupancyAvailableDynamicSMemPerBlock gives more bytes than fit. It "
+                         "leaves out the shared memory that the driver reserves for each block, so "
+                         "fewer blocks fit: 7 for 8 on an H100. Subtract "
+                         "cudaDevAttrReservedSharedMemoryPerBlock, which libcuda 595 does itself.",
            .seen = {{"N = 8"}, {"N = 16"}}}})
 {
     for (const int blocks : {1, 8, 16}) {

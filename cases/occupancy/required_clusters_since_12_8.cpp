@@ -49,9 +49,13 @@ CLAIM("occupancy.largest-cluster-is-required",
       .sources = {reference("cudaOccupancyMaxPotentialClusterSize")},
       .needs = {toolkit >= "12.8", attribute(cudaDevAttrClusterLaunch) == 1},
       .compiles = compile_constrained_image,
-      .errata = {{.correction = "For a library's kernel compiled with __cluster_dims__(4) the "
-                                "answer is 8, as for a kernel that requires nothing.",
-                  .seen = {{"default", "8"}}}})
+      .errata = {
+          {.kind = ErratumKind::fault,
+           .cause = "cluster-size-ignores-kernel",
+           .correction = "cudaOccupancyMaxPotentialClusterSize ignores a kernel's required cluster "
+                         "size. For a library's kernel compiled with __cluster_dims__(4) the "
+                         "answer is 8, as for a kernel that requires nothing.",
+           .seen = {{"default", "8"}}}})
 {
     const ConstrainedKernels kernels;
     CHECK(ClusterQuery{0}.largest_size(kernels.named("exactly_4")) == 4);
@@ -62,7 +66,10 @@ CLAIM("occupancy.largest-cluster-within-launch-bounds",
       .sources = {reference("cudaOccupancyMaxPotentialClusterSize")},
       .needs = {toolkit >= "12.8", attribute(cudaDevAttrClusterLaunch) == 1},
       .compiles = compile_constrained_image,
-      .errata = {{.correction = "For a library's kernel whose launch bounds allow clusters of 2 "
+      .errata = {{.kind = ErratumKind::fault,
+                  .cause = "cluster-size-ignores-kernel",
+                  .correction = "cudaOccupancyMaxPotentialClusterSize ignores a kernel's launch "
+                                "bounds. For a library's kernel whose bounds allow clusters of 2 "
                                 "blocks the answer is 8, as for a kernel without bounds.",
                   .seen = {{"default", "8"}}}})
 {

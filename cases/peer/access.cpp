@@ -43,7 +43,8 @@ CLAIM("peer.enable-needs-a-peer",
               "cudaErrorInvalidDevice.",
       .sources = {reference("cudaDeviceEnablePeerAccess")},
       .remark = "It is tried with a GPU and itself, the one such pair that every machine has.",
-      .errata = {{.correction = "For a GPU and itself it returns cudaErrorPeerAccessUnsupported, "
+      .errata = {{.kind = ErratumKind::documentation,
+                  .correction = "For a GPU and itself it returns cudaErrorPeerAccessUnsupported, "
                                 "which the function does not list.",
                   .seen = {{"default", "cudaErrorPeerAccessUnsupported"}}}})
 {

@@ -45,6 +45,7 @@ CLAIM("pinned.kernel-cannot-reach-pageable",
                   tutorial::memory_model("3.内存数据拷贝和锁页内存")},
       .kind = Kind::fault,
       .errata = {{.when = {attribute(cudaDevAttrPageableMemoryAccess) == 1},
+                  .kind = ErratumKind::documentation,
                   .correction = "Where cudaDevAttrPageableMemoryAccess is 1, as with HMM or on "
                                 "Grace Hopper, a kernel can use memory from malloc as it is.",
                   .seen = {{"default", "42"}}}})

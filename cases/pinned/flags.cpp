@@ -84,7 +84,8 @@ CLAIM("pinned.write-combined-reads-slowly",
       .sources = {tutorial::basics("cudaMallocHost() or cudaHostAlloc()")},
       .about = {"cudaHostAlloc"}, .kind = Kind::measured,
       .remark = "More slowly is read as less than half the rate.",
-      .errata = {{.correction = "Only where the flag takes effect. In a virtual machine the "
+      .errata = {{.kind = ErratumKind::documentation,
+                  .correction = "Only where the flag takes effect. In a virtual machine the "
                                 "hypervisor can keep the pages cached, and then they read as fast "
                                 "as any others, with no error to say so.",
                   .seen = {{"default"}}}})
@@ -98,7 +99,8 @@ CLAIM("pinned.write-combined-writes-faster",
       .about = {"cudaHostAlloc"}, .kind = Kind::measured,
       .remark = "Faster is read as more than 1.2 times the rate of sequential stores by the host, "
                 "both for a buffer that fits the CPU's cache and for a large one.",
-      .errata = {{.correction = "Do not count on faster stores. The flag is meant to speed up the "
+      .errata = {{.kind = ErratumKind::documentation,
+                  .correction = "Do not count on faster stores. The flag is meant to speed up the "
                                 "GPU's reads, which need not snoop the CPU's cache. Where "
                                 "pinned.write-combined-reads-slowly is refuted too, the flag has "
                                 "no effect on the host at all.",

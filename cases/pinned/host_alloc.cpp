@@ -36,11 +36,13 @@ CLAIM("pinned.flags-read-back",
       .says = "cudaHostGetFlags reports each flag that was given to cudaHostAlloc.",
       .sources = {reference("cudaHostAlloc"), reference("cudaHostGetFlags")},
       .kind = Kind::own_process, .variables = one_queue(), .remark = fresh_process_remark,
-      .errata = {{.when = {attribute(cudaDevAttrUnifiedAddressing) == 1},
-                  .correction = "A small allocation reports cudaHostAllocPortable as an earlier "
-                                "one that is still alive does. Beside memory without that flag "
-                                "it is missing, though it was given.",
-                  .seen = {{"portable, beside memory that is not", "0"}}}})
+      .errata = {
+          {.when = {attribute(cudaDevAttrUnifiedAddressing) == 1},
+           .kind = ErratumKind::fault,
+           .correction = "cudaHostGetFlags can leave out cudaHostAllocPortable. A small allocation "
+                         "reports that flag as an earlier one that is still alive does, so beside "
+                         "memory without the flag it is missing, though it was given.",
+           .seen = {{"portable, beside memory that is not", "0"}}}})
 {
     const auto check_reported = [](unsigned flags) {
         CHECK((flags_of(allocated_with(flags)) & flags) == flags);
@@ -59,6 +61,7 @@ CLAIM("pinned.flags-only-those-given",
       .sources = {reference("cudaHostGetFlags")}, .kind = Kind::own_process,
       .variables = one_queue(), .remark = fresh_process_remark,
       .errata = {{.when = {attribute(cudaDevAttrUnifiedAddressing) == 1},
+                  .kind = ErratumKind::implied,
                   .correction = "With unified addressing it reports cudaHostAllocMapped for "
                                 "every allocation, whether or not that flag was given.",
                   .seen = {{"no flags", "2"}, {"portable", "2"}, {"write-combined", "2"}}}})
@@ -111,7 +114,8 @@ CLAIM("pinned.flags-inside-an-allocation",
 CLAIM("pinned.flags-of-other-memory",
       .says = "cudaHostGetFlags fails for memory that did not come from cudaHostAlloc.",
       .sources = {reference("cudaHostGetFlags")},
-      .errata = {{.correction = "It also succeeds for memory from cudaHostRegister, so it "
+      .errata = {{.kind = ErratumKind::documentation,
+                  .correction = "It also succeeds for memory from cudaHostRegister, so it "
                                 "cannot tell which of cudaFreeHost and cudaHostUnregister a "
                                 "pointer needs.",
                   .seen = {{"registered", "cudaSuccess"}}}})

@@ -172,7 +172,8 @@ CLAIM("pinned.unregister-unregistered",
       .sources = {reference("cudaHostUnregister"),
                   reference_type("cudaErrorHostMemoryNotRegistered")},
       .needs = {attribute(cudaDevAttrHostRegisterSupported) == 1},
-      .errata = {{.correction = "For memory from cudaHostAlloc the error is "
+      .errata = {{.kind = ErratumKind::implied,
+                  .correction = "For memory from cudaHostAlloc the error is "
                                 "cudaErrorInvalidValue. The text leaves open whether such "
                                 "memory counts as registered.",
                   .seen = {{"from cudaHostAlloc", "cudaErrorInvalidValue"}}}})

@@ -222,11 +222,12 @@ CLAIM("pools.free-does-not-synchronize",
               "then stops counting that memory as in use.",
       .sources = {reference("cudaFree"), reference("cudaMemPoolGetAttribute")},
       .needs = {has_memory_pools()},
-      .errata = {
-          {.correction =
-               "cudaFree does return without waiting, but afterwards cudaMemPoolAttrUsedMemCurrent "
-               "still counts the freed bytes. After cudaFreeAsync and a synchronize it does not.",
-           .seen = {{"used bytes", "1048576"}}}})
+      .errata = {{.kind = ErratumKind::fault,
+                  .correction =
+                      "cudaFree leaves stream-ordered memory counted as in use by its pool. It "
+                      "does return without waiting, but cudaMemPoolAttrUsedMemCurrent still counts "
+                      "the freed bytes. After cudaFreeAsync and a synchronize it does not.",
+                  .seen = {{"used bytes", "1048576"}}}})
 {
     const OwnedPool pool = make_pool();
     const Stream stream;

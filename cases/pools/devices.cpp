@@ -80,7 +80,8 @@ CLAIM("pools.no-such-device",
       .sources = {reference("cudaDeviceGetDefaultMemPool"), reference("cudaDeviceSetMemPool")},
       .needs = {has_memory_pools()},
       .errata = {
-          {.correction = "Only implied, by the list of return codes and what each means. For a "
+          {.kind = ErratumKind::implied,
+           .correction = "Only implied, by the list of return codes and what each means. For a "
                          "device that does not exist, cudaDeviceSetMemPool returns "
                          "cudaErrorInvalidValue, although it also lists cudaErrorInvalidDevice.",
            .seen = {{"cudaDeviceSetMemPool", "cudaErrorInvalidValue"}}}})
@@ -137,7 +138,8 @@ CLAIM("pools.access-needs-a-location",
       .sources = {reference("cudaMemPoolSetAccess")}, .needs = {has_memory_pools()},
       .remark = "Implied: it is the only error listed.",
       .errata = {
-          {.correction = "Only implied, by the list of return codes. cudaMemPoolSetAccess returns "
+          {.kind = ErratumKind::implied,
+           .correction = "Only implied, by the list of return codes. cudaMemPoolSetAccess returns "
                          "two that the list lacks: cudaErrorNotSupported for no location, and "
                          "cudaErrorInvalidDevice for a device that does not exist.",
            .seen = {{"no location", "cudaErrorNotSupported"},

@@ -23,7 +23,8 @@ CLAIM("pools.max-size-caps",
       .sources = {reference("cudaMemPoolCreate"), reference_type("cudaMemPoolProps")},
       .needs = {has_memory_pools()},
       .errata = {
-          {.correction =
+          {.kind = ErratumKind::documentation,
+           .correction =
                "maxSize is rounded up, which the reference first mentions in toolkit 13.2, under "
                "cudaMemPoolGetAttribute. A pool limited to 2 MiB reserves 32 MiB and serves "
                "allocations beyond its limit, while a limit of 64 MiB is kept exactly.",
@@ -85,7 +86,8 @@ CLAIM("pools.create-needs-zeroed-fields",
       .needs = {has_memory_pools()},
       .remark = "The reference requires the zeros, and only implies that they are checked.",
       .errata = {
-          {.correction =
+          {.kind = ErratumKind::implied,
+           .correction =
                "The reference only implies a check. Reserved bytes that are not zero are refused, "
                "but a win32SecurityAttributes that is not null is accepted on Linux.",
            .seen = {{"security attributes", "cudaSuccess"}}}})

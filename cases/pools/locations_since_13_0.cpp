@@ -156,7 +156,8 @@ CLAIM(
                 reference("cudaMemSetMemPool")},
     .needs = {toolkit >= "13.0", attribute(cudaDevAttrMemoryPoolsSupported) == 1},
     .errata = {
-        {.correction =
+        {.kind = ErratumKind::documentation,
+         .correction =
              "For cudaMemLocationTypeHostNumaCurrent, cudaMemGetDefaultMemPool, cudaMemGetMemPool "
              "and cudaMemSetMemPool all return cudaErrorNotSupported, not cudaErrorInvalidValue.",
          .seen = {{"the current NUMA node", "cudaErrorNotSupported"}}}})
@@ -211,7 +212,8 @@ CLAIM("pools.create-only-pinned",
       .needs = {toolkit >= "13.0", attribute(cudaDevAttrMemoryPoolsSupported) == 1},
       .remark = "The reference contradicts itself: cudaMemLocationTypeNone is described as a way "
                 "to create a managed pool.",
-      .errata = {{.correction =
+      .errata = {{.kind = ErratumKind::documentation,
+                  .correction =
                       "The reference contradicts itself. cudaMemPoolProps says that the type must "
                       "be pinned, but cudaMemPoolCreate also takes cudaMemAllocationTypeManaged.",
                   .seen = {{"default", "cudaSuccess"}}}})

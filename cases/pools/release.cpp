@@ -102,7 +102,8 @@ CLAIM(
     .remark = "The reference contradicts itself: see pools.trim-keeps-the-minimum. This is its "
               "description.",
     .errata = {
-        {.correction =
+        {.kind = ErratumKind::documentation,
+         .correction =
              "The reference contradicts itself, and its note on the parameter is the half that is "
              "true: cudaMemPoolTrimTo leaves the pool at least minBytesToKeep bytes, not fewer.",
          .seen = {{"default"}}}})

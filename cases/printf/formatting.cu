@@ -163,9 +163,11 @@ CLAIM("printf.at-most-32-values",
       .says = "A kernel's printf takes 32 values, and prints any further specifier as it "
               "is written.",
       .sources = {guide("Formatted Output")},
-      .errata = {{.correction = "A 33rd specifier is not left as it is written. It is filled "
-                                "with an arbitrary value that the kernel never passed.",
-                  .seen = {{"33 values", "false"}}}})
+      .errata = {
+          {.kind = ErratumKind::fault,
+           .correction = "A kernel's printf prints a value that was never passed for a 33rd "
+                         "specifier. The guide says that the specifier is left as it is written.",
+           .seen = {{"33 values", "false"}}}})
 {
     const char* const specifier = CONTROL("%d,", "%x,");
     variant("32 values", [&] {

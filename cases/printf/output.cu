@@ -111,7 +111,8 @@ CLAIM("printf.host-line-first",
       .says = "A host line printed between the launch and cudaDeviceSynchronize comes before the "
               "kernel's lines.",
       .sources = {tutorial::basics("Hello world，Cuda in C")},
-      .errata = {{.correction = "It is a race that the host usually wins. The driver prints a "
+      .errata = {{.kind = ErratumKind::documentation,
+                  .correction = "It is a race that the host usually wins. The driver prints a "
                                 "kernel's output in the background, without waiting for a "
                                 "synchronize, so a host that is late comes second.",
                   .seen = {{"the host is late", "device"}}}})

@@ -86,7 +86,8 @@ CLAIM("shared.exchange-without-barrier",
       .says = "Threads can read each other's shared slots with no barrier.",
       .sources = {tutorial::basics("shared memory: 共享内存")},
       .remark = "Two listings imply this: each thread writes one slot and at once reads another.",
-      .errata = {{.correction = "The listings work only because their 4 threads share a warp that "
+      .errata = {{.kind = ErratumKind::documentation,
+                  .correction = "The listings work only because their 4 threads share a warp that "
                                 "happens to stay together. With two warps a thread reads a slot "
                                 "before it is written. Put __syncthreads between the write and "
                                 "the read.",

@@ -85,7 +85,8 @@ CLAIM("shared.dynamic-size-from-launch",
 
 CLAIM("shared.dynamic-only-1d", .says = "Only one-dimensional arrays can be dynamic shared memory.",
       .sources = {tutorial::basics("shared memory: 共享内存")}, .kind = Kind::compile,
-      .errata = {{.correction = "Only the first dimension has to be left open: extern __shared__ "
+      .errata = {{.kind = ErratumKind::documentation,
+                  .correction = "Only the first dimension has to be left open: extern __shared__ "
                                 "int tile[][8] is legal, and gets its rows from the launch.",
                   .seen = {{"default", "accepted"}}}})
 {
@@ -113,6 +114,7 @@ CLAIM("shared.capacity-48-kib", .says = "A block has 48 KiB of shared memory.",
       .sources = {tutorial::memory_model("1.内存模型")},
       .remark = "The author had an RTX 2080 Ti, which also allows 64 KiB to a kernel that asks.",
       .errata = {{.when = {attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin) > 48 * 1024},
+                  .kind = ErratumKind::documentation,
                   .correction = "48 KiB is only the default. A kernel that sets "
                                 "cudaFuncAttributeMaxDynamicSharedMemorySize can have up to "
                                 "cudaDevAttrMaxSharedMemoryPerBlockOptin, which is several times "

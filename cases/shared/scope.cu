@@ -101,7 +101,8 @@ CLAIM(
     .needs = {attribute(cudaDevAttrClusterLaunch) == 1},
     .remark = "Without clusters no code can even name another block's shared memory.",
     .compiles = [] { peek_through_cluster(); },
-    .errata = {{.correction = "From compute capability 9.0 the blocks of a cluster can read and "
+    .errata = {{.kind = ErratumKind::documentation,
+                .correction = "From compute capability 9.0 the blocks of a cluster can read and "
                               "write each other's shared memory. NVIDIA calls this distributed "
                               "shared memory.",
                 .seen = {{"default", "1"}}}})

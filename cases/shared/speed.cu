@@ -59,7 +59,8 @@ CLAIM("shared.shares-space-with-l1", .says = "Shared memory and the L1 cache sha
 CLAIM("shared.nearly-register-speed", .says = "Shared memory is almost as fast as registers.",
       .sources = {tutorial::basics("shared memory: 共享内存")}, .kind = Kind::measured,
       .remark = "Almost is read as less than twice the latency of a multiply-add on registers.",
-      .errata = {{.correction = "A shared load takes over 20 cycles, and arithmetic on registers "
+      .errata = {{.kind = ErratumKind::documentation,
+                  .correction = "A shared load takes over 20 cycles, and arithmetic on registers "
                                 "about 4. Shared memory is fast beside global memory, not beside "
                                 "registers.",
                   .seen = {{"default"}}}})
@@ -73,7 +74,8 @@ CLAIM("shared.fastest-thread-exchange",
       .says = "Shared memory is the lowest-latency way for threads to exchange data.",
       .sources = {tutorial::basics("shared memory: 共享内存")}, .kind = Kind::measured,
       .remark = "No other way may take less than 0.95 times its cycles.",
-      .errata = {{.correction = "Between warps it is. Within a warp a shuffle is quicker, since it "
+      .errata = {{.kind = ErratumKind::documentation,
+                  .correction = "Between warps it is. Within a warp a shuffle is quicker, since it "
                                 "is one instruction where shared memory needs a store and a load.",
                   .seen = {{"against a warp shuffle"}}}})
 {

@@ -204,9 +204,11 @@ CLAIM("streams.host-code-after-fault",
       .kind = Kind::fault,
       .errata = {
           {.when = {driver_cuda >= "13.2"},
+           .kind = ErratumKind::fault,
            .correction =
-               "Host code that was queued behind a kernel before it faulted can run as if nothing "
-               "had happened: the host function is called, and the callback receives cudaSuccess.",
+               "cudaStreamAddCallback can report success after a kernel has faulted. Host code "
+               "that was queued behind the kernel runs as if nothing had happened: the callback "
+               "receives cudaSuccess, and a function from cudaLaunchHostFunc is called.",
            .seen = {{"default"}}}})
 {
     const auto program = [](std::uintptr_t address) {

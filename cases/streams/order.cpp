@@ -58,7 +58,8 @@ CLAIM("streams.independent",
       .says = "Different streams place no order on each other, subject to the GPU's architecture.",
       .sources = {tutorial::basics("CUDA流：待执行的CUDA操作的FIFO队列")},
       .needs = {attribute(cudaDevAttrConcurrentKernels) == 1},
-      .errata = {{.correction = "Stream 0 waits for every stream made by cudaStreamCreate, and "
+      .errata = {{.kind = ErratumKind::documentation,
+                  .correction = "Stream 0 waits for every stream made by cudaStreamCreate, and "
                                 "they wait for it, on any architecture. Create streams with "
                                 "cudaStreamNonBlocking to be free of it.",
                   .seen = {{"a created stream behind stream 0", "blocked"},
@@ -80,7 +81,8 @@ CLAIM("streams.enqueue-never-blocks",
       .sources = {tutorial::basics("CUDA流：待执行的CUDA操作的FIFO队列")},
       .remark = "The tutorial allows that some calls then wait for their work, so this uses only "
                 "launches, which do not.",
-      .errata = {{.correction = "A stream's queue is finite. Once about a thousand launches are "
+      .errata = {{.kind = ErratumKind::documentation,
+                  .correction = "A stream's queue is finite. Once about a thousand launches are "
                                 "waiting in it, the next one blocks until there is room.",
                   .seen = {{"4096 launches", "blocked"}}}})
 {

@@ -141,7 +141,9 @@ CLAIM("streams.overlap-from-malloc-buffers",
       .about = {"cudaMemcpyAsync"}, .needs = {attribute(cudaDevAttrAsyncEngineCount) >= 1},
       .remark = "The tutorial's example of overlap uses malloc, and gives each stream an upload, a "
                 "kernel and a download in turn. The same loop with pinned buffers is the control.",
-      .errata = {{.correction = "The example overlaps nothing. A download into malloc memory makes "
+      .errata = {{.kind = ErratumKind::documentation,
+                  .cause = "pageable-copies-block",
+                  .correction = "The example overlaps nothing. A download into malloc memory makes "
                                 "the host wait for that stream's kernel, so the next stream's work "
                                 "is not even issued until this one's is over. Use cudaMallocHost.",
                   .seen = {{"the listing's loop", "blocked"}}}})
@@ -165,7 +167,8 @@ CLAIM("streams.two-stream-average",
       .sources = {tutorial::basics("CUDA Stream和event的例子")},
       .remark = "A listing implies this. Its second kernel also races with the first stream's "
                 "uploads; here the uploads finish first, which is the listing's best case.",
-      .errata = {{.correction = "The second kernel is given the first stream's buffers by mistake. "
+      .errata = {{.kind = ErratumKind::documentation,
+                  .correction = "The second kernel is given the first stream's buffers by mistake. "
                                 "That goes unseen because every pair of the listing's inputs has "
                                 "the same sum. With other inputs half the results are wrong.",
                   .seen = {{"other inputs", "256"}}}})

@@ -94,6 +94,7 @@ CLAIM("streams.fermi-16-way",
                 "toolkit runs on Fermi, so the figures are judged on the GPU at hand.",
       .errata = {
           {.when = {compute_capability >= "7.0"},
+           .kind = ErratumKind::implied,
            .correction = "True of Fermi only. Today's GPUs run more than 16 kernels at once, "
                          "from several hardware queues.",
            .seen = {{"at most 16 at once"}, {"one queue"}}}})
@@ -108,7 +109,8 @@ CLAIM("streams.32-hardware-queues",
       .says = "32 work queues keep up to 32 streams free of false dependencies.",
       .sources = {tutorial::basics("Stream的调度")}, .kind = Kind::own_process,
       .remark = "The tutorial says this of Kepler, which brought the 32 queues.",
-      .errata = {{.correction = "The driver uses only 8 of the queues unless "
+      .errata = {{.kind = ErratumKind::documentation,
+                  .correction = "The driver uses only 8 of the queues unless "
                                 "CUDA_DEVICE_MAX_CONNECTIONS asks for more, so by default a ninth "
                                 "stream can already wait behind an unrelated one.",
                   .seen = {{"by default"}}}})

@@ -210,7 +210,8 @@ CLAIM("surface.needs-the-flag",
               "cudaArraySurfaceLoadStore.",
       .sources = {reference_type("cudaArraySurfaceLoadStore"),
                   reference("cudaCreateSurfaceObject")},
-      .errata = {{.correction = "The reference demands the flag, and only implies a refusal. "
+      .errata = {{.kind = ErratumKind::implied,
+                  .correction = "The reference demands the flag, and only implies a refusal. "
                                 "cudaCreateSurfaceObject succeeds without it.",
                   .seen = {{"default", "cudaSuccess"}}}})
 {

@@ -258,7 +258,10 @@ CLAIM("symbols.address-of-non-symbol",
       .sources = {reference("cudaGetSymbolAddress")}, .kind = Kind::own_process,
       .variables = one_queue(),
       .errata = {{.when = {toolkit < "13.0"},
-                  .correction = "Given a pointer from cudaMalloc, the call crashes the process.",
+                  .kind = ErratumKind::fault,
+                  .cause = "device-pointer-as-symbol",
+                  .correction = "cudaGetSymbolAddress crashes the process when given a pointer "
+                                "from cudaMalloc. Toolkit 13 returns the documented code.",
                   .seen = {{"default", "SIGSEGV"}}}})
 {
     const ChildRun run = run_in_child([] { print_addresses_of_non_symbols(); });

@@ -89,8 +89,10 @@ CLAIM(
     .says =
         "cudaGetTextureObjectTextureDesc gives the border colour with which the texture was made.",
     .sources = {reference("cudaGetTextureObjectTextureDesc")},
-    .errata = {{.correction = "The border colour comes back as unrelated numbers, which differ "
-                              "between toolkits. Fetches do use the colour that was given.",
+    .errata = {{.kind = ErratumKind::fault,
+                .correction = "cudaGetTextureObjectTextureDesc returns a wrong border colour. It "
+                              "is zeros or unrelated numbers, depending on the toolkit. Fetches do "
+                              "use the colour that was given.",
                 .seen = {{"default"}}}})
 {
     const OwnedCudaArray array = array_of_texels(ramp<float>(4), {2, 2, 0});
@@ -124,7 +126,8 @@ CLAIM("texture.no-view-to-read",
               "made without a view.",
       .sources = {reference("cudaGetTextureObjectResourceViewDesc")},
       .errata = {
-          {.correction = "The call returns cudaSuccess for a texture that was made without a view.",
+          {.kind = ErratumKind::documentation,
+           .correction = "The call returns cudaSuccess for a texture that was made without a view.",
            .seen = {{"default", "cudaSuccess"}}}})
 {
     const OwnedCudaArray array = array_of_texels(ramp<float>(4), {4, 0, 0});
@@ -230,7 +233,8 @@ CLAIM("texture.linear-limit",
 CLAIM("texture.mipmap-needs-normalized-coordinates",
       .says = "A texture over a mipmapped array must have normalized coordinates.",
       .sources = {reference("cudaCreateTextureObject")},
-      .errata = {{.correction = "The reference demands normalized coordinates, and only implies a "
+      .errata = {{.kind = ErratumKind::implied,
+                  .correction = "The reference demands normalized coordinates, and only implies a "
                                 "refusal. cudaCreateTextureObject succeeds without them.",
                   .seen = {{"default", "cudaSuccess"}}}})
 {
@@ -270,7 +274,8 @@ CLAIM("texture.view-needs-an-array",
       .says = "A texture over linear or pitched memory cannot have a view.",
       .sources = {reference("cudaCreateTextureObject")},
       .errata = {
-          {.correction = "The reference allows a view only for arrays, and only implies a refusal. "
+          {.kind = ErratumKind::implied,
+           .correction = "The reference allows a view only for arrays, and only implies a refusal. "
                          "cudaCreateTextureObject succeeds with one over linear or pitched memory.",
            .seen = {{"linear memory", "cudaSuccess"}, {"pitched memory", "cudaSuccess"}}}})
 {

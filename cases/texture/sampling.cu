@@ -177,7 +177,8 @@ CLAIM("texture.words-are-not-normalized",
               "asked for.",
       .sources = {reference("cudaCreateTextureObject")},
       .errata = {
-          {.correction =
+          {.kind = ErratumKind::documentation,
+           .correction =
                "The reference says that the read mode has no effect on 32-bit integers, though it "
                "also has a code for types that cannot be normalized. cudaCreateTextureObject "
                "refuses the texture with that code, cudaErrorInvalidNormSetting.",

@@ -64,7 +64,8 @@ CLAIM("threads.index-ranges",
 CLAIM("threads.global-index-unique",
       .says = "blockIdx * blockDim + threadIdx numbers every thread exactly once.",
       .sources = {tutorial::basics("add 1.0"), tutorial::notes("索引计算")},
-      .errata = {{.correction = "The formula is 32-bit arithmetic, and a grid may have more "
+      .errata = {{.kind = ErratumKind::implied,
+                  .correction = "The formula is 32-bit arithmetic, and a grid may have more "
                                 "threads than that counts, so the index wraps and two threads "
                                 "share a number. Cast blockIdx.x to size_t before multiplying.",
                   .seen = {{"more than 2^32 threads", "[2, 2, 2, 2]"}}}})

@@ -70,7 +70,8 @@ CLAIM("threads.block-stride-add",
 CLAIM("threads.ceil-grid-add",
       .says = "(n+k-1)/k blocks with a bounds check add vectors of any length.",
       .sources = {tutorial::basics("add 3.0")},
-      .errata = {{.correction = "For an empty vector the formula gives 0 blocks, and a launch of 0 "
+      .errata = {{.kind = ErratumKind::implied,
+                  .correction = "For an empty vector the formula gives 0 blocks, and a launch of 0 "
                                 "blocks is an error that the next error check will find. Skip the "
                                 "launch when n is 0.",
                   .seen = {{"length 0", "the launch fails"}}}})

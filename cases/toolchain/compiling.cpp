@@ -21,7 +21,8 @@ CLAIM("toolchain.one-ptx-many-cubins",
 
 CLAIM("toolchain.ptx-hardware-independent", .says = "PTX is independent of the GPU hardware.",
       .sources = {tutorial::notes("ptx, cubin, fat cubin")}, .kind = Kind::compile,
-      .errata = {{.correction = "PTX names a target architecture, and assembles only for that one "
+      .errata = {{.kind = ErratumKind::documentation,
+                  .correction = "PTX names a target architecture, and assembles only for that one "
                                 "and newer ones. It is portable forwards, not backwards.",
                   .seen = {{"for an older GPU", "rejected"}}}})
 {
@@ -52,7 +53,9 @@ CLAIM("toolchain.arch-and-code-select",
 CLAIM("toolchain.real-above-virtual",
       .says = "The real architecture must be greater than the virtual one.",
       .sources = {tutorial::notes("CUDA兼容性")}, .kind = Kind::compile,
-      .errata = {{.correction = "Greater or equal. Equal is the usual choice, and the tutorial's "
+      .errata = {{.kind = ErratumKind::documentation,
+                  .cause = "equal-architecture-allowed",
+                  .correction = "Greater or equal. Equal is the usual choice, and the tutorial's "
                                 "own example makes it.",
                   .seen = {{"equal", "accepted"}}}})
 {
@@ -72,9 +75,11 @@ CLAIM("toolchain.example-architectures", .says = "A fat binary can be built for 
       .remark = "The tutorial gives these as an example. Both worked up to toolkit 11.8.",
       .errata = {
           {.when = {toolkit < 13},
+           .kind = ErratumKind::documentation,
            .correction = "Toolkit 12 dropped sm_35. nvcc --list-gpu-code shows what is left.",
            .seen = {{"sm_35", "rejected"}}},
           {.when = {toolkit >= 13},
+           .kind = ErratumKind::documentation,
            .correction = "Toolkit 12 dropped sm_35, and toolkit 13 all that is older than "
                          "sm_75. nvcc --list-gpu-code shows what is left.",
            .seen = {{"sm_35", "rejected"}, {"sm_50", "rejected"}}}})
@@ -109,7 +114,8 @@ CLAIM("toolchain.jit-versions-match", .says = "With code=compute_XY, arch must n
 CLAIM("toolchain.runtime-header-needed",
       .says = "Calling cudaDeviceSynchronize needs an include of cuda_runtime.h.",
       .sources = {tutorial::basics("Hello world，Cuda in C")}, .kind = Kind::compile,
-      .errata = {{.correction = "nvcc includes cuda_runtime.h in every .cu file by itself. Only "
+      .errata = {{.kind = ErratumKind::documentation,
+                  .correction = "nvcc includes cuda_runtime.h in every .cu file by itself. Only "
                                 "plain C and C++ files need the line.",
                   .seen = {{"in a .cu file", "accepted"}}}})
 {

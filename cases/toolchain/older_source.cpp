@@ -38,6 +38,8 @@ CLAIM("toolchain.older-property-fields",
       .kind = Kind::compile, .remark = "warpSize is the control.",
       .errata = {
           {.when = {toolkit >= 13},
+           .kind = ErratumKind::implied,
+           .cause = "toolkit-13-removals",
            .correction = "Toolkit 13 removed these eight fields. Ask cudaDeviceGetAttribute, "
                          "which has all but cooperativeMultiDeviceLaunch.",
            .seen = {{"clockRate", "rejected"},
@@ -63,6 +65,8 @@ CLAIM("toolchain.older-calls",
       .sources = {observed("Programs pass cudaMemPrefetchAsync a device ordinal")},
       .kind = Kind::compile, .remark = "cudaMemset is the control.",
       .errata = {{.when = {toolkit >= 13},
+                  .kind = ErratumKind::implied,
+                  .cause = "toolkit-13-removals",
                   .correction = "In toolkit 13, advice and prefetches take a cudaMemLocation, and "
                                 "functions about graph edges take edge data. cudaThreadSynchronize "
                                 "is gone: call cudaDeviceSynchronize.",

@@ -73,7 +73,9 @@ CLAIM(
     .says = "Code built for compute_XY runs only on a GPU whose capability is greater than XY.",
     .sources = {tutorial::notes("CUDA兼容性")},
     .compiles = [] { std::ranges::for_each(toolkit_architectures(), ptx_for); },
-    .errata = {{.correction = "Greater or equal: code built for a GPU's own capability runs on it.",
+    .errata = {{.kind = ErratumKind::documentation,
+                .cause = "equal-architecture-allowed",
+                .correction = "Greater or equal: code built for a GPU's own capability runs on it.",
                 .seen = {{"the GPU's own capability", "runs"}}}})
 {
     const std::vector<int> known = toolkit_architectures();
@@ -150,6 +152,7 @@ CLAIM(
     .sources = {tutorial::notes("CUDA性能检测")}, .kind = Kind::own_process,
     .remark = "Toolkit 13 no longer ships nvprof.", .compiles = [] { program_to_profile(); },
     .errata = {{.when = {compute_capability >= "8.0"},
+                .kind = ErratumKind::documentation,
                 .correction = "nvprof refuses GPUs of compute capability 8.0 and up. Use Nsight "
                               "Systems (nsys) and Nsight Compute (ncu).",
                 .seen = {{"default", "false"}}}})

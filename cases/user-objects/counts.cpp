@@ -46,7 +46,8 @@ CLAIM("user-objects.initial-count",
 CLAIM("user-objects.destructors-share-a-thread",
       .says = "The destructors of user objects run on one thread, which is not the caller's.",
       .sources = {reference("cudaUserObjectCreate")},
-      .errata = {{.correction = "When cudaUserObjectRelease gives up the last reference, the "
+      .errata = {{.kind = ErratumKind::documentation,
+                  .correction = "When cudaUserObjectRelease gives up the last reference, the "
                                 "destructor runs on the calling thread, not on an internal one.",
                   .seen = {{"default", "true"}}}})
 {
