@@ -12,10 +12,10 @@ namespace cuconform::cli {
 namespace {
 
 constexpr const char* exit_codes = R"(Exit codes:
-  0  nothing unexpected
+  0  all that was asked for was checked, and nothing is worse than is known
   1  something unexpected, or a finding
   2  bad usage or input
-  3  the machine is unusable, the run is incomplete, or no claim was decided)";
+  3  something could not be checked)";
 
 /// CLI11's own conversions let "nan" through a range and wrap "-1" into an unsigned number.
 template <class Number>
@@ -45,6 +45,7 @@ public:
         declare_doctor();
         declare_report();
         declare_diff();
+        declare_accept();
         declare_repro();
         declare_prove();
         declare_audit();
@@ -82,7 +83,7 @@ private:
         app.add_option("--suite", arguments_.suite, "Use the worker in this folder")
             ->type_name("DIR");
         app.add_option(
-               "--toolkit", arguments_.toolkits,
+               "--toolkit", arguments_.options.toolkits,
                "Use this toolkit's worker, such as 13.0; `run` and `doctor` take several, or all")
             ->type_name("VERSION")
             ->allow_extra_args(false)
@@ -108,14 +109,16 @@ private:
             ->type_name("SECONDS")
             ->check(number_between(0.001, 86'400.0))
             ->capture_default_str();
-        return {app.add_option("--device", arguments_.devices,
-                               "A GPU, by ordinal or UUID prefix (default: all visible; prove and "
-                               "audit use one)")
-                    ->type_name("GPU")
-                    ->allow_extra_args(false)
-                    ->delimiter(','),
-                take_path(app, "--driver", "DIR", arguments_.driver,
-                          "Load the user-mode driver from this folder")};
+        return {
+            app.add_option(
+                   "--device", arguments_.options.devices,
+                   "A GPU, by ordinal, UUID prefix or MIG name (default: all visible; prove and "
+                   "audit use one)")
+                ->type_name("GPU")
+                ->allow_extra_args(false)
+                ->delimiter(','),
+            take_path(app, "--driver", "DIR", arguments_.driver,
+                      "Load the user-mode driver from this folder")};
     }
 
     void take_judging(CLI::App& app)
@@ -181,7 +184,7 @@ private:
         take_experiments(run);
         take_quick(run);
         take_path(run, "--baseline", "OLD", arguments_.baseline,
-                  "Diff against this report, or folder of them");
+                  "Diff against this baseline or report, or folder of them");
         take_judging(run);
         take_path(run, "--prometheus", "FILE", arguments_.prometheus,
                   "Also write metrics for node-exporter's textfile collector");
@@ -218,7 +221,7 @@ private:
     {
         CLI::App& report = declare("report", report_command,
                                    "Make pages from stored reports, and a matrix from several");
-        report.add_option("REPORT", arguments_.paths, "A report.json, or a folder of them")
+        report.add_option("REPORT", arguments_.paths, "A report or baseline, or a folder of them")
             ->type_name("")
             ->required();
         take_path(report, "--out", "DIR", arguments_.out, "Write below this folder")->required();
@@ -235,7 +238,7 @@ private:
     void declare_diff()
     {
         CLI::App& diff = declare("diff", diff_command, "Show what changed between two runs");
-        take_path(diff, "OLD", "", arguments_.baseline, "A report.json, or a folder of them")
+        take_path(diff, "OLD", "", arguments_.baseline, "A report or baseline, or a folder of them")
             ->required();
         diff.add_option("NEW", arguments_.paths, "The same")
             ->type_name("")
@@ -243,9 +246,19 @@ private:
             ->allow_extra_args(false)
             ->required();
         take_judging(diff);
-        take_format(diff, {"text", "markdown", "html", "json"});
+        take_format(diff, {"text", "markdown", "html", "junit", "json"});
         take_path(diff, "--out", "DIR", arguments_.out,
-                  "Also write diff.json, diff.md and diff.html here");
+                  "Also write diff.json, diff.md, diff.html and diff.xml here");
+    }
+
+    void declare_accept()
+    {
+        CLI::App& accept = declare("accept", accept_command,
+                                   "Turn runs that agree into a small baseline for each setup");
+        accept.add_option("REPORT", arguments_.paths, "A report.json, or a folder of them")
+            ->type_name("")
+            ->required();
+        take_path(accept, "--out", "DIR", arguments_.out, "Write below this folder")->required();
     }
 
     void declare_repro()

@@ -41,7 +41,7 @@ std::vector<page::Page> read_pages(const Arguments& arguments)
 std::filesystem::path cache_folder(const AuditArguments& arguments)
 {
     if (arguments.cache) {
-        check_writable(std::filesystem::path{*arguments.cache} / "builds");
+        check_writable(std::filesystem::path{*arguments.cache} / "builds", "");
         return *arguments.cache;
     }
     auto variables = os::variables();

@@ -36,8 +36,6 @@ struct FleetArguments {
 /// The flags of every command. Each command reads those that it declares in arguments.cpp.
 struct Arguments {
     model::Options options{};
-    std::vector<std::string> devices{};
-    std::vector<std::string> toolkits{};
     std::optional<std::string> driver{};
     std::optional<std::string> baseline{}; ///< also the OLD of a diff
     std::optional<std::string> waivers{};
@@ -58,6 +56,7 @@ ExitCode explain_command(const Arguments& arguments);
 ExitCode lint_command(const Arguments& arguments);
 ExitCode report_command(const Arguments& arguments);
 ExitCode diff_command(const Arguments& arguments);
+ExitCode accept_command(const Arguments& arguments);
 ExitCode doctor_command(const Arguments& arguments);
 ExitCode repro_command(const Arguments& arguments);
 ExitCode prove_command(const Arguments& arguments);

@@ -40,10 +40,10 @@ std::vector<run::Suite> allowed_suites(const Arguments& arguments)
             fmt::format("no worker is installed beside {}; keep bin/ and libexec/ together",
                         os::own_executable().string())};
     }
-    if (arguments.toolkits.empty()) {
+    if (arguments.options.toolkits.empty()) {
         return suites;
     }
-    return run::suites_named(std::move(suites), arguments.toolkits);
+    return run::suites_named(std::move(suites), arguments.options.toolkits);
 }
 
 run::Suite chosen_suite(const Arguments& arguments)
@@ -63,15 +63,15 @@ std::vector<run::Job> chosen_jobs(const Arguments& arguments, std::vector<run::S
     for (run::Suite& suite : suites) {
         suite.catalog.claims =
             run::select_claims(std::move(suite.catalog.claims), arguments.options);
-        const run::Job& job = jobs.emplace_back(
-            run::Job{std::move(suite), arguments.options, arguments.devices, driver});
+        const run::Job& job =
+            jobs.emplace_back(run::Job{std::move(suite), arguments.options, driver});
         if (std::ranges::any_of(baseline, [&](const model::Report& report) {
                 return report.environment.toolkit == job.suite.catalog.environment.toolkit;
             })) {
             as_in_baseline.push_back(job);
         }
     }
-    if (!arguments.toolkits.empty()) {
+    if (!arguments.options.toolkits.empty()) {
         return jobs;
     }
     return as_in_baseline.empty() ? std::vector{run::newest_runnable(std::move(jobs), timeout)}

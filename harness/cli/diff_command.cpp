@@ -5,6 +5,7 @@
 #include "model/json.hpp"
 #include "render/diff_text.hpp"
 #include "render/html/diff_page.hpp"
+#include "render/junit.hpp"
 
 #include <unistd.h>
 
@@ -42,6 +43,9 @@ std::string in_format(const std::string& format, const model::Comparison& compar
     if (format == "json") {
         return model::to_json(comparison);
     }
+    if (format == "junit") {
+        return render::junit(comparison);
+    }
     if (format == "html") {
         return render::html::diff_page(comparison);
     }
@@ -53,6 +57,9 @@ std::string in_format(const std::string& format, const model::Comparison& compar
 
 ExitCode diff_command(const Arguments& arguments)
 {
+    if (arguments.out) {
+        remove_comparison(*arguments.out);
+    }
     const Reports before = read_reports(arguments.baseline.value_or(""));
     const Reports after = read_reports(arguments.paths.front());
     judge::Waivers waivers = chosen_waivers(
@@ -66,7 +73,7 @@ ExitCode diff_command(const Arguments& arguments)
     if (arguments.out) {
         write_comparison(comparison, *arguments.out);
     }
-    return judge::exit_code_of(comparison);
+    return judge::exit_code_of(account_of(comparison));
 }
 
 } // namespace cuconform::cli

@@ -17,7 +17,8 @@ ExitCode doctor_command(const Arguments& arguments)
     run::catch_interrupts();
     std::vector<model::Checkup> checkups;
     for (const run::Job& job : chosen_jobs(arguments, allowed_suites(arguments), {}, timeout)) {
-        std::ranges::move(run::check_up(job, timeout), std::back_inserter(checkups));
+        std::ranges::move(run::check_up(job, timeout, judge::Demand::calm),
+                          std::back_inserter(checkups));
     }
     bool is_usable = true;
     std::string text;

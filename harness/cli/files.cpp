@@ -1,5 +1,6 @@
 #include "cli/files.hpp"
 
+#include "cli/ownership.hpp"
 #include "os/files.hpp"
 #include "text/charset.hpp"
 
@@ -15,6 +16,40 @@ namespace fs = std::filesystem;
 using model::InputError;
 
 constexpr std::size_t largest_mebibytes = 256;
+
+[[noreturn]] void refuse_to_write(const fs::path& file, const std::string& cause)
+{
+    throw InputError{fmt::format("cannot write {}: {}", file.string(), cause)};
+}
+
+bool is_like(const fs::path& file, std::string_view sample)
+{
+    const std::string text = read_input(file, "the file that is already in",
+                                        [](std::string&& read) { return std::move(read); });
+    const std::string_view kind = kind_of_output(sample);
+    return text.empty() || text == sample || (!kind.empty() && kind == kind_of_output(text));
+}
+
+/// Where its links lead, even if nothing is there yet.
+fs::path place_for(const fs::path& file, std::string_view content)
+{
+    const fs::file_status status = fs::status(file);
+    if (fs::is_directory(status)) {
+        throw std::system_error{std::make_error_code(std::errc::is_a_directory)};
+    }
+    if (fs::exists(status) && !fs::is_regular_file(status)) {
+        refuse_to_write(file, "it is not a plain file");
+    }
+    if (fs::exists(status) && !is_like(file, content)) {
+        refuse_to_write(
+            file, "cuconform did not write what is there; move that, or choose another place");
+    }
+    fs::path place = file;
+    while (fs::is_symlink(place)) { // fs::status has refused a loop
+        place = place.parent_path() / fs::read_symlink(place);
+    }
+    return place;
+}
 
 } // namespace
 
@@ -72,22 +107,28 @@ std::vector<fs::path> files_below(const fs::path& folder, std::string_view name)
 void write_output(const fs::path& file, std::string_view content)
 {
     try {
-        os::write_atomically(file, content);
+        os::write_atomically(place_for(file, content), content);
     } catch (const std::system_error& error) {
-        throw InputError{fmt::format("cannot write {}: {}", file.string(), error.code().message())};
+        refuse_to_write(file, error.code().message());
     }
 }
 
-void check_writable(const fs::path& file)
+void check_writable(const fs::path& file, std::string_view sample)
 {
     try {
-        if (fs::is_directory(file)) {
-            throw std::system_error{std::make_error_code(std::errc::is_a_directory)};
-        }
-        fs::create_directories(fs::absolute(file).parent_path());
-        const os::TemporaryFolder trial{fs::absolute(file).parent_path()};
+        const fs::path folder = fs::absolute(place_for(file, sample)).parent_path();
+        fs::create_directories(folder);
+        const os::TemporaryFolder trial{folder};
     } catch (const std::system_error& error) {
-        throw InputError{fmt::format("cannot write {}: {}", file.string(), error.code().message())};
+        refuse_to_write(file, error.code().message());
+    }
+}
+
+void remove_output(const fs::path& file, std::string_view sample)
+{
+    if (std::error_code error; fs::is_regular_file(file, error) && is_like(file, sample) &&
+                               !fs::remove(fs::canonical(file, error), error) && error) {
+        throw InputError{fmt::format("cannot remove {}: {}", file.string(), error.message())};
     }
 }
 

@@ -27,9 +27,15 @@ auto read_input(const std::filesystem::path& file, const std::string& what, Pars
 std::vector<std::filesystem::path> files_below(const std::filesystem::path& folder,
                                                std::string_view name);
 
+/// Writes through a link. Refuses to replace anything but an empty file, or an output of the same
+/// kind.
 void write_output(const std::filesystem::path& file, std::string_view content);
 
-/// Fails now if write_output would later, and leaves the file as it is.
-void check_writable(const std::filesystem::path& file);
+/// Fails now if write_output would later, with content like `sample`. Leaves the file as it is.
+void check_writable(const std::filesystem::path& file, std::string_view sample);
+
+/// Removes the file if write_output would replace it with content like `sample`, so that an old
+/// answer cannot be taken for a new one.
+void remove_output(const std::filesystem::path& file, std::string_view sample);
 
 } // namespace cuconform::cli

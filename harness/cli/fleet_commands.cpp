@@ -79,8 +79,8 @@ fleet::Words node_command(const Arguments& arguments, const fs::path& program)
     if (!arguments.suite.empty()) {
         choice.push_back("--suite=" + fs::absolute(arguments.suite).string());
     }
-    if (!arguments.toolkits.empty()) {
-        choice.push_back(fmt::format("--toolkit={}", fmt::join(arguments.toolkits, ",")));
+    if (!arguments.options.toolkits.empty()) {
+        choice.push_back(fmt::format("--toolkit={}", fmt::join(arguments.options.toolkits, ",")));
     }
     fleet::Words list{program, "list"};
     list.insert(list.end(), choice.begin(), choice.end());

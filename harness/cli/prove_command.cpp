@@ -24,7 +24,7 @@ ExitCode prove_command(const Arguments& arguments)
     os::adopt_orphans();
     const std::vector<run::Job> jobs = chosen_jobs(arguments, allowed_suites(arguments), {},
                                                    run::start_timeout(arguments.options));
-    if (jobs.size() > 1 || arguments.devices.size() > 1) {
+    if (jobs.size() > 1 || arguments.options.devices.size() > 1) {
         throw model::InputError{"prove takes one toolkit and one GPU at a time"};
     }
     const std::filesystem::path out = arguments.out.value_or(default_reports);

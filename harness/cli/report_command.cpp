@@ -25,7 +25,7 @@ ExitCode report_command(const Arguments& arguments)
             continue;
         }
         for (model::Report& report : read_reports(path)) {
-            const std::string setup = folder_of(report.environment);
+            const std::string setup = folder_of(report);
             if (!by_setup.emplace(setup, std::move(report)).second) {
                 throw model::InputError{fmt::format("{} holds a second run of the setup {}; "
                                                     "`diff` compares two such runs",
@@ -45,8 +45,7 @@ ExitCode report_command(const Arguments& arguments)
     std::span<const model::Report> rest = reports;
     for (const auto& [architecture, runs] : runs_by_architecture) {
         for (const model::Report& report : rest.first(runs)) {
-            pages.push_back(write_pages(report, proof_for(report.environment, proofs), out) /
-                            "report.html");
+            pages.push_back(write_pages(report, proof_for(report.environment, proofs), out));
         }
         pages.push_back(out / architecture / "README.md");
         write_output(pages.back(),

@@ -1,6 +1,8 @@
 #include "cli/report_files.hpp"
 
 #include "cli/files.hpp"
+#include "cli/slots.hpp"
+#include "judge/reruns.hpp"
 #include "model/json.hpp"
 #include "os/files.hpp"
 #include "os/parallel.hpp"
@@ -13,6 +15,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace cuconform::cli {
 namespace {
 
@@ -20,24 +24,57 @@ namespace fs = std::filesystem;
 using model::InputError;
 
 constexpr const char* report_name = "report.json";
+constexpr const char* baseline_name = "baseline.json";
 constexpr const char* proof_name = "proof.json";
 
 std::vector<fs::path> reports_below(const fs::path& folder)
 {
     std::vector<fs::path> files = files_below(folder, report_name);
-    if (files.empty()) {
-        throw InputError{fmt::format("there is no {} below {}", report_name, folder.string())};
-    }
+    std::ranges::copy(files_below(folder, baseline_name), std::back_inserter(files));
     return files;
+}
+
+/// A proof is of one setup, and tried these claims.
+model::Report outline_of(const model::Proof& proof)
+{
+    model::Report outline{.options = proof.options, .environment = anonymous(proof.environment)};
+    for (const model::ClaimProof& claim : proof.claims) {
+        outline.results.push_back(
+            {.claim = {.id = claim.id}, .outcome = {.verdict = claim.verdict}});
+    }
+    if (!proof.complete) { // it lists only the claims that it reached
+        outline.options.patterns = {""};
+    }
+    return outline;
+}
+
+fs::path folder_for(const model::Proof& proof, const fs::path& architecture)
+{
+    for (int slot = 1;; ++slot) {
+        fs::path folder = slot == 1 ? architecture : architecture / fmt::format("proof.{}", slot);
+        if (std::error_code unreadable; !fs::exists(folder / proof_name, unreadable)) {
+            return folder;
+        }
+        try {
+            if (judge::covers(outline_of(proof),
+                              outline_of(model::parse_proof(read_text(folder / proof_name))))) {
+                return folder;
+            }
+        } catch (const InputError&) {
+            continue; // what cannot be read may be worth more
+        }
+    }
 }
 
 /// A stored run is never rewritten, and the pages beside it must be its own.
 template <class Run>
-void write_unless_there(const fs::path& file, const Run& run, Run (*parse)(std::string_view))
+void write_unless_there(const fs::path& file, const Run& run, Run (*parse)(std::string_view),
+                        std::string (*print)(const Run&) = model::to_json)
 {
+    const std::string text = print(run);
     if (std::error_code unreadable; !fs::exists(file, unreadable)) {
-        write_output(file, model::to_json(run));
-    } else if (read_input(file, "the run that is already in", parse) != run) {
+        write_output(file, text);
+    } else if (print(read_input(file, "the run that is already in", parse)) != text) {
         throw InputError{fmt::format(
             "{} holds another run; remove it, or choose another folder with --out", file.string())};
     }
@@ -55,6 +92,14 @@ std::vector<Rendering> pages_of(const model::Report& report, const model::Proof*
             {"junit.xml", [&report] { return render::junit(report); }}};
 }
 
+std::vector<Rendering> forms_of(const model::Comparison& comparison)
+{
+    return {{"diff.json", [&] { return model::to_json(comparison); }},
+            {"diff.md", [&] { return render::diff_markdown(comparison); }},
+            {"diff.xml", [&] { return render::junit(comparison); }},
+            {"diff.html", [&] { return render::html::diff_page(comparison); }}};
+}
+
 void write_side_by_side(const fs::path& folder, const std::vector<Rendering>& renderings)
 {
     os::in_parallel(renderings.size(), os::usable_cores(), [&](std::size_t index) {
@@ -64,14 +109,30 @@ void write_side_by_side(const fs::path& folder, const std::vector<Rendering>& re
 
 } // namespace
 
+std::vector<fs::path> report_files_in(const fs::path& path)
+{
+    if (std::error_code explained_when_read; !fs::is_directory(path, explained_when_read)) {
+        return {path};
+    }
+    std::vector<fs::path> files = reports_below(path);
+    if (files.empty()) {
+        throw InputError{fmt::format("there is no {} below {}, and no {}", report_name,
+                                     path.string(), baseline_name)};
+    }
+    return files;
+}
+
+model::Report read_report(const fs::path& file)
+{
+    model::Report report = read_input(file, "the report", model::parse_report);
+    report.slot = std::max(1, slot_of(file.parent_path(), report.environment));
+    return report;
+}
+
 std::vector<model::Report> read_reports(const fs::path& path)
 {
-    std::error_code explained_when_read;
     std::vector<model::Report> reports;
-    for (const fs::path& file :
-         fs::is_directory(path, explained_when_read) ? reports_below(path) : std::vector{path}) {
-        reports.push_back(read_input(file, "the report", model::parse_report));
-    }
+    std::ranges::transform(report_files_in(path), std::back_inserter(reports), read_report);
     return reports;
 }
 
@@ -89,27 +150,46 @@ void prepare_output(const fs::path& out, std::size_t claims)
     }
 }
 
-fs::path write_report(const model::Report& report, const fs::path& out)
+fs::path write_report(model::Report& report, const fs::path& out)
 {
-    fs::path folder = out / folder_of(report.environment);
     std::vector<Rendering> files = pages_of(report, nullptr);
     files.insert(files.begin(), {report_name, [&] { return model::to_json(report); }});
-    write_side_by_side(folder, files);
-    return folder;
+    store_in_slot(report, out, [&](const fs::path& slot) { write_side_by_side(slot, files); });
+    return out / folder_of(report);
 }
 
 fs::path write_pages(const model::Report& report, const model::Proof* proof, const fs::path& out)
 {
-    fs::path folder = out / folder_of(report.environment);
+    const fs::path folder = out / folder_of(report);
+    if (report.is_baseline) {
+        write_unless_there(folder / baseline_name, report, model::parse_report,
+                           model::to_baseline_json);
+        return folder / baseline_name;
+    }
     write_unless_there(folder / report_name, report, model::parse_report);
     write_side_by_side(folder, pages_of(report, proof));
-    return folder;
+    return folder / "report.html";
+}
+
+fs::path write_baseline(const model::Report& baseline, const fs::path& out)
+{
+    fs::path file = out / folder_of(baseline.environment) / baseline_name;
+    if (std::error_code unreadable; fs::exists(file, unreadable)) {
+        const model::Report stored = read_report(file);
+        if (!stored.is_baseline || !judge::covers(baseline, stored)) {
+            throw InputError{fmt::format(
+                "{} has results that these runs lack; accept a run as full as it, or remove it",
+                file.string())};
+        }
+    }
+    write_output(file, model::to_baseline_json(baseline));
+    return file;
 }
 
 bool holds_reports(const fs::path& path)
 {
     std::error_code unreadable;
-    return fs::is_directory(path, unreadable) && !files_below(path, report_name).empty();
+    return fs::is_directory(path, unreadable) && !reports_below(path).empty();
 }
 
 std::vector<model::Proof> read_proofs(const fs::path& path)
@@ -117,6 +197,8 @@ std::vector<model::Proof> read_proofs(const fs::path& path)
     std::vector<fs::path> files;
     if (std::error_code explained_when_read; fs::is_directory(path, explained_when_read)) {
         files = files_below(path, proof_name);
+        std::ranges::stable_sort(files, {},
+                                 [](const fs::path& file) { return std::ranges::distance(file); });
     } else if (path.filename() == proof_name) {
         files = {path};
     }
@@ -130,8 +212,9 @@ std::vector<model::Proof> read_proofs(const fs::path& path)
 
 fs::path write_proof(const model::Proof& proof, const fs::path& out, Existing existing)
 {
-    const fs::path folder = (out / folder_of(proof.environment)).parent_path();
+    fs::path folder = (out / folder_of(proof.environment)).parent_path();
     if (existing == Existing::replace) {
+        folder = folder_for(proof, folder);
         write_output(folder / proof_name, model::to_json(proof));
     } else {
         write_unless_there(folder / proof_name, proof, model::parse_proof);
@@ -140,11 +223,17 @@ fs::path write_proof(const model::Proof& proof, const fs::path& out, Existing ex
     return folder / "proof.html";
 }
 
+void remove_comparison(const fs::path& out)
+{
+    const model::Comparison blank;
+    for (const Rendering& form : forms_of(blank)) {
+        remove_output(out / form.file, form.text());
+    }
+}
+
 fs::path write_comparison(const model::Comparison& comparison, const fs::path& out)
 {
-    write_output(out / "diff.json", model::to_json(comparison));
-    write_output(out / "diff.md", render::diff_markdown(comparison));
-    write_output(out / "diff.html", render::html::diff_page(comparison));
+    write_side_by_side(out, forms_of(comparison));
     return out / "diff.html";
 }
 

@@ -23,6 +23,7 @@ namespace {
 ExitCode run_claims(const Arguments& arguments, std::optional<Publisher>& kept)
 {
     const std::filesystem::path out = arguments.out.value_or(default_reports);
+    remove_comparison(out);
     std::vector<run::Suite> suites = allowed_suites(arguments);
     const std::vector<model::Report> baseline =
         arguments.baseline ? read_baseline(*arguments.baseline, out) : std::vector<model::Report>{};
@@ -41,25 +42,32 @@ ExitCode run_claims(const Arguments& arguments, std::optional<Publisher>& kept)
         chosen_jobs(arguments, std::move(suites), baseline, run::start_timeout(arguments.options));
     prepare_output(out, jobs.size() * jobs.front().suite.catalog.claims.size());
 
-    ExitCode code = ExitCode::success;
+    model::Account account;
     for (const run::Job& job : jobs) {
         const bool is_too_late = !publisher.reports().empty() && run::is_interrupted();
         if (is_too_late || !run::run_job(job, publisher.observer())) {
-            code = ExitCode::unusable;
+            account.push_back({model::Standing::incomplete, "toolkit",
+                               job.suite.catalog.environment.toolkit, "the run was interrupted"});
         }
     }
+    const bool has_several_answers =
+        !account.empty() || publisher.reports().size() > 1 || !baseline.empty();
     for (const model::Report& report : publisher.reports()) {
-        code = worse_of(code, judge::exit_code_of(report));
+        std::ranges::move(account_of(report), std::back_inserter(account));
     }
     if (arguments.json) {
         std::cout << model::to_json(publisher.reports());
     }
     if (baseline.empty()) {
         publisher.publish_waivers();
-        return code;
+    } else {
+        std::ranges::move(publisher.publish_diff(baseline, arguments.options.strict_timings),
+                          std::back_inserter(account));
     }
-    return worse_of(code,
-                    publisher.publish(compare_with(baseline, publisher.reports(), arguments)));
+    if (has_several_answers) {
+        publisher.publish_shortfall(account);
+    }
+    return judge::exit_code_of(account);
 }
 
 } // namespace
@@ -79,7 +87,7 @@ ExitCode run_command(const Arguments& arguments)
         return code;
     };
     if (arguments.prometheus) {
-        check_writable(*arguments.prometheus);
+        check_writable(*arguments.prometheus, render::prometheus({}, 0, {}));
     }
     try {
         return export_metrics(run_claims(arguments, publisher));

@@ -1,23 +1,20 @@
 #include "judge/changes.hpp"
 
 #include "judge/symptoms.hpp"
+#include "judge/timings.hpp"
 #include "model/doubt.hpp"
 #include "model/quantities.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 namespace cuconform::judge {
 namespace {
 
 using namespace model;
 
-/// One machine's timings move by several percent from run to run, more than within a run.
-constexpr double timing_tolerance = 0.10;
-
 constexpr const char* not_observed = "(not observed)";
 
-/// A measurement that cannot decide, or a gate that expired, contradicts nothing.
+/// What could not be decided contradicts nothing.
 bool is_silent(const Result& result)
 {
     return result.outcome.verdict == Verdict::inconclusive && !is_broken(result);
@@ -28,7 +25,7 @@ bool differ_by_timing(const Result& before, const Result& after)
 {
     return std::ranges::all_of(std::array{&before, &after}, [](const Result* result) {
         const Verdict verdict = result->outcome.verdict;
-        return result->claim.kind == Kind::measured &&
+        return result->claim.kind == Kind::measured && !is_broken(*result) &&
                (is_decided(verdict) || verdict == Verdict::inconclusive);
     });
 }
@@ -50,7 +47,7 @@ ChangeKind kind_of_new_verdict(const Result& before, const Result& after)
     const int new_badness = badness_of(after);
     const bool is_vague =
         (is_silent(before) || is_silent(after)) && !is_broken(before) && !is_broken(after);
-    if (is_vague || old_badness == new_badness) {
+    if (is_vague || old_badness == new_badness || (is_broken(before) && is_broken(after))) {
         return ChangeKind::verdict;
     }
     return new_badness > old_badness ? ChangeKind::regression : ChangeKind::fix;
@@ -73,21 +70,59 @@ std::string seen_in(const Variant& variant, const Variant& twin)
            (variant.reason.empty() ? "" : ": " + variant.reason);
 }
 
+std::string summary_of(const Result& result)
+{
+    const Outcome& outcome = result.outcome;
+    return label(result) + (outcome.reason.empty() ? "" : " (" + outcome.reason + ")");
+}
+
+/// What each side has under each name; null where it has nothing.
+template <class Part>
+auto by_name(const std::vector<Part>& before, const std::vector<Part>& after)
+{
+    std::map<std::string, std::pair<const Part*, const Part*>> pairs;
+    for (const Part& part : before) {
+        pairs[part.name].first = &part;
+    }
+    for (const Part& part : after) {
+        pairs[part.name].second = &part;
+    }
+    return pairs;
+}
+
+/// What one difference means for the job.
+struct Ruling {
+    Standing standing = Standing::fine;
+    std::string cause{};
+    Symptom symptom{};
+};
+
+Ruling finding_if(bool is_finding, const std::string& seen)
+{
+    return is_finding ? Ruling{Standing::worse, "", {.seen = {seen}}} : Ruling{};
+}
+
 /// Gathers the changes of one claim.
 class Comparer {
 public:
-    Comparer(const Result& before, const Result& after, Strictness strictness)
+    Comparer(const Result& before, const Result& after, const Circumstances& circumstances)
         : before_{&before},
           after_{&after},
-          strictness_{strictness},
-          code_changed_{before.claim.code != after.claim.code}
+          given_{&circumstances},
+          code_changed_{digest_of_code(before) != digest_of_code(after)},
+          is_timing_{differ_by_timing(before, after)},
+          kind_{is_timing_ ? ChangeKind::timing : kind_of_new_verdict(before, after)}
     {
+        if (kind_ == ChangeKind::verdict && before.outcome.verdict == Verdict::refuted &&
+            after.outcome.verdict == Verdict::refuted) {
+            kind_ = ChangeKind::failure;
+        }
     }
 
     std::vector<Change> changes() &&
     {
         compare_verdicts();
-        list_lone_variants();
+        compare_variants();
         compare_observations();
         compare_measurements();
         if (code_changed_ && changes_.empty()) {
@@ -108,147 +143,236 @@ private:
                                                   .code_changed = code_changed_});
     }
 
-    void add(ChangeKind kind, Difference difference, bool is_finding)
+    void add(ChangeKind kind, Difference difference, Ruling ruling)
     {
         Change& change = change_of(kind);
+        if (ruling.standing >= Standing::unchecked) {
+            change.symptom.claim = change.id;
+            merge_into(change.symptom, ruling.symptom);
+        }
+        if (change.details.empty() || ruling.standing > change.standing) {
+            change.standing = ruling.standing;
+            change.cause = std::move(ruling.cause);
+        }
         change.details.push_back(std::move(difference));
-        change.finding = change.finding || is_finding;
+    }
+
+    /// For what had an answer and now has none. Only a cause that was seen excuses that.
+    [[nodiscard]] Ruling on_lost_answer(Verdict was, Verdict is, const std::string& reason) const
+    {
+        const bool lacks_gpu =
+            reason.find(second_gpu) != std::string::npos || reason.starts_with("needs gpu_count");
+        if (is == Verdict::unsupported && lacks_gpu && given_->fewer_gpus) {
+            return {Standing::left_out, "there is no second GPU"};
+        }
+        Symptom symptom{.seen = {std::string{name_of(is)}},
+                        .needs_seen = is != Verdict::unsupported};
+        if (is == Verdict::inconclusive && met_contention(after_->outcome)) {
+            return {Standing::unchecked, doubt_in(after_->claim, after_->outcome),
+                    std::move(symptom)};
+        }
+        if (!given_->disturbance.empty()) {
+            return {Standing::unchecked, given_->disturbance, std::move(symptom)};
+        }
+        if (was == Verdict::refuted && is == Verdict::unsupported) {
+            return {Standing::unchecked, "now unsupported", std::move(symptom)};
+        }
+        return {Standing::worse, "", std::move(symptom)};
+    }
+
+    /// Only the cases that end in an empty ruling are fine.
+    [[nodiscard]] Ruling on_verdict() const
+    {
+        const Verdict was = before_->outcome.verdict;
+        const Verdict is = after_->outcome.verdict;
+        std::string doubt = doubt_in(after_->claim, after_->outcome);
+        const bool is_excused_block = was_blocked(after_->outcome) &&
+                                      !given_->disturbance.empty() && is == Verdict::inconclusive &&
+                                      !after_->flaky;
+        if (is_broken(*after_) && !is_excused_block) {
+            if (!is_broken(*before_) || label(*before_) != label(*after_)) {
+                return {Standing::worse, "", symptom_of(*after_)};
+            }
+            return is_answer(*after_)
+                       ? Ruling{}
+                       : Ruling{Standing::unchecked, label(*after_) + " in both runs",
+                                symptom_of(*after_)};
+        }
+        if (!doubt.empty()) {
+            Ruling ruling = on_lost_answer(was, Verdict::inconclusive, doubt);
+            if (ruling.standing == Standing::worse && !is_answer(*before_)) {
+                ruling = {Standing::unchecked, std::move(doubt), ruling.symptom};
+            }
+            return ruling;
+        }
+        if (is == Verdict::unsupported) {
+            if (was == Verdict::unsupported) {
+                return {};
+            }
+            return on_lost_answer(was == Verdict::holds ? was : Verdict::refuted, is,
+                                  after_->outcome.reason);
+        }
+        if (was == Verdict::holds && is == Verdict::refuted &&
+            (!is_timing_ || given_->strict_timings)) {
+            return {Standing::worse, "", symptom_of(*after_)};
+        }
+        return {};
     }
 
     void compare_verdicts()
     {
-        const Verdict was = before_->outcome.verdict;
-        const Verdict is = after_->outcome.verdict;
-        const bool is_timing = differ_by_timing(*before_, *after_);
-        ChangeKind kind = is_timing ? ChangeKind::timing : kind_of_new_verdict(*before_, *after_);
-        if (label(*before_) != label(*after_)) {
-            const bool got_slower = was == Verdict::holds && is == Verdict::refuted;
-            add(kind, {"verdict", summary_of(*before_), summary_of(*after_)},
-                is_timing ? strictness_.strict_timings && got_slower
-                          : kind == ChangeKind::regression);
-        } else if (!is_timing) {
-            kind = was == is && is == Verdict::refuted ? ChangeKind::failure : ChangeKind::verdict;
-            if (was == is && is == Verdict::error && summary_of(*before_) != summary_of(*after_)) {
-                add(kind, {"verdict", summary_of(*before_), summary_of(*after_)}, false);
-            }
-        }
-        for (const Variant& now : after_->outcome.variants) {
-            const auto& variants = before_->outcome.variants;
-            const auto then = std::ranges::find(variants, now.name, &Variant::name);
-            if (then != variants.end()) {
-                compare_variant(kind, *then, now);
-            }
+        const auto lacks_answer = [](const Result* result) {
+            return !is_answer(*result) && result->outcome.verdict != Verdict::unsupported;
+        };
+        if (label(*before_) != label(*after_) || is_broken(*before_) != is_broken(*after_) ||
+            lacks_answer(before_) || lacks_answer(after_)) {
+            const bool is_same = summary_of(*before_) == summary_of(*after_) &&
+                                 lacks_answer(before_) && lacks_answer(after_);
+            add(is_same ? ChangeKind::not_compared : kind_,
+                {"verdict", summary_of(*before_), summary_of(*after_)}, on_verdict());
         }
     }
 
-    /// A toolkit or a GPU can decide which variants there are, so these are shown and not judged.
-    void list_lone_variants()
+    void compare_variants()
     {
-        constexpr const char* absent = "absent";
-        if (!is_decided(before_->outcome.verdict) || !is_decided(after_->outcome.verdict)) {
-            return;
-        }
-        std::map<std::string, Difference> by_name;
-        for (const Variant& then : before_->outcome.variants) {
-            by_name[then.name] = {then.name, std::string{name_of(then.verdict)}, absent};
-        }
-        for (const Variant& now : after_->outcome.variants) {
-            if (by_name.erase(now.name) == 0) {
-                by_name[now.name] = {now.name, absent, std::string{name_of(now.verdict)}};
+        const bool are_decided =
+            is_decided(before_->outcome.verdict) && is_decided(after_->outcome.verdict);
+        for (const auto& [name, sides] :
+             by_name(before_->outcome.variants, after_->outcome.variants)) {
+            const auto [then, now] = sides;
+            if (then != nullptr && now != nullptr) {
+                compare_variant(*then, *now);
+            } else if (are_decided && now != nullptr) {
+                const bool is_new_failure = now->verdict == Verdict::refuted && is_broken(*after_);
+                add(ChangeKind::verdict, {name, "absent", std::string{name_of(now->verdict)}},
+                    finding_if(is_new_failure && kind_ == ChangeKind::failure,
+                               seen_in(*now, *now)));
+            } else if (are_decided && then != nullptr) {
+                // A verdict that changed says enough, and its experiment took another way.
+                const bool must_stay = is_decided(then->verdict) && !code_changed_ &&
+                                       given_->same_model && given_->same_toolkit &&
+                                       label(*before_) == label(*after_);
+                add(ChangeKind::verdict, {name, std::string{name_of(then->verdict)}, "absent"},
+                    finding_if(must_stay, "absent"));
             }
-        }
-        for (auto& [name, difference] : by_name) {
-            add(ChangeKind::verdict, std::move(difference), false);
         }
     }
 
-    void compare_variant(ChangeKind kind, const Variant& then, const Variant& now)
+    void compare_variant(const Variant& then, const Variant& now)
     {
         Difference difference{now.name, seen_in(then, now), seen_in(now, then)};
-        const bool broke = then.verdict == Verdict::holds && now.verdict == Verdict::refuted;
-        if (then.verdict != now.verdict) {
-            const bool counts = kind == ChangeKind::timing ? strictness_.strict_timings
-                                                           : kind == ChangeKind::failure;
-            add(kind, std::move(difference), broke && counts);
-        } else if (now.verdict == Verdict::refuted && difference.before != difference.after &&
-                   !has_unsteady_value(before_->claim, now.name) &&
-                   !has_unsteady_value(after_->claim, now.name)) {
-            add(kind, std::move(difference), kind == ChangeKind::failure && strictness_.same_model);
+        const bool is_steady =
+            !has_unsteady_value(*before_, then) && !has_unsteady_value(*after_, now);
+        const std::string seen = has_unsteady_value(*after_, now) ? "refuted" : difference.after;
+        if (then.verdict == now.verdict) {
+            if (now.verdict == Verdict::refuted && difference.before != difference.after &&
+                is_steady) {
+                add(kind_, std::move(difference),
+                    finding_if(kind_ == ChangeKind::failure && given_->same_model, seen));
+            }
+        } else if (is_decided(then.verdict) && now.verdict == Verdict::unsupported) {
+            add(kind_, std::move(difference),
+                on_lost_answer(then.verdict, now.verdict, now.reason));
+        } else {
+            const bool counts = is_timing_ ? given_->strict_timings : kind_ == ChangeKind::failure;
+            const bool is_new = then.verdict == Verdict::holds || is_broken(*after_);
+            add(kind_, std::move(difference),
+                finding_if(counts && is_new && now.verdict == Verdict::refuted, seen));
         }
+    }
+
+    /// An experiment that stopped early did not get to observe or measure.
+    [[nodiscard]] bool got_equally_far() const
+    {
+        const auto stops_of = [](const Result* result) {
+            std::map<std::string, Verdict> stops;
+            for (const Variant& variant : result->outcome.variants) {
+                if (!is_decided(variant.verdict)) {
+                    stops[variant.name] = variant.verdict;
+                }
+            }
+            return stops;
+        };
+        return is_decided(before_->outcome.verdict) && is_decided(after_->outcome.verdict) &&
+               stops_of(before_) == stops_of(after_);
     }
 
     void compare_observations()
     {
-        std::map<std::string, Difference> by_name;
+        std::map<std::string, Difference> differences;
         for (const auto& [name, value] : before_->outcome.observations) {
-            by_name[name] = {name, value, not_observed};
+            differences[name] = {name, value, not_observed};
         }
         for (const auto& [name, value] : after_->outcome.observations) {
-            by_name.try_emplace(name, Difference{name, not_observed}).first->second.after = value;
+            differences.try_emplace(name, Difference{name, not_observed}).first->second.after =
+                value;
         }
-        // An experiment that stopped early did not get to observe.
-        const bool both_ran_through = ran_through(before_->outcome) && ran_through(after_->outcome);
-        for (auto& [name, difference] : by_name) {
+        const bool is_mended = kind_ == ChangeKind::fix &&
+                               before_->outcome.verdict == Verdict::refuted &&
+                               after_->outcome.verdict == Verdict::holds;
+        for (const auto& [name, difference] : differences) {
             const bool is_on_both_sides = before_->outcome.observations.contains(name) &&
                                           after_->outcome.observations.contains(name);
-            if (is_on_both_sides ? difference.before != difference.after : both_ran_through) {
-                add(ChangeKind::observation, std::move(difference),
-                    strictness_.same_model && (is_on_both_sides || !code_changed_));
+            if (is_on_both_sides ? difference.before != difference.after : got_equally_far()) {
+                add(ChangeKind::observation, difference,
+                    finding_if(given_->same_model && !is_mended &&
+                                   (is_on_both_sides || !code_changed_),
+                               difference.after));
             }
         }
     }
 
     void compare_measurements()
     {
-        for (const Measurement& now : after_->outcome.measurements) {
-            const auto& measurements = before_->outcome.measurements;
-            const auto then = std::ranges::find(measurements, now.name, &Measurement::name);
-            if (then == measurements.end() || then->unit != now.unit) {
+        constexpr const char* lacking = "(not measured)";
+        for (const auto& [name, sides] :
+             by_name(before_->outcome.measurements, after_->outcome.measurements)) {
+            const auto [then, now] = sides;
+            if (then != nullptr && now != nullptr) {
+                if (then->unit == now->unit && differ(*then, *now)) {
+                    add(ChangeKind::timing, {name, to_string(*then), to_string(*now)},
+                        finding_if((given_->same_model && collapsed(*then, *now)) ||
+                                       (given_->strict_timings && got_worse(*then, *now)),
+                                   "slower"));
+                }
+            } else if (!is_answer(*before_) || !is_answer(*after_) || code_changed_) {
                 continue;
-            }
-            const bool rose = lies_above(now, *then);
-            if (rose || lies_above(*then, now)) {
-                add(ChangeKind::timing, {now.name, to_string(*then), to_string(now)},
-                    strictness_.strict_timings && is_worse(now.unit, rose));
+            } else if (then != nullptr && is_bandwidth(*then)) {
+                add(ChangeKind::timing, {name, to_string(*then), lacking},
+                    given_->same_model ? Ruling{Standing::unchecked,
+                                                "a bandwidth was not measured",
+                                                {.seen = {"absent"}}}
+                                       : Ruling{});
+            } else if (now != nullptr && is_bandwidth(*now)) {
+                add(ChangeKind::timing, {name, lacking, to_string(*now)}, {});
             }
         }
-    }
-
-    static std::string summary_of(const Result& result)
-    {
-        const Outcome& outcome = result.outcome;
-        return label(result) + (outcome.reason.empty() ? "" : " (" + outcome.reason + ")");
-    }
-
-    static bool lies_above(const Measurement& upper, const Measurement& lower)
-    {
-        return upper.low > lower.high + (std::abs(lower.high) * timing_tolerance);
-    }
-
-    /// A rate should not fall and a time should not rise. A ratio is judged by its claim's
-    /// verdict. Anything else should stay as it was.
-    static bool is_worse(const std::string& unit, bool rose)
-    {
-        constexpr std::array<std::string_view, 5> times{"cycles", "s", "ms", "µs", "ns"};
-        if (unit.ends_with("/s")) {
-            return !rose;
-        }
-        return unit != "×" && (rose || std::ranges::count(times, unit) == 0);
     }
 
     const Result* before_;
     const Result* after_;
-    Strictness strictness_;
+    const Circumstances* given_;
     bool code_changed_;
+    bool is_timing_;
+    ChangeKind kind_; ///< of a change in the verdicts
     std::vector<Change> changes_;
 };
 
 } // namespace
 
 std::vector<Change> changes_between(const Result& before, const Result& after,
-                                    Strictness strictness)
+                                    const Circumstances& circumstances)
 {
-    return Comparer{before, after, strictness}.changes();
+    return Comparer{before, after, circumstances}.changes();
+}
+
+bool is_answer(const Result& result)
+{
+    const Outcome& outcome = result.outcome;
+    const bool is_near_threshold =
+        result.claim.kind == Kind::measured && outcome.verdict == Verdict::inconclusive;
+    return (is_decided(outcome.verdict) || is_near_threshold) &&
+           doubt_in(result.claim, outcome).empty();
 }
 
 } // namespace cuconform::judge

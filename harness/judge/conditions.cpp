@@ -94,7 +94,10 @@ std::optional<std::string> first_unmet(const std::vector<Condition>& conditions,
 {
     for (const Condition& condition : conditions) {
         const std::string value = value_of(condition.subject, environment);
-        if (!satisfies(compare_versions(value, condition.value), condition.relation)) {
+        const bool names_subject = numbers_in(condition.value).empty();
+        const std::string bound =
+            names_subject ? value_of(condition.value, environment) : condition.value;
+        if (!satisfies(compare_versions(value, bound), condition.relation)) {
             return fmt::format("needs {}, and here it is {}", to_string(condition), value);
         }
     }

@@ -10,12 +10,13 @@ model::Outcome allowing_for_contention(const model::Claim& claim, model::Reply r
         return outcome;
     }
     const bool is_measured = claim.kind == model::Kind::measured;
+    const std::string marked = std::string{model::contention_mark} + reply.contention;
     const auto amend = [&](Verdict& verdict, std::string& reason) {
         if (is_measured && is_decided(verdict)) {
             verdict = Verdict::inconclusive;
-            reason = "contention: " + reply.contention;
+            reason = marked;
         } else if (verdict == Verdict::inconclusive) {
-            reason += "; contention: " + reply.contention;
+            reason += "; " + marked;
         }
     };
     amend(outcome.verdict, outcome.reason);

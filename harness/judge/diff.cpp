@@ -1,14 +1,14 @@
 #include "judge/diff.hpp"
 
 #include "judge/changes.hpp"
-#include "judge/pairing.hpp"
+#include "judge/reruns.hpp"
+#include "judge/symptoms.hpp"
 #include "model/doubt.hpp"
-#include "model/tally.hpp"
+#include "model/variables.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
 
 namespace cuconform::judge {
 namespace {
@@ -35,109 +35,168 @@ std::vector<Difference> differences_between(const Environment& before, const Env
     return differences;
 }
 
-/// Why a run says nothing of a claim through no fault of the claim; empty if it does say.
-std::string excuse_of(const Report& report, const Result* result, const std::string& id)
+bool is_one_release(const Environment& one, const Environment& other)
 {
-    if (result == nullptr) {
-        if (!is_selected(report.options.patterns, id)) {
-            return "left out by a pattern";
-        }
-        // Whatever the other run says of it: each release chooses its own quick claims.
-        if (report.options.quick) {
-            return "left out by --quick";
-        }
-        return report.complete ? "" : "not reached";
-    }
-    if (result->outcome.verdict != Verdict::not_run || (result->planned && report.complete)) {
-        return "";
-    }
-    return result->planned ? "not reached" : "left out: " + result->outcome.reason;
+    return one.cuconform_version == other.cuconform_version &&
+           one.cuconform_commit == other.cuconform_commit;
 }
 
 /// What keeps a diff with no findings from being good news.
 std::optional<Problem> flaw_in(const Report& before, const Report& after)
 {
     for (const auto& [side, report] : {std::pair{"new", &after}, {"old", &before}}) {
-        if (!report->complete) {
+        if (!report->complete || report->problem) {
             const Problem problem = report->problem.value_or(Problem{});
             return Problem{fmt::format("The {} run is incomplete{}{}", side,
                                        problem.cause.empty() ? "" : ": ", problem.cause),
                            problem.fix};
         }
     }
-    if (Tally{after.results}.decided() == 0) {
-        return Problem{"The new run decided no claim"};
+    if (has_gpu(before.environment) && !has_gpu(after.environment)) {
+        return Problem{"The new run tested no GPU"};
     }
     return std::nullopt;
 }
 
-struct Sides {
-    const Result* before{};
-    const Result* after{};
+Circumstances circumstances_of(const Pair& pair, bool strict_timings)
+{
+    const Environment& then = pair.before->environment;
+    const Environment& now = pair.after->environment;
+    Circumstances circumstances{.same_model = then.gpu == now.gpu,
+                                .same_toolkit = then.toolkit == now.toolkit,
+                                .strict_timings = strict_timings,
+                                .fewer_gpus =
+                                    now.gpu_count < then.gpu_count &&
+                                    (!pair.same_machine || !pair.after->options.devices.empty())};
+    const Variables known = disturbances_in(then);
+    for (const auto& [name, value] : disturbances_in(now)) {
+        if (!known.contains(name) &&
+            (name == "CUDA_LAUNCH_BLOCKING" || name == "CUDA_DEVICE_MAX_CONNECTIONS")) {
+            circumstances.disturbance = fmt::format("the new run had {}={}", name, value);
+        }
+    }
+    return circumstances;
+}
+
+/// One claim, as one run has it.
+struct Side {
+    const Report* report{};
+    const Result* result{}; ///< null if the run does not list it
 };
 
-Change whole_claim(ChangeKind kind, const Sides& sides, Difference difference)
+/// The flag that keeps the claim out of the run; empty if none does.
+std::string flag_in(const Side& side, const Claim& claim, bool same_release)
 {
-    const Claim& claim = (sides.after != nullptr ? sides.after : sides.before)->claim;
-    return {kind, claim.id, claim.statement, {std::move(difference)}};
+    const Options& options = side.report->options;
+    if (side.result != nullptr) {
+        const bool is_unplanned =
+            side.result->outcome.verdict == Verdict::not_run && !side.result->planned;
+        return is_unplanned ? flag_against(options, side.result->claim) : "";
+    }
+    if (!is_selected(options.patterns, claim.id)) {
+        return "left out by a pattern";
+    }
+    // Each release chooses its own quick claims.
+    if (options.quick && !(same_release && claim.quick)) {
+        const bool is_fault = claim.kind == Kind::fault && !options.allow_faults;
+        return is_fault ? flag_against(options, claim) : "left out by --quick";
+    }
+    return "";
 }
 
-Difference verdicts_of(const Sides& sides)
+bool has_result(const Side& side)
 {
-    const auto verdict = [](const Result* result) {
-        return result != nullptr ? label(*result) : "absent";
+    return side.result != nullptr && side.result->outcome.verdict != Verdict::not_run;
+}
+
+/// For a claim that at most one run has a result for.
+Change one_sided(const Side& then, const Side& now)
+{
+    const Claim& claim = (now.result != nullptr ? now.result : then.result)->claim;
+    const bool same_release = is_one_release(then.report->environment, now.report->environment);
+    const auto gap_in = [&](const Side& side) {
+        std::string flag = flag_in(side, claim, same_release);
+        const bool is_unreached =
+            side.result != nullptr ? !has_result(side) : !side.report->complete;
+        return flag.empty() && is_unreached ? "not reached" : flag;
     };
-    return {"verdict", verdict(sides.before), verdict(sides.after)};
-}
+    const auto verdict_in = [](const Side& side) {
+        return side.result != nullptr ? label(*side.result) : "absent";
+    };
+    const Difference why{"why", gap_in(then), gap_in(now)};
+    Change change{.kind = ChangeKind::not_compared,
+                  .id = claim.id,
+                  .statement = claim.statement,
+                  .details = {why, {"verdict", verdict_in(then), verdict_in(now)}},
+                  .standing = Standing::unchecked};
+    if (why.before.empty() && why.after.empty()) {
+        change.kind = then.result == nullptr ? ChangeKind::added : ChangeKind::lost;
+        change.details.erase(change.details.begin());
+    }
+    const auto rule = [&](Standing standing, std::string cause, Symptom symptom = {}) {
+        change.standing = standing;
+        change.cause = std::move(cause);
+        change.symptom = std::move(symptom);
+        return change;
+    };
 
-Change added_or_lost(const Sides& sides)
-{
-    const bool is_added = sides.before == nullptr;
-    Change change =
-        whole_claim(is_added ? ChangeKind::added : ChangeKind::lost, sides, verdicts_of(sides));
-    change.finding =
-        is_added ? is_broken(*sides.after) : sides.before->outcome.verdict == Verdict::holds;
-    return change;
-}
-
-/// That the old run left a claim out does not excuse its breaking in the new one.
-Change not_compared(const Sides& sides, Difference why)
-{
-    const bool new_run_has_it = why.after.empty() && sides.after != nullptr;
-    Change change = whole_claim(ChangeKind::not_compared, sides, std::move(why));
-    change.details.push_back(verdicts_of(sides));
-    change.finding = new_run_has_it && is_broken(*sides.after);
-    return change;
+    if (!has_result(now)) {
+        if (std::string flag = flag_in(now, claim, same_release); !flag.empty()) {
+            return rule(Standing::left_out, std::move(flag));
+        }
+        if (change.kind != ChangeKind::lost) {
+            return rule(Standing::unchecked, "the new run did not get that far");
+        }
+        const Symptom absent{.claim = claim.id, .seen = {"absent"}};
+        if (then.result->outcome.verdict == Verdict::holds) {
+            return rule(Standing::worse, "", absent);
+        }
+        return same_release ? rule(Standing::unchecked, "the new run lacks it", absent)
+                            : rule(Standing::left_out, "no longer a claim");
+    }
+    if (is_broken(*now.result)) {
+        return rule(Standing::worse, "", symptom_of(*now.result));
+    }
+    if (std::string doubt = doubt_in(claim, now.result->outcome); !doubt.empty()) {
+        return rule(Standing::unchecked, std::move(doubt), symptom_of(*now.result));
+    }
+    if (change.kind == ChangeKind::added && !same_release) {
+        return rule(Standing::fine, "");
+    }
+    return rule(Standing::unchecked, "OLD has no result to compare with, so renew it");
 }
 
 } // namespace
 
-Diff diff(const Report& before, const Report& after, bool strict_timings)
+Diff diff(const Pair& pair, bool strict_timings)
 {
+    const Report& before = *pair.before;
+    const Report& after = *pair.after;
     Diff diff{.before = before.environment,
               .after = after.environment,
-              .environment = differences_between(before.environment, after.environment),
+              .environment = before.is_baseline || after.is_baseline
+                                 ? differences_between(anonymous(before.environment),
+                                                       anonymous(after.environment))
+                                 : differences_between(before.environment, after.environment),
               .problem = flaw_in(before, after)};
-    diff.complete = !diff.problem;
-    std::map<std::string, Sides> by_id;
+    std::map<std::string, std::pair<const Result*, const Result*>> by_id;
     for (const Result& result : before.results) {
-        by_id[result.claim.id].before = &result;
+        by_id[result.claim.id].first = &result;
     }
     for (const Result& result : after.results) {
-        by_id[result.claim.id].after = &result;
+        by_id[result.claim.id].second = &result;
     }
-    const Strictness strictness{before.environment.gpu == after.environment.gpu, strict_timings};
-    for (const auto& [id, sides] : by_id) {
-        const std::string old_excuse = excuse_of(before, sides.before, id);
-        const std::string new_excuse = excuse_of(after, sides.after, id);
-        if (!old_excuse.empty() || !new_excuse.empty()) {
-            diff.changes.push_back(not_compared(sides, {"why", old_excuse, new_excuse}));
-        } else if (sides.before == nullptr || sides.after == nullptr) {
-            diff.changes.push_back(added_or_lost(sides));
-        } else {
+    const Circumstances circumstances = circumstances_of(pair, strict_timings);
+    for (const auto& [id, results] : by_id) {
+        const Side then{&before, results.first};
+        const Side now{&after, results.second};
+        if (has_result(then) && has_result(now)) {
             ++diff.compared;
-            std::ranges::move(changes_between(*sides.before, *sides.after, strictness),
+            diff.confirmed += is_answer(*now.result) ? 1 : 0;
+            std::ranges::move(changes_between(*then.result, *now.result, circumstances),
                               std::back_inserter(diff.changes));
+        } else {
+            diff.changes.push_back(one_sided(then, now));
         }
     }
     std::ranges::stable_sort(diff.changes, {}, &Change::kind);
@@ -145,23 +204,14 @@ Diff diff(const Report& before, const Report& after, bool strict_timings)
 }
 
 Comparison compare(std::span<const Report> before, std::span<const Report> after,
-                   bool strict_timings)
+                   bool strict_timings, Extent extent)
 {
-    Comparison comparison;
-    std::set<std::string> gpus_accounted_for{""}; // a run with no GPU can lose none
-    const std::vector<const Report*> partners = partners_of(after, before);
-    for (std::size_t index = 0; index < after.size(); ++index) {
-        if (const Report* partner = partners[index]) {
-            comparison.diffs.push_back(diff(*partner, after[index], strict_timings));
-            gpus_accounted_for.insert(partner->environment.gpu_uuid);
-        } else {
-            comparison.only_after.push_back(after[index].environment);
-        }
-    }
-    for (const Report& report : before) {
-        if (gpus_accounted_for.insert(report.environment.gpu_uuid).second) {
-            comparison.only_before.push_back(report.environment);
-        }
+    const std::vector<Report> old_runs = latest_of(before);
+    const std::vector<Report> new_runs = latest_of(after);
+    Pairing pairing = pair_up(old_runs, new_runs, extent);
+    Comparison comparison = std::move(pairing.rest);
+    for (const Pair& pair : pairing.pairs) {
+        comparison.diffs.push_back(diff(pair, strict_timings));
     }
     return comparison;
 }

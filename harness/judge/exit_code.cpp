@@ -1,17 +1,10 @@
 #include "judge/exit_code.hpp"
 
 #include "model/input_error.hpp"
-#include "model/tally.hpp"
 
 #include <algorithm>
 
 namespace cuconform::judge {
-
-ExitCode worse_of(ExitCode first, ExitCode second)
-{
-    const bool is_bad_input = first == ExitCode::bad_input || second == ExitCode::bad_input;
-    return is_bad_input ? ExitCode::bad_input : std::max(first, second);
-}
 
 ExitCode exit_code_of(const model::Account& account)
 {
@@ -20,23 +13,6 @@ ExitCode exit_code_of(const model::Account& account)
         return ExitCode::unexpected;
     }
     return standing == model::Standing::fine ? ExitCode::success : ExitCode::unusable;
-}
-
-ExitCode exit_code_of(const model::Report& report)
-{
-    const model::Tally tally{report.results};
-    if (!report.complete || report.problem || tally.decided() == 0) {
-        return ExitCode::unusable;
-    }
-    return tally.unexpected() > 0 ? ExitCode::unexpected : ExitCode::success;
-}
-
-ExitCode exit_code_of(const model::Comparison& comparison)
-{
-    if (!is_conclusive(comparison)) {
-        return ExitCode::unusable;
-    }
-    return findings_in(comparison) > 0 ? ExitCode::unexpected : ExitCode::success;
 }
 
 ExitCode exit_code_of(const model::Proof& proof)

@@ -12,15 +12,10 @@ enum class ExitCode : std::uint8_t {
     success = 0,
     unexpected = 1,
     bad_input = 2,
-    unusable = 3, ///< or the run is incomplete, or no claim was decided
+    unusable = 3, ///< or something that was asked for could not be checked
 };
 
-/// 2 beats 3, and 3 beats 1.
-ExitCode worse_of(ExitCode first, ExitCode second);
-
 ExitCode exit_code_of(const model::Account& account);
-ExitCode exit_code_of(const model::Report& report);
-ExitCode exit_code_of(const model::Comparison& comparison);
 ExitCode exit_code_of(const model::Proof& proof);
 ExitCode exit_code_of(const model::Audit& audit);
 ExitCode exit_code_of(const model::Fleet& fleet);

@@ -23,6 +23,9 @@ bool contrast(Cell& cell, const Cell& other)
             continue;
         }
         for (const Difference& detail : change.details) {
+            if (detail.before == detail.after) {
+                continue;
+            }
             differs = true;
             const bool is_named = detail.name != default_variant;
             const std::string value = (is_named ? detail.name + ": " : "") + detail.after;
@@ -55,7 +58,9 @@ Matrix matrix_of(std::span<const Report> reports)
     for (std::size_t column = 0; column < reports.size(); ++column) {
         for (const Result& result : reports[column].results) {
             Row& row = by_id[result.claim.id];
-            row.claim = &result.claim;
+            if (row.claim == nullptr || !reports[column].is_baseline) { // which has no statement
+                row.claim = &result.claim;
+            }
             row.cells.resize(reports.size());
             row.cells[column].result = &result;
         }

@@ -1,5 +1,6 @@
 #include "judge/pairing.hpp"
 
+#include "judge/conditions.hpp"
 #include "model/input_error.hpp"
 
 #include <fmt/format.h>
@@ -12,106 +13,224 @@ namespace cuconform::judge {
 namespace {
 
 using namespace model;
-using Runs = std::vector<const Report*>;
-using Field = std::string Environment::*;
 
-Runs addresses_of(std::span<const Report> reports)
+/// The runs of one GPU, or the baselines of one model, or one host's runs with no GPU.
+struct Device {
+    std::vector<const Report*> runs{};
+    const Environment* facts{};
+    bool is_paired{};
+};
+
+using Devices = std::vector<Device>;
+
+Devices devices_in(std::span<const Report> reports)
 {
-    Runs runs;
+    Devices devices;
+    std::map<std::string, std::size_t> places;
     for (const Report& report : reports) {
-        runs.push_back(&report);
+        const Environment& facts = report.environment;
+        const auto [place, is_new] = places.emplace(
+            facts.gpu_uuid.empty() ? facts.gpu + ' ' + facts.host : facts.gpu_uuid, devices.size());
+        if (is_new) {
+            devices.push_back({.facts = &facts});
+        }
+        devices[place->second].runs.push_back(&report);
     }
-    return runs;
+    return devices;
 }
 
-Runs sharing(Field field, const Report& report, Runs runs)
+bool is_same_gpu(const Device& one, const Device& other)
 {
-    std::erase_if(runs, [&](const Report* run) {
-        return run->environment.*field != report.environment.*field;
-    });
-    return runs;
+    return !one.facts->gpu_uuid.empty() && one.facts->gpu_uuid == other.facts->gpu_uuid;
 }
 
-std::multiset<std::string> values_of(Field field, const Runs& runs)
-{
-    std::multiset<std::string> values;
-    for (const Report* run : runs) {
-        values.insert(run->environment.*field);
-    }
-    return values;
-}
-
-bool is_one_gpu(const Runs& runs)
-{
-    return sharing(&Environment::gpu_uuid, *runs.front(), runs) == runs;
-}
-
-std::string listed(const Runs& runs)
+std::string setups_of(std::span<const Report> reports)
 {
     std::vector<std::string> setups;
-    for (const Report* run : runs) {
-        setups.push_back(folder_of(run->environment));
+    for (const Report& report : reports) {
+        setups.push_back(folder_of(report.environment));
     }
     return fmt::format("{}", fmt::join(setups, ", "));
 }
 
-Runs candidates_for(const Report& report, const Runs& after, const Runs& before)
+/// The same version; else the newest that is older; else the oldest.
+bool is_nearer(const std::string& one, const std::string& other, const std::string& wanted)
 {
-    if (Runs same_gpu = sharing(&Environment::gpu_uuid, report, before); !same_gpu.empty()) {
-        return same_gpu;
+    if (one == wanted || other == wanted) {
+        return other != wanted;
     }
-    // A GPU that was swapped in takes the place of the one that has gone.
-    const Runs same_model = sharing(&Environment::gpu, report, before);
-    Runs gone = same_model;
-    std::erase_if(gone, [&](const Report* run) {
-        return !sharing(&Environment::gpu_uuid, *run, after).empty();
-    });
-    if (!gone.empty() || (!same_model.empty() && is_one_gpu(same_model))) {
-        return gone.empty() ? same_model : gone;
+    const bool is_older = std::is_lt(compare_versions(one, wanted));
+    if (is_older != std::is_lt(compare_versions(other, wanted))) {
+        return is_older;
     }
-    return is_one_gpu(before) && is_one_gpu(after) ? before : Runs{};
+    return is_older ? std::is_gt(compare_versions(one, other))
+                    : std::is_lt(compare_versions(one, other));
 }
 
-const Report* partner_of(const Report& report, const Runs& after, const Runs& before)
+std::ptrdiff_t holding_in(const Report& report)
 {
-    Runs candidates = candidates_for(report, after, before);
-    // One GPU has several runs after `--toolkit all`. They pair if both sides have the same set.
-    Runs siblings = sharing(&Environment::gpu_uuid, report, after);
-    for (const Field field : {&Environment::toolkit, &Environment::driver}) {
-        if (candidates.size() > 1 && is_one_gpu(candidates) &&
-            values_of(field, candidates) == values_of(field, siblings)) {
-            candidates = sharing(field, report, candidates);
-            siblings = sharing(field, report, siblings);
+    return report.complete
+               ? std::ranges::count(report.results, Verdict::holds,
+                                    [](const Result& result) { return result.outcome.verdict; })
+               : -1;
+}
+
+/// Of old runs that fit alike, the healthiest hides the least.
+const Report* nearest_to(const Environment& wanted, const std::vector<const Report*>& candidates)
+{
+    return std::ranges::min(candidates, [&](const Report* one, const Report* other) {
+        for (const auto field : {&Environment::toolkit, &Environment::driver}) {
+            if (one->environment.*field != other->environment.*field) {
+                return is_nearer(one->environment.*field, other->environment.*field, wanted.*field);
+            }
+        }
+        return holding_in(*one) > holding_in(*other);
+    });
+}
+
+class Matchmaker {
+public:
+    Matchmaker(std::span<const Report> before, std::span<const Report> after)
+        : old_{devices_in(before)}, new_{devices_in(after)}
+    {
+    }
+
+    Pairing pairing(Extent extent) &&
+    {
+        pair_one_to_one(is_same_gpu);
+        // A GPU that was swapped in takes the place of one that has gone.
+        pair_one_to_one([&](const Device& then, const Device& now) {
+            return then.facts->gpu == now.facts->gpu && share_machine(then, now);
+        });
+        for (Device& now : new_) {
+            if (!now.is_paired) {
+                pair_with_its_like(now);
+            }
+        }
+        const bool shares_a_machine = std::ranges::any_of(pairing_.pairs, &Pair::same_machine);
+        for (const Device& then : old_) {
+            if (!then.is_paired && has_gpu(*then.facts)) {
+                account_for(then, extent == Extent::all_hosts && shares_a_machine);
+            }
+        }
+        return std::move(pairing_);
+    }
+
+private:
+    /// A container's host name changes, so any GPU that the two hosts share tells too.
+    [[nodiscard]] bool share_machine(const Device& then, const Device& now) const
+    {
+        return is_same_gpu(then, now) ||
+               (then.facts->host != unknown &&
+                (then.facts->host == now.facts->host ||
+                 same_hosts_.contains({then.facts->host, now.facts->host})));
+    }
+
+    template <class Fits>
+    void pair_one_to_one(Fits fits)
+    {
+        for (Device& now : new_) {
+            const auto then = std::ranges::find_if(old_, [&](const Device& candidate) {
+                return !now.is_paired && !candidate.is_paired && fits(candidate, now);
+            });
+            if (then != old_.end()) {
+                same_hosts_.emplace(then->facts->host, now.facts->host);
+                then->is_paired = true;
+                pair(then->runs, now, true);
+            }
         }
     }
-    if (candidates.size() != 1 && !report.complete) {
-        // It may have failed before it met a GPU. With any partner it shows as incomplete.
-        return candidates.empty() ? before.front() : candidates.front();
+
+    void pair_with_its_like(Device& now)
+    {
+        const auto runs_where = [&](auto keep) {
+            std::vector<const Report*> runs;
+            for (const Device& then : old_) {
+                if (keep(then)) {
+                    std::ranges::copy(then.runs, std::back_inserter(runs));
+                }
+            }
+            return runs;
+        };
+        auto candidates =
+            runs_where([&](const Device& then) { return then.facts->gpu == now.facts->gpu; });
+        // A run that met no GPU shows that with any partner.
+        if (candidates.empty() &&
+            ((old_.size() == 1 && new_.size() == 1) || now.facts->gpu == none)) {
+            candidates = runs_where([](const Device& /*then*/) { return true; });
+            old_.front().is_paired = old_.front().is_paired || old_.size() == 1;
+        }
+        if (candidates.empty()) {
+            pairing_.rest.only_after.push_back(*now.facts);
+        } else {
+            pair(candidates, now, false);
+        }
     }
-    if (candidates.size() > 1) {
-        throw InputError{fmt::format("the pairing is ambiguous: the new run {} fits each of {}; "
-                                     "name the one to compare with",
-                                     folder_of(report.environment), listed(candidates))};
+
+    void pair(const std::vector<const Report*>& candidates, Device& now, bool same_machine)
+    {
+        now.is_paired = true;
+        std::set<std::string> toolkits;
+        std::set<std::string> drivers;
+        for (const Report* run : now.runs) {
+            const Report* partner = nearest_to(run->environment, candidates);
+            pairing_.pairs.push_back({partner, run, same_machine});
+            toolkits.insert(partner->environment.toolkit);
+            drivers.insert(partner->environment.driver);
+        }
+        const bool were_chosen = std::ranges::any_of(
+            now.runs, [](const Report* run) { return !run->options.toolkits.empty(); });
+        for (const Report* candidate : candidates) {
+            const Environment& facts = candidate->environment;
+            if (toolkits.insert(facts.toolkit).second) {
+                pairing_.rest.unpaired.push_back(
+                    {were_chosen ? Standing::left_out : Standing::unchecked, "toolkit",
+                     facts.toolkit,
+                     were_chosen ? "not in --toolkit" : "OLD has a run with it, and NEW has none"});
+            }
+            if (drivers.insert(facts.driver).second) {
+                pairing_.rest.unpaired.push_back(
+                    {Standing::left_out, "driver", facts.driver, "only in OLD"});
+            }
+        }
     }
-    return candidates.empty() ? nullptr : candidates.front();
-}
+
+    void account_for(const Device& then, bool hosts_must_return)
+    {
+        const auto any_new = [&](auto predicate) { return std::ranges::any_of(new_, predicate); };
+        const auto add = [&](Standing standing, const char* cause) {
+            pairing_.rest.unpaired.push_back(
+                {standing, "GPU",
+                 then.facts->gpu_uuid.empty() ? then.facts->gpu : then.facts->gpu_uuid, cause});
+        };
+        const bool is_here = any_new([&](const Device& now) { return share_machine(then, now); });
+        if (is_here &&
+            any_new([](const Device& now) { return !now.runs.front()->options.devices.empty(); })) {
+            add(Standing::left_out, "not in --device");
+        } else if (is_here || (hosts_must_return && !then.runs.front()->is_baseline)) {
+            pairing_.rest.only_before.push_back(*then.facts);
+        } else if (!any_new([&](const Device& now) { return now.facts->gpu == then.facts->gpu; })) {
+            add(Standing::left_out, "another machine's model");
+        }
+    }
+
+    Devices old_;
+    Devices new_;
+    std::set<std::pair<std::string, std::string>> same_hosts_;
+    Pairing pairing_;
+};
 
 } // namespace
 
-Runs partners_of(std::span<const Report> after, std::span<const Report> before)
+Pairing pair_up(std::span<const Report> before, std::span<const Report> after, Extent extent)
 {
-    const Runs new_runs = addresses_of(after);
-    const Runs old_runs = addresses_of(before);
-    Runs partners;
-    for (const Report& report : after) {
-        partners.push_back(partner_of(report, new_runs, old_runs));
-    }
-    if (std::ranges::all_of(partners, [](const Report* partner) { return partner == nullptr; })) {
+    Pairing pairing = Matchmaker{before, after}.pairing(extent);
+    if (pairing.pairs.empty()) {
         throw InputError{fmt::format("no old run ({}) has the GPU or model of a new one ({}); name "
                                      "two files to compare them anyway",
-                                     listed(old_runs), listed(new_runs))};
+                                     setups_of(before), setups_of(after))};
     }
-    return partners;
+    return pairing;
 }
 
 } // namespace cuconform::judge

@@ -1,6 +1,8 @@
 #include "judge/results.hpp"
 
 #include "judge/errata.hpp"
+#include "judge/old_driver.hpp"
+#include "model/doubt.hpp"
 
 #include <fmt/format.h>
 
@@ -16,6 +18,9 @@ std::string disagreement_of(const std::vector<Attempt>& attempts)
     std::string text;
     for (const Attempt& attempt : attempts) {
         const Outcome& outcome = attempt.outcome;
+        if (outcome.verdict == Verdict::inconclusive) {
+            continue;
+        }
         text += fmt::format("{}{}{}{}", text.empty() ? "runs disagree: " : ", then ",
                             name_of(outcome.verdict), attempt.alone ? " alone" : "",
                             outcome.reason.empty() ? "" : " (" + outcome.reason + ")");
@@ -30,16 +35,34 @@ Docket::Docket(const Claim& claim, const Environment& environment, bool strict_t
 {
 }
 
-void Docket::add(Outcome outcome, bool alone)
+/// The run with the least of it speaks for the claim.
+auto Docket::weakness_of(const Outcome& outcome) const
 {
+    return std::tuple{outcome.verdict == Verdict::inconclusive, !doubt_in(*claim_, outcome).empty(),
+                      was_blocked(outcome)};
+}
+
+bool Docket::add(Outcome outcome, bool alone)
+{
+    outcome = allowing_for_old_driver(std::move(outcome), *environment_);
+    const bool is_as_known = is_expected(outcome) && !was_blocked(outcome);
     const auto alike = std::ranges::find_if(attempts_, [&](const Attempt& attempt) {
-        return attempt.alone == alone && agree(attempt.outcome, outcome);
+        return attempt.alone == alone && agree(attempt.outcome, outcome) &&
+               weakness_of(attempt.outcome) == weakness_of(outcome);
     });
     if (alike != attempts_.end()) {
         ++alike->times;
     } else {
         attempts_.push_back({std::move(outcome), alone});
     }
+    return is_as_known;
+}
+
+bool Docket::is_in_doubt() const
+{
+    return !attempts_.empty() && std::ranges::all_of(attempts_, [&](const Attempt& attempt) {
+        return is_expected(attempt.outcome) && !doubt_in(*claim_, attempt.outcome).empty();
+    });
 }
 
 bool Docket::excuses_timings() const
@@ -63,19 +86,21 @@ bool Docket::agree(const Outcome& first, const Outcome& second) const
 
 Result Docket::result() const
 {
-    // An inconclusive run contradicts nothing, so any other run speaks for the claim.
+    // An inconclusive run contradicts nothing.
     const auto says_something = [](const Attempt& attempt) {
         return attempt.outcome.verdict != Verdict::inconclusive;
     };
-    const auto speaker = std::ranges::find_if(attempts_, says_something);
+    const Attempt& speaker = *std::ranges::min_element(
+        attempts_, {}, [&](const Attempt& attempt) { return weakness_of(attempt.outcome); });
 
-    Result result{.claim = *claim_,
-                  .outcome = (speaker != attempts_.end() ? *speaker : attempts_.at(0)).outcome};
+    Result result{.claim = *claim_, .outcome = speaker.outcome};
     result.flaky = std::ranges::any_of(attempts_, [&](const Attempt& attempt) {
         return says_something(attempt) && !agree(attempt.outcome, result.outcome);
     });
-    result.expected = std::ranges::all_of(
-        attempts_, [&](const Attempt& attempt) { return is_expected(attempt.outcome); });
+    result.expected =
+        !was_blocked(result.outcome) && std::ranges::all_of(attempts_, [&](const Attempt& attempt) {
+            return is_expected(attempt.outcome);
+        });
     if (result.flaky) {
         result.expected = result.expected && excuses_timings();
         result.outcome.verdict = Verdict::inconclusive;

@@ -11,10 +11,12 @@ public:
     /// The claim and the environment must outlive the docket.
     Docket(const model::Claim& claim, const model::Environment& environment, bool strict_timings);
 
-    void add(model::Outcome outcome, bool alone);
+    /// Returns whether the outcome is expected.
+    bool add(model::Outcome outcome, bool alone);
     void clear() { attempts_.clear(); }
 
-    [[nodiscard]] bool is_expected(const model::Outcome& outcome) const;
+    /// Whether no run so far has given a full answer, so that another may.
+    [[nodiscard]] bool is_in_doubt() const;
     [[nodiscard]] bool empty() const { return attempts_.empty(); }
     [[nodiscard]] const model::Claim& claim() const { return *claim_; }
 
@@ -23,6 +25,8 @@ public:
 
 private:
     [[nodiscard]] bool excuses_timings() const;
+    [[nodiscard]] bool is_expected(const model::Outcome& outcome) const;
+    [[nodiscard]] auto weakness_of(const model::Outcome& outcome) const;
     [[nodiscard]] bool agree(const model::Outcome& first, const model::Outcome& second) const;
 
     const model::Claim* claim_;

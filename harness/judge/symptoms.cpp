@@ -9,17 +9,20 @@ namespace {
 
 using namespace model;
 
-void add_what_was_seen(Symptom& symptom, const Claim& claim, const Outcome& outcome)
+void add_what_was_seen(Symptom& symptom, const Result& result, const Outcome& outcome)
 {
     if (outcome.verdict == Verdict::error) {
         merge_into(symptom, {.seen = {outcome.reason}, .needs_seen = true});
         return;
     }
-    for (const Failure& failure : failures_of(outcome)) {
-        const bool is_steady = !has_unsteady_value(claim, failure.variant);
-        merge_into(symptom, {.seen = {is_steady ? failure.value.value_or("") : "refuted"}});
+    for (const Variant& variant : outcome.variants) {
+        if (variant.verdict == Verdict::refuted) {
+            merge_into(symptom, {.seen = {has_unsteady_value(result, variant)
+                                              ? "refuted"
+                                              : failure_of(variant).value.value_or("")}});
+        }
     }
-    if (!doubt_in(claim, outcome).empty()) {
+    if (!doubt_in(result.claim, outcome).empty()) {
         merge_into(symptom, {.seen = {"inconclusive"}, .needs_seen = true});
     }
 }
@@ -32,10 +35,10 @@ Symptom symptom_of(const Result& result)
     if (result.flaky) {
         symptom.seen = {label(result)};
         for (const Attempt& attempt : result.attempts) {
-            add_what_was_seen(symptom, result.claim, attempt.outcome);
+            add_what_was_seen(symptom, result, attempt.outcome);
         }
     } else {
-        add_what_was_seen(symptom, result.claim, result.outcome);
+        add_what_was_seen(symptom, result, result.outcome);
     }
     if (symptom.seen.empty()) {
         symptom.seen = {label(result)};
@@ -43,11 +46,12 @@ Symptom symptom_of(const Result& result)
     return symptom;
 }
 
-bool has_unsteady_value(const Claim& claim, const std::string& variant)
+bool has_unsteady_value(const Result& result, const Variant& variant)
 {
-    return claim.kind == Kind::measured ||
-           std::ranges::any_of(claim.errata, [&](const Erratum& erratum) {
-               return std::ranges::count(erratum.seen, Failure{variant}) > 0;
+    return result.claim.kind == Kind::measured ||
+           (variant.verdict == Verdict::refuted && variant.checks.empty()) ||
+           std::ranges::any_of(result.claim.errata, [&](const Erratum& erratum) {
+               return std::ranges::count(erratum.seen, Failure{variant.name}) > 0;
            });
 }
 

@@ -10,7 +10,8 @@ namespace cuconform::judge {
 model::Symptom symptom_of(const model::Result& result);
 
 /// A race or a measurement sees another value each time, and its erratum then gives none.
-bool has_unsteady_value(const model::Claim& claim, const std::string& variant);
+/// Nor does a baseline.
+bool has_unsteady_value(const model::Result& result, const model::Variant& variant);
 
 /// Adds the values that `symptom` lacks.
 void merge_into(model::Symptom& symptom, const model::Symptom& other);

@@ -112,13 +112,23 @@ void Waivers::excuse(Report& report)
 
 void Waivers::excuse(Comparison& comparison)
 {
+    std::map<std::string, Symptom> unexcused;
     for (Diff& diff : comparison.diffs) {
         for (Change& change : diff.changes) {
-            if (change.finding) {
-                change.waiver = excuse(Symptom{.claim = change.id}, diff.after);
-                change.finding = change.waiver.empty();
+            if (!change.symptom.claim.empty()) {
+                change.waiver = excuse(change.symptom, diff.after);
+            }
+            if (!change.waiver.empty()) {
+                change.standing = Standing::fine;
+                change.cause.clear();
+            } else if (is_worse(change)) {
+                merge_into(unexcused.try_emplace(change.id, change.symptom).first->second,
+                           change.symptom);
             }
         }
+    }
+    for (const auto& [id, symptom] : unexcused) {
+        comparison.proposals.push_back(proposal_for(symptom));
     }
     comparison.waivers = uses_;
 }

@@ -40,20 +40,27 @@ struct Change {
     std::string id{};
     std::string statement{};
     std::vector<Difference> details{};
-    bool finding{}; ///< it fails the job
+    Standing standing = Standing::fine; ///< `worse` is a finding
+    std::string cause{};                ///< if it is unchecked or left out
+    Symptom symptom{};                  ///< what a waiver must name; it has no claim if none can
     bool code_changed{};
-    std::string waiver{}; ///< the reason for which it is no finding after all
+    std::string waiver{}; ///< the reason for which it is fine after all
     bool operator==(const Change&) const = default;
 };
+
+inline bool is_worse(const Change& change)
+{
+    return change.standing == Standing::worse;
+}
 
 /// What changed from one run to another.
 struct Diff {
     Environment before{};
     Environment after{};
     std::vector<Difference> environment{};
-    bool complete{};                  ///< whether both runs are, and the new one decided a claim
-    std::optional<Problem> problem{}; ///< why not
+    std::optional<Problem> problem{}; ///< a run is incomplete, or tested no GPU
     int compared{};
+    int confirmed{};               ///< of those, how many the new run had an answer for
     std::vector<Change> changes{}; ///< by kind, then by id
     bool operator==(const Diff&) const = default;
 };
@@ -63,12 +70,23 @@ struct Comparison {
     std::vector<Diff> diffs{};
     std::vector<Environment> only_before{}; ///< each is a finding: its GPU has gone
     std::vector<Environment> only_after{};
+    Account unpaired{}; ///< the other GPUs, toolkits and drivers that only the old side has
     std::vector<WaiverUse> waivers{};
+    std::vector<Waiver> proposals{}; ///< they would excuse the findings
 };
 
 std::size_t findings_in(const Comparison& comparison);
 
-/// Whether every diff is complete, and has a claim to compare.
+/// Each claim that changed or could not be compared, and the run for the rest.
+Account account_of(const Diff& diff);
+
+/// The GPUs, toolkits and drivers that are on one side only.
+Account account_of_unpaired(const Comparison& comparison);
+
+/// Both of those.
+Account account_of(const Comparison& comparison);
+
+/// Whether nothing went unchecked.
 bool is_conclusive(const Comparison& comparison);
 
 } // namespace cuconform::model

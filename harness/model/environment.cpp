@@ -1,8 +1,12 @@
 #include "model/environment.hpp"
 
+#include "model/variables.hpp"
+
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cctype>
+#include <filesystem>
 
 namespace cuconform::model {
 namespace {
@@ -69,6 +73,10 @@ std::vector<Fact> facts_of(const Environment& environment)
         {"Hypervisor", environment.hypervisor},
         {"CUDA variables", to_string(environment.variables)},
         {"Set by cuconform", to_string(environment.harness_variables)},
+        {"Unset by cuconform",
+         environment.unset_variables.empty()
+             ? none
+             : fmt::format("{}", fmt::join(environment.unset_variables, " "))},
         {"cuconform", environment.cuconform_version},
         {"Commit", environment.cuconform_commit},
     };
@@ -83,16 +91,42 @@ std::string title_of(const Environment& environment)
                        environment.toolkit);
 }
 
+bool has_gpu(const Environment& environment)
+{
+    return !environment.gpu_uuid.empty() || environment.gpu != none;
+}
+
+Environment anonymous(Environment environment)
+{
+    environment.host = unknown;
+    environment.gpu_uuid.clear();
+    environment.libcuda = std::filesystem::path{environment.libcuda}.filename();
+    environment.variables = disturbances_in(environment);
+    std::erase_if(environment.variables, [](const auto& variable) {
+        return variable.first.ends_with("_FILE") || variable.first.ends_with("_PIPE");
+    });
+    environment.harness_variables.clear();
+    environment.unset_variables.clear();
+    for (const char* name :
+         {"cudaDevAttrPciBusId", "cudaDevAttrPciDeviceId", "cudaDevAttrPciDomainId",
+          "cudaDevAttrHostNumaId", "cudaDevAttrNumaId"}) {
+        environment.attributes.erase(name);
+    }
+    return environment;
+}
+
 std::string folder_of(const Environment& environment)
 {
     const std::string toolkit = slug(environment.toolkit);
-    if (environment.gpu_uuid.empty()) {
+    if (!has_gpu(environment)) {
         return fmt::format("{}/no-gpu_cuda-{}", slug(environment.architecture), toolkit);
     }
-    return fmt::format(
-        "{}/{}_driver-{}_cuda-{}_{}", slug(environment.architecture),
-        slug(without_prefix(environment.gpu, "NVIDIA ")), slug(environment.driver), toolkit,
-        slug(without_prefix(environment.gpu_uuid, "GPU-").substr(0, uuid_digits_in_folder)));
+    const std::string_view digits =
+        without_prefix(without_prefix(environment.gpu_uuid, "GPU-"), "MIG-");
+    return fmt::format("{}/{}_driver-{}_cuda-{}{}", slug(environment.architecture),
+                       slug(without_prefix(environment.gpu, "NVIDIA ")), slug(environment.driver),
+                       toolkit,
+                       digits.empty() ? "" : "_" + slug(digits.substr(0, uuid_digits_in_folder)));
 }
 
 } // namespace cuconform::model

@@ -36,8 +36,9 @@ struct Environment {
     std::string cuconform_version = unknown;
     std::string cuconform_commit = unknown;
 
-    Variables variables{};         ///< the CUDA_* variables that the run inherited
-    Variables harness_variables{}; ///< those that cuconform set for every worker
+    Variables variables{};                      ///< the CUDA_* variables that the run inherited
+    Variables harness_variables{};              ///< those that cuconform set for every worker
+    std::vector<std::string> unset_variables{}; ///< inherited ones that the workers ran without
     std::map<std::string, std::int64_t> attributes{};
 
     bool operator==(const Environment&) const = default;
@@ -53,6 +54,12 @@ std::vector<Fact> facts_of(const Environment& environment);
 
 /// "NVIDIA T4, driver 550.54.15, toolkit 12.4"
 std::string title_of(const Environment& environment);
+
+/// Whether the run got as far as a GPU.
+bool has_gpu(const Environment& environment);
+
+/// Without what tells one machine from another of its kind.
+Environment anonymous(Environment environment);
 
 /// "sm_75/t4_driver-550.54.15_cuda-12.4_1a2b3c4d": safe as a path whatever the record holds.
 std::string folder_of(const Environment& environment);

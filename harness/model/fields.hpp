@@ -6,6 +6,8 @@
 #include "model/protocol.hpp"
 #include "model/report.hpp"
 
+#include <algorithm>
+
 // The JSON form of the model. docs/report.schema.json publishes it, and released names are
 // permanent. A field added later must be optional, so that older reports still open.
 namespace cuconform::model {
@@ -43,7 +45,7 @@ void fields(auto& io, Is<Erratum> auto& erratum)
 void fields(auto& io, Is<Claim> auto& claim)
 {
     io.required("id", claim.id);
-    io.required("statement", claim.statement);
+    io.optional("statement", claim.statement);
     io.optional("remark", claim.remark);
     io.derived("basis", [&] { return basis_of(claim); });
     io.optional("sources", claim.sources);
@@ -145,14 +147,15 @@ void fields(auto& io, Is<Result> auto& result)
     io.optional("correction", result.correction);
     io.optional("attempts", result.attempts);
     io.optional("waiver", result.waiver);
+    io.optional("code_digest", result.code_digest);
 }
 
 void fields(auto& io, Is<Environment> auto& environment)
 {
-    io.required("host", environment.host);
+    io.optional("host", environment.host);
     io.required("architecture", environment.architecture);
     io.required("gpu", environment.gpu);
-    io.required("gpu_uuid", environment.gpu_uuid);
+    io.optional("gpu_uuid", environment.gpu_uuid);
     io.optional("gpu_count", environment.gpu_count);
     io.optional("pcie_link", environment.pcie_link);
     io.required("driver", environment.driver);
@@ -173,12 +176,15 @@ void fields(auto& io, Is<Environment> auto& environment)
     io.optional("cuconform_commit", environment.cuconform_commit);
     io.optional("variables", environment.variables);
     io.optional("harness_variables", environment.harness_variables);
+    io.optional("unset_variables", environment.unset_variables);
     io.optional("attributes", environment.attributes);
 }
 
 void fields(auto& io, Is<Options> auto& options)
 {
     io.optional("patterns", options.patterns);
+    io.optional("devices", options.devices);
+    io.optional("toolkits", options.toolkits);
     io.optional("quick", options.quick);
     io.optional("no_gpu", options.no_gpu);
     io.optional("allow_faults", options.allow_faults);
@@ -198,6 +204,7 @@ void fields(auto& io, Is<Problem> auto& problem)
 void fields(auto& io, Is<Report> auto& report)
 {
     io.derived("format", [] { return report_format; });
+    io.optional("baseline", report.is_baseline);
     io.required("complete", report.complete);
     io.optional("problem", report.problem);
     io.optional("started", report.started);
@@ -250,7 +257,9 @@ void fields(auto& io, Is<Change> auto& change)
     io.required("id", change.id);
     io.required("statement", change.statement);
     io.required("details", change.details);
-    io.required("finding", change.finding);
+    io.derived("finding", [&] { return is_worse(change); });
+    io.required("standing", change.standing);
+    io.required("cause", change.cause);
     io.required("code_changed", change.code_changed);
     io.required("waiver", change.waiver);
 }
@@ -258,7 +267,7 @@ void fields(auto& io, Is<Change> auto& change)
 void fields(auto& io, Is<Diff> auto& diff)
 {
     io.required("environment", diff.environment);
-    io.required("complete", diff.complete);
+    io.derived("complete", [&] { return !diff.problem; });
     io.required("problem", diff.problem);
     io.required("compared", diff.compared);
     io.required("changes", diff.changes);
@@ -273,7 +282,13 @@ void fields(auto& io, Is<Comparison> auto& comparison)
     io.required("diffs", comparison.diffs);
     io.required("only_old", comparison.only_before);
     io.required("only_new", comparison.only_after);
+    io.required("unpaired", comparison.unpaired);
     io.required("waivers", comparison.waivers);
+    io.derived("proposed_waivers", [&] {
+        std::vector<std::string> texts(comparison.proposals.size());
+        std::ranges::transform(comparison.proposals, texts.begin(), to_toml);
+        return texts;
+    });
 }
 
 void fields(auto& io, Is<Catalog> auto& catalog)
@@ -299,7 +314,10 @@ void fields(auto& io, Is<Probe> auto& probe)
 {
     io.required("environment", probe.environment);
     io.required("gpu_uuids", probe.gpu_uuids);
+    io.required("peers", probe.peers);
     io.required("failure", probe.failure);
+    io.required("free_bytes", probe.free_bytes);
+    io.required("contention", probe.contention);
 }
 
 void fields(auto& io, Is<Reply> auto& reply)

@@ -5,12 +5,42 @@
 #include "model/fleet_fields.hpp"
 #include "model/proof_fields.hpp"
 
+#include <set>
+
 // Writing. json_reading.cpp is apart, so that a worker need not link its library.
 namespace cuconform::model {
 namespace {
 
 constexpr int indent = 1;
 constexpr int on_one_line = -1;
+
+/// Erases the fields that are as in `blank`, but for those named.
+void erase_defaults(JsonOut& object, const JsonOut& blank, const std::set<std::string>& kept)
+{
+    for (const auto& field : blank.items()) {
+        if (!kept.contains(field.key()) && object.at(field.key()) == field.value()) {
+            object.erase(field.key());
+        }
+    }
+}
+
+std::string baseline_line(const Result& result)
+{
+    static const JsonOut blank_result = encode(Result{});
+    static const JsonOut blank_variant = encode(Variant{});
+    static const JsonOut blank_check = encode(Check{});
+    JsonOut claim = encode(result);
+    for (JsonOut& variant : claim["variants"]) {
+        for (JsonOut& check : variant["checks"]) {
+            erase_defaults(check, blank_check, {"passed"});
+        }
+        erase_defaults(variant, blank_variant, {"name", "verdict"});
+    }
+    erase_defaults(claim, blank_result, {"id", "verdict", "expected", "observations"});
+    std::string line = dump(claim, on_one_line);
+    line.pop_back();
+    return line;
+}
 
 } // namespace
 
@@ -31,6 +61,20 @@ template std::string to_json(const std::vector<Report>&);
 template std::string to_json(const std::vector<Claim>&);
 template std::string to_json(const std::vector<Checkup>&);
 template std::string to_json(const std::vector<std::string>&);
+
+std::string to_baseline_json(const Report& baseline)
+{
+    JsonOut head = encode(baseline);
+    head.erase("claims");
+    erase_defaults(head["environment"], encode(Environment{}),
+                   {"architecture", "gpu", "driver", "toolkit"});
+    std::string text = dump(head, indent);
+    text.replace(text.rfind("\n}"), std::string::npos, ",\n \"claims\": [");
+    for (const Result& result : baseline.results) {
+        text += (text.ends_with('[') ? "\n" : ",\n") + baseline_line(result);
+    }
+    return text + "\n]}\n";
+}
 
 template <class Message>
 std::string to_line(const Message& message)

@@ -11,7 +11,11 @@ namespace cuconform::model {
 template <class Value>
 std::string to_json(const Value& value);
 
-/// Throws InputError, naming the cause, unless `text` is a report that this version can read.
+/// A line to a claim, without the fields that a reader gets right by default.
+std::string to_baseline_json(const Report& baseline);
+
+/// Throws InputError, naming the cause, unless `text` is a report or baseline that this version can
+/// read.
 Report parse_report(std::string_view text);
 Proof parse_proof(std::string_view text);
 Roster parse_roster(std::string_view text);

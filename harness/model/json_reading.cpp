@@ -2,6 +2,7 @@
 #include "model/fleet_fields.hpp"
 #include "model/json.hpp"
 #include "model/proof_fields.hpp"
+#include "model/variables.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -108,6 +109,7 @@ Stored parse_stored(std::string_view text, std::uint64_t newest_format)
 Report parse_report(std::string_view text)
 {
     auto report = parse_stored<Report>(text, report_format);
+    hide_unknown_values(report.environment.variables); // the first release stored them all
     std::set<std::string_view> ids;
     for (const Result& result : report.results) {
         if (!ids.insert(result.claim.id).second) {
@@ -119,7 +121,9 @@ Report parse_report(std::string_view text)
 
 Proof parse_proof(std::string_view text)
 {
-    return parse_stored<Proof>(text, proof_format);
+    auto proof = parse_stored<Proof>(text, proof_format);
+    hide_unknown_values(proof.environment.variables);
+    return proof;
 }
 
 Roster parse_roster(std::string_view text)

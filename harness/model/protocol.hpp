@@ -72,8 +72,11 @@ struct StartFailure {
 
 struct Probe {
     Environment environment{};
-    std::vector<std::string> gpu_uuids{}; ///< of every visible GPU, by ordinal
+    std::vector<std::string> gpu_uuids{};          ///< of every visible GPU, by ordinal
+    std::vector<std::vector<std::size_t>> peers{}; ///< of each, the ordinals that it can access
     std::optional<StartFailure> failure{};
+    std::optional<std::uint64_t> free_bytes{}; ///< of device memory, with a context open
+    std::string contention{};                  ///< other work on the GPU, in words
 };
 
 struct Reply {

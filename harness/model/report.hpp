@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/account.hpp"
 #include "model/environment.hpp"
 #include "model/outcome.hpp"
 
@@ -39,6 +40,7 @@ struct Result {
     std::string correction{};
     std::vector<Attempt> attempts{}; ///< empty when the claim ran once
     std::string waiver{};            ///< the reason for which it counts as expected after all
+    std::string code_digest{};       ///< a baseline has this in place of the claim's code
 
     bool operator==(const Result&) const = default;
 };
@@ -49,9 +51,14 @@ inline std::string label(const Result& result)
     return std::string{result.flaky ? "flaky" : name_of(result.outcome.verdict)};
 }
 
+/// Changes when the claim's code does.
+std::string digest_of_code(const Result& result);
+
 /// The flags that decide what is run and how it is judged.
 struct Options {
     std::vector<std::string> patterns{};
+    std::vector<std::string> devices{};
+    std::vector<std::string> toolkits{};
     bool quick{};
     bool no_gpu{};
     bool allow_faults{};
@@ -70,6 +77,9 @@ inline bool is_selected(const Options& options, const Claim& claim)
     return (claim.quick || !options.quick) && is_selected(options.patterns, claim.id);
 }
 
+/// How a flag keeps a selected claim from running; empty if none does.
+std::string flag_against(const Options& options, const Claim& claim);
+
 /// Why a run could not do what it planned.
 struct Problem {
     std::string cause{};
@@ -86,6 +96,7 @@ struct Checkup {
 };
 
 struct Report {
+    bool is_baseline{}; ///< the bulk is left out, and so is what tells the machine
     bool complete{};
     std::optional<Problem> problem{};
     std::string started{};
@@ -95,8 +106,15 @@ struct Report {
     Options options{};
     Environment environment{};
     std::vector<Result> results{};
+    int slot = 1; ///< which of its setup's folders it lies in; not stored
 
     bool operator==(const Report&) const = default;
 };
+
+/// The setup's folder, with ".2" for the second slot and so on.
+std::string folder_of(const Report& report);
+
+/// Each claim that the run lists, and the run itself if it gave no answer.
+Account account_of(const Report& report);
 
 } // namespace cuconform::model

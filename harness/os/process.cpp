@@ -35,7 +35,11 @@ std::vector<char*> pointers_to(std::vector<std::string>& strings)
 std::vector<std::string> assignments_for(const Command& command)
 {
     auto merged = command.variables;
-    merged.merge(variables());
+    auto inherited = variables();
+    for (const std::string& name : command.unset) {
+        inherited.erase(name);
+    }
+    merged.merge(inherited);
     std::vector<std::string> assignments;
     assignments.reserve(merged.size());
     for (const auto& [name, value] : merged) {

@@ -20,6 +20,7 @@ struct Command {
     std::filesystem::path program{};
     std::vector<std::string> arguments{};
     std::map<std::string, std::string> variables{}; ///< set on top of our own
+    std::vector<std::string> unset{};               ///< those of our own that it does not inherit
     bool own_group{};                               ///< so that ending it ends all that it started
 };
 

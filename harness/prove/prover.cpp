@@ -2,6 +2,7 @@
 
 #include "judge/conditions.hpp"
 #include "judge/coverage.hpp"
+#include "judge/old_driver.hpp"
 #include "prove/bench.hpp"
 #include "run/clock.hpp"
 #include "run/plan.hpp"
@@ -25,9 +26,10 @@ public:
     {
     }
 
-    ClaimProof prove(const Claim& claim)
+    ClaimProof prove(const Claim& claim, const Environment& environment)
     {
-        const TracedRun plain = run_plain(claim);
+        TracedRun plain = run_plain(claim);
+        plain.outcome = judge::allowing_for_old_driver(std::move(plain.outcome), environment);
         ClaimProof proof = judge::before_trials(claim, plain);
         if (proof.verdict != Verdict::holds || !proof.uncalled.empty()) {
             return proof;
@@ -149,7 +151,8 @@ void prove_claims(const run::Job& job, const layer::Api& api, Proof& proof,
     std::ranges::stable_sort(claims, {}, needs_own_process);
     for (const Claim& claim : claims) {
         const std::optional<ClaimProof> untried = untried_proof(claim, proof);
-        on_claim(proof.claims.emplace_back(untried ? *untried : prover.prove(claim)));
+        on_claim(
+            proof.claims.emplace_back(untried ? *untried : prover.prove(claim, proof.environment)));
     }
 }
 
@@ -163,7 +166,8 @@ Proof prove(const run::Job& job, const std::function<void(const ClaimProof&)>& o
     if (job.options.no_gpu) {
         proof.environment = run::environment_here(job.suite.catalog.environment, {});
     } else {
-        const Checkup checkup = run::check_up(job, run::start_timeout(job.options)).front();
+        const Checkup checkup =
+            run::check_up(job, run::start_timeout(job.options), judge::Demand::memory).front();
         proof.environment = checkup.environment;
         proof.problem = checkup.problem;
     }

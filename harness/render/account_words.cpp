@@ -44,13 +44,12 @@ std::vector<std::string> unchecked_lines(const Account& account)
     return lines;
 }
 
-std::string left_out_sentence(const Account& account)
+std::string left_out_sentence(const Account& account, std::vector<std::string> parts)
 {
-    std::vector<std::string> parts;
     for (const auto& [key, names] : names_by_cause(account, Standing::left_out)) {
         parts.push_back(fmt::format("{} ({})", count_of(names.size(), key.first), key.second));
     }
-    return parts.empty() ? "" : fmt::format("Left out: {}.", fmt::join(parts, ", "));
+    return parts.empty() ? "" : fmt::format("Left out: {}.", fmt::join(parts, "; "));
 }
 
 std::string counts_of(const Account& account, Standing standing)
@@ -65,6 +64,19 @@ std::string counts_of(const Account& account, Standing standing)
         parts.push_back(count_of(names.size(), kind));
     }
     return fmt::format("{}", fmt::join(parts, " and "));
+}
+
+std::string shortfall_of(const Account& account)
+{
+    std::vector<std::string> parts;
+    for (const auto& [standing, title] : {std::pair{Standing::incomplete, "Incomplete"},
+                                          {Standing::worse, "Worse"},
+                                          {Standing::unchecked, "Not checked"}}) {
+        if (const std::string counts = counts_of(account, standing); !counts.empty()) {
+            parts.push_back(fmt::format("{}: {}.", title, counts));
+        }
+    }
+    return fmt::format("{}", fmt::join(parts, " "));
 }
 
 std::string some_of(const std::vector<std::string>& names)

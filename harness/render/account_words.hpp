@@ -8,8 +8,12 @@ namespace cuconform::render {
 /// A sentence for each cause: "Not checked: 40 claims (a, b, c and 37 more): the GPU is busy."
 std::vector<std::string> unchecked_lines(const model::Account& account);
 
-/// "Left out: 12 claims (faults need --allow-faults), 1 GPU (not in --device)." May be empty.
-std::string left_out_sentence(const model::Account& account);
+/// "Left out: 12 claims (faults need --allow-faults); 1 GPU (not in --device)." May be empty.
+/// `parts` come first.
+std::string left_out_sentence(const model::Account& account, std::vector<std::string> parts = {});
+
+/// "Worse: 2 claims. Not checked: 1 toolkit." Empty if the account is fine.
+std::string shortfall_of(const model::Account& account);
 
 /// "40 claims and 1 GPU", of the items with this standing. Empty if there is none.
 std::string counts_of(const model::Account& account, model::Standing standing);

@@ -1,10 +1,14 @@
 #include "render/diff_text.hpp"
 
+#include "render/account_words.hpp"
 #include "render/diff_words.hpp"
 #include "render/markdown_text.hpp"
+#include "render/terminal.hpp"
 #include "render/text.hpp"
+#include "render/waiver_words.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <utility>
 
@@ -25,30 +29,46 @@ std::string plain_lines(const std::vector<Difference>& differences, std::string_
 std::string plain_group(const Style& style, const ChangeGroup& group)
 {
     std::string text = paint(style, Tone::strong, group.title) + '\n';
-    const auto digest = digest_of(group);
-    for (const auto& [gist, ids] : digest) {
-        text += wrapped(gist + ":", "  ") + wrapped(ids, "    ");
+    for (const auto& [gist, ids] : group.ids_by_gist) {
+        text += wrapped(gist + ":", "  ") + wrapped(some_of(ids), "    ");
     }
-    for (const Change& change : digest.empty() ? group.changes : std::span<const Change>{}) {
+    for (const Change& change : group.changes) {
         const std::string marks = marks_of(change);
         text += fmt::format("  {}\n{}",
-                            paint(style, change.finding ? Tone::bad : Tone::plain,
+                            paint(style, is_worse(change) ? Tone::bad : Tone::plain,
                                   marks.empty() ? change.id : change.id + "  [" + marks + "]"),
                             plain_lines(change.details, "    "));
     }
     return text + '\n';
 }
 
+std::string plain_proposals(const Style& style, std::vector<Waiver> proposals)
+{
+    constexpr std::size_t most_shown = 5;
+    if (proposals.empty()) {
+        return "";
+    }
+    const std::string more =
+        proposals.size() > most_shown
+            ? fmt::format("# and {} more, which the diff's Markdown and HTML have\n\n",
+                          proposals.size() - most_shown)
+            : "";
+    proposals.resize(std::min(proposals.size(), most_shown));
+    return fmt::format("{}\n\n{}\n{}", paint(style, Tone::strong, proposals_title),
+                       waivers_to_paste(proposals), more);
+}
+
 std::string markdown_group(const ChangeGroup& group)
 {
     std::string text;
-    for (const auto& [gist, ids] : digest_of(group)) {
-        text += fmt::format("- {}: {}\n", md::text(gist), md::text(ids));
+    for (const auto& [gist, ids] : group.ids_by_gist) {
+        text += fmt::format("- {}: {}\n", md::text(gist),
+                            md::text(fmt::format("{}", fmt::join(ids, ", "))));
     }
-    if (!text.empty()) {
+    if (group.changes.empty()) {
         return md::folded(group.title, text);
     }
-    text = md::table_head({"Claim", "What", "Old", "New"});
+    text += (text.empty() ? "" : "\n") + md::table_head({"Claim", "What", "Old", "New"});
     for (const Change& change : group.changes) {
         const std::string marks = marks_of(change);
         std::string claim =
@@ -76,11 +96,12 @@ std::string diff_summary(const Style& style, const Comparison& comparison)
         }
         text += wrapped(extent_of(diff), "") + '\n';
     }
+    text += plain_proposals(style, comparison.proposals);
     for (const std::string& note : notes_on(comparison)) {
         text += paint(style, Tone::notable, note) + '\n';
     }
-    return text +
-           paint(style, is_clean(comparison) ? Tone::good : Tone::bad, headline(comparison)) + '\n';
+    return text + closing_line(style, is_clean(comparison), headline(comparison),
+                               left_out_sentence(account_of(comparison)));
 }
 
 std::string diff_markdown(const Comparison& comparison)
@@ -88,6 +109,9 @@ std::string diff_markdown(const Comparison& comparison)
     std::string page = fmt::format("# cuconform diff: {}\n\n", headline(comparison));
     for (const std::string& note : notes_on(comparison)) {
         page += fmt::format("> {}\n\n", md::text(note));
+    }
+    if (const std::string left_out = left_out_sentence(account_of(comparison)); !left_out.empty()) {
+        page += md::text(left_out) + "\n\n";
     }
     for (const Diff& diff : comparison.diffs) {
         page += fmt::format(
@@ -102,7 +126,10 @@ std::string diff_markdown(const Comparison& comparison)
             page += markdown_group(group);
         }
     }
-    return page;
+    return comparison.proposals.empty()
+               ? page
+               : page +
+                     md::folded(proposals_title, md::block(waivers_to_paste(comparison.proposals)));
 }
 
 } // namespace cuconform::render

@@ -1,6 +1,7 @@
 #include "render/diff_words.hpp"
 
 #include "model/quantities.hpp"
+#include "render/account_words.hpp"
 #include "render/waiver_words.hpp"
 
 #include <fmt/format.h>
@@ -21,29 +22,23 @@ static_assert(kind_titles.size() == names_of(ChangeKind{}).size());
 
 std::string gist_of(const Change& change)
 {
-    if (change.details.empty()) {
-        return "The code changed, and the result did not";
+    if (change.standing == Standing::unchecked || change.standing == Standing::left_out) {
+        return change.cause;
     }
-    const auto& [name, before, after] = change.details.front();
-    if (before == after) {
-        return "In both runs " + after;
-    }
-    if (before.empty() || after.empty()) {
-        return before.empty() ? "In NEW " + after : "In OLD " + before;
-    }
-    return fmt::format("In OLD {}, in NEW {}", before, after);
+    return change.kind == ChangeKind::edited ? "The code changed, and the result did not" : "";
 }
 
 } // namespace
 
 std::string headline(const Comparison& comparison)
 {
-    const std::size_t findings = findings_in(comparison);
-    const std::string found = count_of(findings, "finding") + ".";
+    const Account account = account_of(comparison);
+    const std::size_t findings = count_items(account, Standing::worse);
+    const std::string found = findings > 0 ? count_of(findings, "finding") + "." : "No findings.";
     if (is_conclusive(comparison)) {
-        return findings > 0 ? found : "No findings.";
+        return found;
     }
-    std::string flaw = "No claim could be compared";
+    std::string flaw = counts_of(account, Standing::unchecked) + " could not be checked";
     for (const Diff& diff : comparison.diffs) {
         if (diff.problem) {
             flaw = diff.problem->cause.substr(0, diff.problem->cause.find(':'));
@@ -54,7 +49,7 @@ std::string headline(const Comparison& comparison)
 
 bool is_clean(const Comparison& comparison)
 {
-    return is_conclusive(comparison) && findings_in(comparison) == 0;
+    return standing_of(account_of(comparison)) == Standing::fine;
 }
 
 std::string extent_of(const Diff& diff)
@@ -66,39 +61,32 @@ std::string extent_of(const Diff& diff)
 
 std::vector<ChangeGroup> groups_of(const Diff& diff)
 {
+    std::map<ChangeKind, std::vector<const Change*>> by_kind;
+    for (const Change& change : diff.changes) {
+        const bool has_no_answer =
+            change.standing == Standing::unchecked || change.standing == Standing::left_out;
+        by_kind[has_no_answer ? ChangeKind::not_compared : change.kind].push_back(&change);
+    }
     std::vector<ChangeGroup> groups;
-    for (std::size_t index = 0; index < kind_titles.size(); ++index) {
-        const auto kind = static_cast<ChangeKind>(index);
-        const auto first = std::ranges::lower_bound(diff.changes, kind, {}, &Change::kind);
-        const std::span changes{first,
-                                std::ranges::upper_bound(diff.changes, kind, {}, &Change::kind)};
-        if (!changes.empty()) {
-            groups.push_back(
-                {kind, fmt::format("{} ({})", kind_titles.at(index), changes.size()), changes});
+    for (const auto& [kind, changes] : by_kind) {
+        ChangeGroup& group = groups.emplace_back(
+            ChangeGroup{kind, fmt::format("{} ({})", kind_titles.at(static_cast<std::size_t>(kind)),
+                                          changes.size())});
+        for (const Change* change : changes) {
+            if (const std::string gist = gist_of(*change); gist.empty()) {
+                group.changes.push_back(*change);
+            } else {
+                group.ids_by_gist[gist].push_back(change->id);
+            }
         }
     }
     return groups;
 }
 
-std::map<std::string, std::string> digest_of(const ChangeGroup& group)
-{
-    std::map<std::string, std::string> ids_by_gist;
-    if ((group.kind == ChangeKind::edited || group.kind == ChangeKind::not_compared) &&
-        std::ranges::none_of(group.changes, [](const Change& change) {
-            return change.finding || !change.waiver.empty();
-        })) {
-        for (const Change& change : group.changes) {
-            std::string& ids = ids_by_gist[gist_of(change)];
-            ids += (ids.empty() ? "" : ", ") + change.id;
-        }
-    }
-    return ids_by_gist;
-}
-
 std::string marks_of(const Change& change)
 {
     std::vector<std::string> marks;
-    if (change.finding) {
+    if (is_worse(change)) {
         marks.emplace_back("FINDING");
     }
     if (!change.waiver.empty()) {
@@ -112,17 +100,12 @@ std::string marks_of(const Change& change)
 
 std::vector<std::string> notes_on(const Comparison& comparison)
 {
-    std::vector<std::string> notes;
-    notes.reserve(comparison.only_before.size() + comparison.only_after.size());
+    std::vector<std::string> notes = waiver_notes(comparison.waivers);
     for (const Environment& gone : comparison.only_before) {
         notes.push_back(
             fmt::format("FINDING: there is no new run of {} ({}).", gone.gpu, gone.gpu_uuid));
     }
-    for (const Environment& come : comparison.only_after) {
-        notes.push_back(
-            fmt::format("There is no old run to compare {} ({}) with.", come.gpu, come.gpu_uuid));
-    }
-    std::ranges::move(waiver_notes(comparison.waivers), std::back_inserter(notes));
+    std::ranges::move(unchecked_lines(account_of(comparison)), std::back_inserter(notes));
     return notes;
 }
 

@@ -2,10 +2,11 @@
 
 #include "model/comparison.hpp"
 
-#include <span>
-
 // What each form of a diff says alike.
 namespace cuconform::render {
+
+inline constexpr std::string_view proposals_title =
+    "To live with the findings, add to your waivers";
 
 /// The answer in one sentence: "No findings." or "2 findings."
 std::string headline(const model::Comparison& comparison);
@@ -19,20 +20,20 @@ std::string extent_of(const model::Diff& diff);
 /// A diff's changes of one kind.
 struct ChangeGroup {
     model::ChangeKind kind{};
-    std::string title{}; ///< "Regressions (2)"
-    std::span<const model::Change> changes{};
+    std::string title{};                  ///< "Regressions (2)"
+    std::vector<model::Change> changes{}; ///< those to show in full
+    /// Those of which there can be hundreds, each saying little, under what they say.
+    std::map<std::string, std::vector<std::string>> ids_by_gist{};
 };
 
+/// What was not checked or was left out goes under "Not compared", whatever its kind.
 std::vector<ChangeGroup> groups_of(const model::Diff& diff);
-
-/// For a kind of which there can be hundreds, each saying little: their ids, under what they say.
-/// Empty for the kinds that are shown in full.
-std::map<std::string, std::string> digest_of(const ChangeGroup& group);
 
 /// "FINDING", "waived: …" and "its code changed", as far as they apply.
 std::string marks_of(const model::Change& change);
 
-/// A sentence for each run with no partner, and for each waiver that is expired or unused.
+/// A sentence for each waiver that did not do its job, each GPU that has gone, and each cause
+/// for which something was not checked.
 std::vector<std::string> notes_on(const model::Comparison& comparison);
 
 } // namespace cuconform::render

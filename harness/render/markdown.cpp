@@ -1,6 +1,7 @@
 #include "render/markdown.hpp"
 
 #include "model/quantities.hpp"
+#include "render/cause_words.hpp"
 #include "render/markdown_text.hpp"
 #include "render/matrix_words.hpp"
 #include "render/proof_text.hpp"
@@ -47,6 +48,21 @@ std::string correction_and_reason(const Result& result)
         md::text(result.outcome.reason));
 }
 
+std::string cause_table(const CauseGroup& group)
+{
+    std::string page = fmt::format("## {} ({})\n\n{}", group.title, group.causes.size(),
+                                   md::table_head({"Claim", "What is true instead"}));
+    for (const Cause& cause : group.causes) {
+        const Result& result = *cause.results.front();
+        const std::string others = others_with(cause);
+        page +=
+            md::table_row({md::code(result.claim.id) + "<br>" + md::text(result.claim.statement) +
+                               (others.empty() ? "" : "<br>" + md::text(others)),
+                           correction_and_reason(result)});
+    }
+    return page + '\n';
+}
+
 std::string score_table(const Report& report)
 {
     std::string page =
@@ -90,9 +106,12 @@ std::string body(const Report& report, const Proof* proof)
 {
     std::string page = fmt::format("**{}** {}, in {}.\n\n", headline(report),
                                    counts(Tally{report.results}), format_seconds(report.seconds));
-    if (report.problem) {
-        page += fmt::format("> Cause: {}. {}\n\n", md::text(report.problem->cause),
-                            md::text(report.problem->fix));
+    for (const std::string& note : notes_on(report)) {
+        page += fmt::format("> {}\n\n", md::text(note));
+    }
+    std::string known;
+    for (const CauseGroup& group : cause_groups_of(report)) {
+        known += cause_table(group);
     }
     return page +
            claim_table("Unexpected", "Result", results_where(report, is_unexpected),
@@ -101,11 +120,10 @@ std::string body(const Report& report, const Proof* proof)
                        [](const Result& result) {
                            return verdict_and_reason(result) + "<br>" + md::text(standing(result));
                        }) +
-           score_table(report) +
-           claim_table(departures_title, "What the runtime does",
-                       results_where(report, is_departure), correction_and_reason) +
-           claim_table("Refuted", "What is true instead",
+           known +
+           claim_table("Measured otherwise here", "Result",
                        results_where(report, is_other_refutation), correction_and_reason) +
+           score_table(report) +
            claim_table("Holds despite its erratum", "Erratum",
                        results_where(report, holds_despite_erratum),
                        [](const Result& result) { return md::text(result.correction); }) +
@@ -150,17 +168,20 @@ std::string architecture_page(const Matrix& matrix, std::span<const Proof> proof
         "<!-- Written by `cuconform report`. Do not edit. -->\n# CUDA on {}\n\n{}",
         md::text(reports.front().environment.architecture), md::table_head({"Run", "Result"}));
     for (const Report& report : reports) {
-        const std::string setup = std::filesystem::path{folder_of(report.environment)}.filename();
-        page += md::table_row(
-            {fmt::format("[{}]({}/report.json)", md::text(title_of(report.environment)), setup),
-             fmt::format("{} {}.", headline(report), counts(Tally{report.results}))});
+        const std::string setup = std::filesystem::path{folder_of(report)}.filename();
+        page +=
+            md::table_row({fmt::format("[{}]({}/{})", md::text(title_of(report.environment)), setup,
+                                       report.is_baseline ? "baseline.json" : "report.json"),
+                           fmt::format("{} {}.", headline(report), counts(Tally{report.results}))});
     }
     const Report& shown = *std::ranges::max_element(reports, {}, [&](const Report& report) {
-        return std::pair{proof_for(report.environment, proofs) != nullptr,
-                         report.environment.toolkit == report.environment.driver_cuda};
+        return std::tuple{!report.is_baseline, proof_for(report.environment, proofs) != nullptr,
+                          report.results.size(),
+                          report.environment.toolkit == report.environment.driver_cuda};
     });
     return fmt::format("{}\n{}{}", page, reports.size() > 1 ? differences(matrix) : "",
-                       markdown(shown, proof_for(shown.environment, proofs)));
+                       shown.is_baseline ? ""
+                                         : markdown(shown, proof_for(shown.environment, proofs)));
 }
 
 } // namespace cuconform::render

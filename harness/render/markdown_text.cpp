@@ -27,6 +27,15 @@ std::string code(std::string_view plain)
     return is_safe ? fmt::format("`{}`", one_line(plain)) : text(plain);
 }
 
+std::string block(std::string_view lines)
+{
+    std::string fence = "```";
+    while (lines.find(fence) != std::string_view::npos) {
+        fence += '`';
+    }
+    return fence + '\n' + printable(lines) + fence + '\n';
+}
+
 std::string table_row(const std::vector<std::string>& cells)
 {
     return fmt::format("| {} |\n", fmt::join(cells, " | "));

@@ -9,6 +9,7 @@ namespace cuconform::render::md {
 
 std::string text(std::string_view plain);
 std::string code(std::string_view plain);
+std::string block(std::string_view lines);
 
 /// Cells are Markdown already.
 std::string table_row(const std::vector<std::string>& cells);

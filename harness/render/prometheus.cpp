@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace cuconform::render {
 namespace {
 
@@ -60,6 +62,10 @@ void add_gauges(Gauges& gauges, const Report& report)
                report.complete ? 1 : 0);
     gauges.set("duration_seconds", "How long the claims took.", gpu, report.seconds);
     gauges.set("unexpected_claims", "Claims with an unexpected result.", gpu, tally.unexpected());
+    gauges.set("unchecked_claims", "Claims that were planned and could not be decided.", gpu,
+               static_cast<double>(std::ranges::count_if(account_of(report), [](const Item& item) {
+                   return item.standing == Standing::unchecked && item.kind == "claim";
+               })));
     for (const Verdict verdict : all_verdicts) {
         gauges.set("claims", "Claims by verdict.",
                    gpu + ',' + metric_label("verdict", name_of(verdict)), tally.of(verdict));
@@ -86,7 +92,7 @@ std::string prometheus(const std::vector<Report>& reports, int exit_code,
                        std::chrono::sys_seconds ended)
 {
     Gauges gauges;
-    gauges.set("exit_code", "0 clean, 1 unexpected, 2 bad input, 3 unusable or incomplete.", "",
+    gauges.set("exit_code", "0 clean, 1 unexpected, 2 bad input, 3 not all checked.", "",
                exit_code);
     gauges.set("last_run_timestamp_seconds", "When the run ended.", "",
                static_cast<double>(ended.time_since_epoch().count()));

@@ -1,6 +1,8 @@
 #include "render/terminal.hpp"
 
 #include "model/quantities.hpp"
+#include "render/account_words.hpp"
+#include "render/cause_words.hpp"
 #include "render/text.hpp"
 #include "render/words.hpp"
 
@@ -50,17 +52,24 @@ std::string section(const Style& style, Tone tone, std::string_view title,
     return text + '\n';
 }
 
-std::string not_run_lines(const Report& report)
+/// Faults always, and the other kinds while they fit the screen.
+std::string known_refutations(const Style& style, const Report& report)
 {
-    std::map<std::string, std::size_t> by_reason;
-    for (const Result& result : report.results) {
-        if (result.outcome.verdict == Verdict::not_run && !result.planned) {
-            ++by_reason[result.outcome.reason];
-        }
-    }
+    constexpr std::size_t most_listed = 5;
     std::string text;
-    for (const auto& [reason, count] : by_reason) {
-        text += fmt::format("Left out, {}: {}\n", count_of(count, "claim"), one_line(reason));
+    for (const CauseGroup& group : cause_groups_of(report)) {
+        if (group.kind != ErratumKind::fault && group.causes.size() > most_listed) {
+            continue;
+        }
+        text +=
+            paint(style, Tone::notable, fmt::format("{} ({})", group.title, group.causes.size())) +
+            '\n';
+        for (const Cause& cause : group.causes) {
+            text += fmt::format("  {}: {}\n",
+                                paint(style, Tone::strong, cause.results.front()->claim.id),
+                                one_line(first_sentence_of(cause)));
+        }
+        text += '\n';
     }
     return text;
 }
@@ -139,21 +148,34 @@ std::string summary(const Style& style, const Report& report)
     std::string text =
         section(style, Tone::bad, "Unexpected", results_where(report, is_unexpected), in_full);
     text += section(style, Tone::notable, "Waived", results_where(report, is_waived), in_full);
-    text += section(style, Tone::notable, "Refuted, as expected",
-                    results_where(report, is_expected_refutation), with_reason);
+    text += known_refutations(style, report);
+    text += section(style, Tone::notable, "Measured otherwise here",
+                    results_where(report, is_other_refutation), with_reason);
     text += section(style, Tone::notable, "Holds despite its erratum",
                     results_where(report, holds_despite_erratum), bare);
-    text +=
-        section(style, Tone::plain, "Undecided", results_where(report, is_undecided), with_reason);
     if (report.problem) {
         text += problem_text(style, *report.problem) + '\n';
+    } else {
+        for (const std::string& line : unchecked_lines(account_of(report))) {
+            text += wrapped(line, "");
+        }
     }
     const std::size_t processes = static_cast<std::size_t>(report.processes) +
                                   static_cast<std::size_t>(report.child_processes);
-    return text + not_run_lines(report) +
-           fmt::format("{} ({}, {})\n{}\n", counts(Tally{report.results}),
-                       format_seconds(report.seconds), count_of(processes, "process"),
-                       paint(style, is_clean(report) ? Tone::good : Tone::bad, headline(report)));
+    return text + wrapped(causes_sentence(report), "") +
+           fmt::format("{} ({}, {})\n", counts(Tally{report.results}),
+                       format_seconds(report.seconds), count_of(processes, "process")) +
+           closing_line(style, is_clean(report), headline(report), left_out_of(report));
+}
+
+std::string closing_line(const Style& style, bool is_good, const std::string& headline,
+                         const std::string& left_out)
+{
+    if (is_good) {
+        return paint(style, Tone::good, headline) +
+               (left_out.empty() ? "" : ' ' + one_line(left_out)) + '\n';
+    }
+    return wrapped(left_out, "") + paint(style, Tone::bad, headline) + '\n';
 }
 
 std::string listing(const Style& style, const std::vector<Claim>& claims)
@@ -196,7 +218,7 @@ std::string explanation(const Style& style, const Claim& claim)
         text += wrapped(fmt::format("sets: {}={}", name, value), "  ");
     }
     for (const Erratum& erratum : claim.errata) {
-        text += heading("Erratum") + wrapped(erratum.correction, "  ") +
+        text += heading(title_of(erratum)) + wrapped(erratum.correction, "  ") +
                 wrapped(scope_of(erratum), "  ");
     }
     return text + heading(fmt::format("Code, {}:{}", claim.file, claim.line)) +

@@ -11,6 +11,10 @@ std::string result_line(const Style& style, const model::Result& result);
 /// Leads with what is unexpected, and ends with the headline.
 std::string summary(const Style& style, const model::Report& report);
 
+/// Good news holds only for what was not left out, so that shares its line.
+std::string closing_line(const Style& style, bool is_good, const std::string& headline,
+                         const std::string& left_out);
+
 std::string problem_text(const Style& style, const model::Problem& problem);
 
 /// What `doctor` found: the environment, then all is well or a cause and a fix.

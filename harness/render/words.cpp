@@ -1,6 +1,9 @@
 #include "render/words.hpp"
 
+#include "model/causes.hpp"
 #include "model/quantities.hpp"
+#include "render/account_words.hpp"
+#include "render/cause_words.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -12,14 +15,18 @@ using namespace model;
 std::string headline(const Report& report)
 {
     const Tally tally{report.results};
+    const Account account = account_of(report);
     std::string unexpected =
         count_of(static_cast<std::size_t>(tally.unexpected()), "unexpected result") + ".";
+    const std::size_t unchecked = count_items(account, Standing::unchecked);
     const std::string also = tally.unexpected() > 0 ? " " + unexpected : "";
-    if (!report.complete) {
+    if (standing_of(account) == Standing::incomplete) {
         return "The run is incomplete." + also;
     }
-    if (tally.decided() == 0) {
-        return "No claim was decided." + also;
+    if (unchecked > 0) {
+        return tally.decided() == 0 && also.empty()
+                   ? "No claim was decided."
+                   : count_of(unchecked, "claim") + " could not be decided." + also;
     }
     if (tally.unexpected() > 0) {
         return unexpected;
@@ -33,8 +40,37 @@ std::string headline(const Report& report)
 
 bool is_clean(const Report& report)
 {
-    const Tally tally{report.results};
-    return report.complete && tally.decided() > 0 && tally.unexpected() == 0;
+    return standing_of(account_of(report)) == Standing::fine;
+}
+
+std::string left_out_of(const Report& report)
+{
+    const Options& options = report.options;
+    std::vector<std::string> parts;
+    if (options.quick) {
+        parts.emplace_back(options.allow_faults
+                               ? "all but the quick claims"
+                               : "all but the quick claims, and so every fault claim");
+    }
+    if (!options.patterns.empty()) {
+        parts.emplace_back("what no pattern names");
+    }
+    if (!options.devices.empty()) {
+        parts.emplace_back("GPUs not in --device");
+    }
+    return left_out_sentence(account_of(report), std::move(parts));
+}
+
+std::vector<std::string> notes_on(const Report& report)
+{
+    std::vector<std::string> notes =
+        report.problem
+            ? std::vector{fmt::format("Cause: {}. {}", report.problem->cause, report.problem->fix)}
+            : unchecked_lines(account_of(report));
+    notes.push_back(causes_sentence(report));
+    notes.push_back(left_out_of(report));
+    std::erase(notes, "");
+    return notes;
 }
 
 std::string counts(const Tally& tally)
@@ -57,7 +93,11 @@ std::string standing(const Result& result)
         return "Waived: " + result.waiver;
     }
     if (result.erratum == ErratumStatus::matches) {
-        return "Refuted as expected: its erratum matches.";
+        const Erratum* erratum = erratum_of(result);
+        return erratum != nullptr && erratum->kind
+                   ? fmt::format("Refuted as expected: its erratum ({}) matches.",
+                                 name_of(*erratum->kind))
+                   : "Refuted as expected: its erratum matches.";
     }
     if (result.erratum == ErratumStatus::superseded) {
         return "It holds here despite its erratum.";
@@ -78,6 +118,13 @@ std::string to_string(const Attempt& attempt)
                        attempt.alone ? "alone" : "in a shared process",
                        count_of(static_cast<std::size_t>(attempt.times), "time"),
                        attempt.outcome.reason.empty() ? "" : ": " + attempt.outcome.reason);
+}
+
+std::string title_of(const Erratum& erratum)
+{
+    return fmt::format("Erratum{}{}",
+                       erratum.kind ? fmt::format(": {}", name_of(*erratum.kind)) : "",
+                       erratum.cause.empty() ? "" : ", with the cause " + erratum.cause);
 }
 
 std::string scope_of(const Erratum& erratum)
@@ -103,21 +150,10 @@ bool is_waived(const Result& result)
     return !result.waiver.empty();
 }
 
-bool is_expected_refutation(const Result& result)
-{
-    return result.expected && !is_waived(result) && result.outcome.verdict == Verdict::refuted;
-}
-
-bool is_departure(const Result& result)
-{
-    const std::vector<std::string> basis = basis_of(result.claim);
-    return is_expected_refutation(result) && std::ranges::count(basis, "reference") > 0 &&
-           std::ranges::count(basis, "tutorial") == 0;
-}
-
 bool is_other_refutation(const Result& result)
 {
-    return is_expected_refutation(result) && !is_departure(result);
+    return result.expected && !is_waived(result) && result.outcome.verdict == Verdict::refuted &&
+           erratum_of(result) == nullptr;
 }
 
 bool holds_despite_erratum(const Result& result)

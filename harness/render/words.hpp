@@ -11,6 +11,13 @@ std::string headline(const model::Report& report);
 /// Whether the headline is good news.
 bool is_clean(const model::Report& report);
 
+/// "Left out: 12 claims (fault claims need --allow-faults)." May be empty.
+std::string left_out_of(const model::Report& report);
+
+/// What a page says under its headline: what was not checked and why, what was left out, and what
+/// the known refutations come to.
+std::vector<std::string> notes_on(const model::Report& report);
+
 /// "15 claims: 12 hold, 2 refuted, 1 not run"
 std::string counts(const model::Tally& tally);
 
@@ -19,6 +26,9 @@ std::string standing(const model::Result& result);
 
 /// "error in a shared process, 3 times"
 std::string to_string(const model::Attempt& attempt);
+
+/// "Erratum: fault, with the cause lost-discard"
+std::string title_of(const model::Erratum& erratum);
 
 /// "When toolkit >= 13.0, these variants fail: 1025 threads: cudaErrorInvalidValue."
 std::string scope_of(const model::Erratum& erratum);
@@ -36,13 +46,9 @@ std::vector<const model::Result*> results_where(const model::Report& report, Pre
     return kept;
 }
 
-inline constexpr std::string_view departures_title = "Departures from NVIDIA's documents";
-
 bool is_unexpected(const model::Result& result);
 bool is_waived(const model::Result& result);
-bool is_expected_refutation(const model::Result& result);
-/// Such a refutation of a statement that NVIDIA's documents make and no tutorial does.
-bool is_departure(const model::Result& result);
+/// Refuted, and expected with no erratum to say so: a measurement, or a baseline's result.
 bool is_other_refutation(const model::Result& result);
 bool holds_despite_erratum(const model::Result& result);
 /// Planned, and yet unsupported or inconclusive.

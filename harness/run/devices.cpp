@@ -14,6 +14,8 @@ namespace {
 
 constexpr const char* visible_devices = "CUDA_VISIBLE_DEVICES";
 
+using Ordinals = std::vector<std::size_t>;
+
 std::size_t ordinal_of(const std::string& name, const std::vector<std::string>& gpu_uuids)
 {
     std::vector<std::size_t> fitting;
@@ -21,7 +23,7 @@ std::size_t ordinal_of(const std::string& name, const std::vector<std::string>& 
     for (std::size_t ordinal = 0; ordinal < gpu_uuids.size(); ++ordinal) {
         choices.push_back(fmt::format("{} ({})", ordinal, gpu_uuids[ordinal]));
         if (name == std::to_string(ordinal) ||
-            (name.starts_with("GPU-") && gpu_uuids[ordinal].starts_with(name))) {
+            (name.find('-') != std::string::npos && gpu_uuids[ordinal].starts_with(name))) {
             fitting.push_back(ordinal);
         }
     }
@@ -33,25 +35,21 @@ std::size_t ordinal_of(const std::string& name, const std::vector<std::string>& 
     return fitting.front();
 }
 
-} // namespace
-
-std::vector<std::size_t> select_devices(const std::vector<std::string>& names,
-                                        const std::vector<std::string>& gpu_uuids)
+/// A process sees one MIG instance only: the first, unless the variable names another.
+bool is_unseen_instance(const std::string& name, const model::Probe& survey,
+                        const model::Variables& inherited)
 {
-    std::set<std::size_t> ordinals;
-    for (const std::string& name : names) {
-        ordinals.insert(ordinal_of(name, gpu_uuids));
-    }
-    for (std::size_t ordinal = 0; names.empty() && ordinal < gpu_uuids.size(); ++ordinal) {
-        ordinals.insert(ordinal);
-    }
-    return {ordinals.begin(), ordinals.end()};
+    const auto given = inherited.find(visible_devices);
+    return name.starts_with("MIG-") &&
+           std::ranges::none_of(survey.gpu_uuids,
+                                [&](const std::string& uuid) { return uuid.starts_with(name); }) &&
+           (given == inherited.end() || given->second.find(name) != std::string::npos);
 }
 
-model::Variables variables_to_put_first(std::size_t ordinal, std::size_t gpu_count,
-                                        const model::Variables& inherited)
+model::Variables variables_to_show(const Ordinals& order, std::size_t gpu_count,
+                                   const model::Variables& inherited)
 {
-    if (ordinal == 0) {
+    if (order.size() == gpu_count && std::ranges::is_sorted(order)) {
         return {};
     }
     // The driver stops at the first entry that it cannot use, so the first gpu_count are good.
@@ -63,8 +61,41 @@ model::Variables variables_to_put_first(std::size_t ordinal, std::size_t gpu_cou
             entries[index] = std::to_string(index);
         }
     }
-    std::ranges::rotate(entries, entries.begin() + static_cast<std::ptrdiff_t>(ordinal));
-    return {{visible_devices, fmt::format("{}", fmt::join(entries, ","))}};
+    std::string shown;
+    for (const std::size_t ordinal : order) {
+        shown += (shown.empty() ? "" : ",") + entries[ordinal];
+    }
+    return {{visible_devices, shown}};
+}
+
+} // namespace
+
+std::vector<Target> targets_named(const std::vector<std::string>& names, const model::Probe& survey,
+                                  const model::Variables& inherited)
+{
+    const std::size_t gpu_count = survey.gpu_uuids.size();
+    std::vector<Target> targets;
+    std::set<std::size_t> chosen;
+    for (const std::string& name : std::set(names.begin(), names.end())) {
+        if (is_unseen_instance(name, survey, inherited)) {
+            targets.push_back({name, {{visible_devices, name}}});
+        } else {
+            chosen.insert(ordinal_of(name, survey.gpu_uuids));
+        }
+    }
+    for (std::size_t ordinal = 0; names.empty() && ordinal < gpu_count; ++ordinal) {
+        chosen.insert(ordinal);
+    }
+    for (const std::size_t ordinal : chosen) {
+        Ordinals order{chosen.begin(), chosen.end()};
+        std::ranges::rotate(order, std::ranges::find(order, ordinal));
+        std::stable_partition(order.begin() + 1, order.end(), [&](std::size_t other) {
+            return std::ranges::count(survey.peers.at(ordinal), other) > 0;
+        });
+        targets.push_back(
+            {survey.gpu_uuids[ordinal], variables_to_show(order, gpu_count, inherited)});
+    }
+    return targets;
 }
 
 } // namespace cuconform::run

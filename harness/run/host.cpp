@@ -1,5 +1,6 @@
 #include "run/host.hpp"
 
+#include "model/variables.hpp"
 #include "os/files.hpp"
 #include "os/pattern.hpp"
 
@@ -70,6 +71,10 @@ void describe_host(model::Environment& environment, const model::Variables& vari
     environment.variables = variables;
     std::erase_if(environment.variables,
                   [](const auto& variable) { return !variable.first.starts_with("CUDA_"); });
+    model::hide_unknown_values(environment.variables);
+    environment.unset_variables = model::disturbing_variables();
+    std::erase_if(environment.unset_variables,
+                  [&](const std::string& name) { return !variables.contains(name); });
 }
 
 } // namespace cuconform::run

@@ -56,9 +56,7 @@ void run_claims(const std::vector<Claim>& claims, Supervisor& supervisor, Report
 
     std::string stopped_because;
     try {
-        for (int round = 1; round <= report.options.repeat; ++round) {
-            supervisor.run_round(in_order, round == report.options.repeat);
-        }
+        supervisor.run(in_order);
     } catch (const std::runtime_error& error) { // interrupted, or no process can be started
         stopped_because = error.what();
         report.problem = {.cause = stopped_because};
@@ -75,6 +73,19 @@ struct Stopwatch {
     os::Clock::time_point began = os::Clock::now();
 };
 
+Startup try_gpu(const Job& job, const Environment& known, judge::Demand demand,
+                const std::function<Probe()>& probe)
+{
+    Startup startup = try_startup(known, job.driver, probe);
+    if (!startup.problem && job.options.allow_faults) {
+        startup.problem = judge::objection_to_faults(startup.environment);
+    }
+    if (!startup.problem) {
+        startup.problem = unmet_demand(demand, startup.probe, startup.environment);
+    }
+    return startup;
+}
+
 /// Probes the GPU first, unless `startup` already tells that there is none to use.
 void report_on(const Job& job, Startup startup, const Stopwatch& stopwatch,
                const Observer& observer)
@@ -85,8 +96,8 @@ void report_on(const Job& job, Startup startup, const Stopwatch& stopwatch,
         Supervisor supervisor{job.suite.folder, startup.environment.harness_variables, job.options,
                               observer};
         if (!job.options.no_gpu && !startup.problem) {
-            startup =
-                try_startup(startup.environment, job.driver, [&] { return supervisor.probe(); });
+            startup = try_gpu(job, startup.environment, judge::Demand::memory,
+                              [&] { return supervisor.probe(); });
         }
         report.environment = std::move(startup.environment);
         report.problem = std::move(startup.problem);
@@ -119,7 +130,7 @@ bool run_job(const Job& job, const Observer& observer)
     }
     const auto survey = survey_for(job, start_timeout(job.options));
     bool has_reported = false;
-    for (Startup& startup : survey->startups(job.devices)) {
+    for (Startup& startup : survey->startups(job.options.devices)) {
         if (std::exchange(has_reported, true) && is_interrupted()) {
             return false;
         }
@@ -129,18 +140,18 @@ bool run_job(const Job& job, const Observer& observer)
     return true;
 }
 
-std::vector<Checkup> check_up(const Job& job, os::Seconds timeout)
+std::vector<Checkup> check_up(const Job& job, os::Seconds timeout, judge::Demand demand)
 {
     const auto survey = survey_for(job, timeout);
     std::vector<Checkup> checkups;
-    for (Startup& startup : survey->startups(job.devices)) {
+    for (Startup& startup : survey->startups(job.options.devices)) {
         if (!startup.problem) {
             const auto probe = [&] {
                 return Worker{job.suite.folder, startup.environment.harness_variables}.probe(
                     timeout);
             };
-            startup = try_startup(startup.environment, job.driver,
-                                  [&] { return outlasting_kills(probe); });
+            startup =
+                try_gpu(job, startup.environment, demand, [&] { return outlasting_kills(probe); });
         }
         checkups.push_back({std::move(startup.environment), std::move(startup.problem)});
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "judge/fitness.hpp"
 #include "os/process.hpp"
 #include "run/observer.hpp"
 #include "run/suite.hpp"
@@ -13,7 +14,6 @@ class Survey;
 struct Job {
     Suite suite{}; ///< with only the claims to report on
     model::Options options{};
-    std::vector<std::string> devices{};
     std::filesystem::path driver{}; ///< a folder with the libcuda to load; empty for the system's
     std::shared_ptr<const Survey>
         survey{}; ///< if one was made already, so that the driver stays open
@@ -24,7 +24,8 @@ struct Job {
 [[nodiscard]] bool run_job(const Job& job, const Observer& observer);
 
 /// Goes as far as a kernel and a copy back on each GPU. Each step has `timeout` to answer.
-std::vector<model::Checkup> check_up(const Job& job, os::Seconds timeout);
+std::vector<model::Checkup> check_up(const Job& job, os::Seconds timeout,
+                                     judge::Demand demand = judge::Demand::kernel);
 
 /// Of jobs that differ by toolkit, newest first: the first whose toolkit is no obstacle to running
 /// a kernel here, or else the last. It is tried, since a driver can often run a later minor

@@ -84,13 +84,11 @@ const Claim& find_claim(const std::vector<Claim>& claims, const std::string& id)
 
 std::optional<std::string> left_out_by(const model::Options& options, const Claim& claim)
 {
-    if (options.no_gpu && needs_gpu(claim)) {
-        return "needs a GPU, and --no-gpu was given";
+    if (flag_against(options, claim).empty()) {
+        return std::nullopt;
     }
-    if (!options.allow_faults && claim.kind == model::Kind::fault) {
-        return "faults a kernel on purpose, so it needs --allow-faults";
-    }
-    return std::nullopt;
+    return options.no_gpu ? "needs a GPU, and --no-gpu was given"
+                          : "faults a kernel on purpose, so it needs --allow-faults";
 }
 
 std::vector<std::size_t> running_order(std::size_t count, std::optional<std::uint64_t> seed)

@@ -25,10 +25,8 @@ Startup try_startup(const model::Environment& known, const std::filesystem::path
 {
     Startup startup{.environment = known};
     try {
-        model::Probe probe = ask();
-        startup.environment =
-            environment_here(std::move(probe.environment), known.harness_variables);
-        startup.gpu_uuids = std::move(probe.gpu_uuids);
+        const model::Probe& probe = startup.probe = ask();
+        startup.environment = environment_here(probe.environment, known.harness_variables);
         startup.problem = check_loaded(driver, startup.environment);
         if (probe.failure && !startup.problem) {
             startup.problem = judge::diagnose(*probe.failure, startup.environment);

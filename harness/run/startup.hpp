@@ -11,7 +11,7 @@ namespace cuconform::run {
 /// How far CUDA gets on this machine.
 struct Startup {
     model::Environment environment{};
-    std::vector<std::string> gpu_uuids{};
+    model::Probe probe{};
     std::optional<model::Problem> problem{};
 };
 

@@ -1,9 +1,12 @@
 #include "run/supervisor.hpp"
 
 #include "judge/contention.hpp"
+#include "judge/fitness.hpp"
+#include "model/doubt.hpp"
 
 #include <algorithm>
 #include <array>
+#include <thread>
 
 namespace cuconform::run {
 namespace {
@@ -11,6 +14,9 @@ namespace {
 using judge::Docket;
 using model::Outcome;
 using model::Verdict;
+
+/// Other work gets this long to end.
+constexpr std::array pauses_before_retries{os::Seconds{0.5}, os::Seconds{2}};
 
 void turn_into_error(Outcome& outcome, const WorkerFailure& failure, const Worker& worker)
 {
@@ -43,9 +49,27 @@ model::Probe Supervisor::probe()
     });
 }
 
-void Supervisor::run_round(std::span<Docket* const> dockets, bool is_last)
+void Supervisor::run(std::span<Docket* const> dockets)
 {
-    is_last_round_ = is_last;
+    for (int round = 1; round <= options_->repeat; ++round) {
+        is_last_round_ = round == options_->repeat;
+        run_round(dockets);
+    }
+    std::vector<Docket*> doubtful{dockets.begin(), dockets.end()};
+    for (const os::Seconds pause : pauses_before_retries) {
+        std::erase_if(doubtful, std::not_fn(&Docket::is_in_doubt));
+        if (std::ranges::any_of(doubtful, [](const Docket* docket) {
+                return met_contention(docket->result().outcome);
+            })) {
+            std::this_thread::sleep_for(pause);
+        }
+        is_last_try_ = pause == pauses_before_retries.back();
+        run_round(doubtful);
+    }
+}
+
+void Supervisor::run_round(std::span<Docket* const> dockets)
+{
     std::vector<Docket*> loners;
     for (Docket* docket : dockets) {
         if (options_->isolate || needs_own_process(docket->claim())) {
@@ -57,10 +81,35 @@ void Supervisor::run_round(std::span<Docket* const> dockets, bool is_last)
     // One context at a time: a GPU in exclusive mode allows no more, and "alone" means alone.
     retire_shared_worker();
     run_loners(loners);
+    rerun_unexpected();
+}
+
+void Supervisor::rerun_unexpected()
+{
+    const auto uses_gpu = [](const Docket* docket) { return needs_gpu(docket->claim()); };
+    const bool is_crowded = std::ranges::any_of(to_rerun_, uses_gpu) && gpu_lacks_memory();
     for (Docket* docket : std::exchange(to_rerun_, {})) {
-        std::optional<Worker> worker;
-        docket->add(run_alone(worker, docket->claim()), true);
+        if (is_crowded && uses_gpu(docket)) {
+            docket->clear();
+            docket->add({Verdict::inconclusive,
+                         std::string{model::contention_mark}.append(judge::too_little_memory)},
+                        false);
+        } else {
+            std::optional<Worker> worker;
+            docket->add(run_alone(worker, docket->claim()), true);
+        }
         announce(*docket);
+    }
+}
+
+/// Others can take the memory that was free when the run began.
+bool Supervisor::gpu_lacks_memory()
+{
+    try {
+        std::optional<Worker> worker;
+        return judge::lacks_memory(start(worker).probe(start_timeout(*options_)));
+    } catch (const WorkerFailure&) {
+        return false; // no cause was seen
     }
 }
 
@@ -175,9 +224,7 @@ bool Supervisor::spoil_exit(std::span<Docket* const> dockets)
 
 void Supervisor::record(Docket& docket, Outcome outcome, bool alone)
 {
-    const bool is_expected = docket.is_expected(outcome);
-    docket.add(std::move(outcome), alone);
-    if (is_expected) {
+    if (docket.add(std::move(outcome), alone)) {
         announce(docket);
     } else if (std::ranges::find(to_rerun_, &docket) == to_rerun_.end()) {
         to_rerun_.push_back(&docket);
@@ -186,7 +233,7 @@ void Supervisor::record(Docket& docket, Outcome outcome, bool alone)
 
 void Supervisor::announce(const Docket& docket) const
 {
-    if (is_last_round_) {
+    if (is_last_round_ && (is_last_try_ || !docket.is_in_doubt())) {
         observer_->claim_ended(docket.result());
     }
 }

@@ -18,13 +18,17 @@ public:
     /// Tries the GPU, in the worker that goes on to run the shared claims.
     model::Probe probe();
 
-    /// Runs each claim once, in order, and again alone if its outcome is unexpected.
-    void run_round(std::span<judge::Docket* const> dockets, bool is_last);
+    /// Runs each claim in order, as often as the options say. One whose outcome is unexpected is
+    /// run again alone, and one that stays in doubt gets a few more tries.
+    void run(std::span<judge::Docket* const> dockets);
 
     [[nodiscard]] int processes_started() const { return processes_started_; }
     [[nodiscard]] int child_processes() const { return child_processes_; }
 
 private:
+    void run_round(std::span<judge::Docket* const> dockets);
+    void rerun_unexpected();
+    bool gpu_lacks_memory();
     Worker& start(std::optional<Worker>& worker, const model::Variables& extra = {});
     model::Outcome run_in(std::optional<Worker>& worker, const model::Claim& claim);
     model::Outcome run_alone(std::optional<Worker>& worker, const model::Claim& claim);
@@ -44,6 +48,7 @@ private:
     std::vector<judge::Docket*> served_by_shared_;
     std::vector<judge::Docket*> to_rerun_;
     bool is_last_round_ = false;
+    bool is_last_try_ = false;
     int processes_started_ = 0;
     int child_processes_ = 0;
 };

@@ -19,11 +19,10 @@ std::vector<Startup> Survey::startups(const std::vector<std::string>& devices) c
         return {found_};
     }
     std::vector<Startup> all;
-    for (const std::size_t ordinal : select_devices(devices, found_.gpu_uuids)) {
+    for (Target& target : targets_named(devices, found_.probe, found_.environment.variables)) {
         model::Environment& environment = all.emplace_back(found_).environment;
-        environment.gpu_uuid = found_.gpu_uuids[ordinal];
-        environment.harness_variables.merge(
-            variables_to_put_first(ordinal, found_.gpu_uuids.size(), environment.variables));
+        environment.gpu_uuid = target.uuid;
+        environment.harness_variables.merge(target.variables);
     }
     return all;
 }

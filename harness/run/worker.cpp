@@ -2,6 +2,7 @@
 
 #include "model/input_error.hpp"
 #include "model/json.hpp"
+#include "model/variables.hpp"
 #include "run/interrupt.hpp"
 
 #include <fmt/format.h>
@@ -28,7 +29,10 @@ constexpr std::size_t kept_output_bytes = 4096;
 } // namespace
 
 Worker::Worker(const std::filesystem::path& suite, const model::Variables& variables)
-    : process_{{.program = suite / model::worker_file, .variables = variables, .own_group = true},
+    : process_{{.program = suite / model::worker_file,
+                .variables = variables,
+                .unset = model::disturbing_variables(),
+                .own_group = true},
                {{STDOUT_FILENO, console_.theirs.number()},
                 {STDERR_FILENO, console_.theirs.number()},
                 {model::channel_descriptor, channel_.theirs.number()}}}

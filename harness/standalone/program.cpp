@@ -71,6 +71,13 @@ int run(const Program& program, int count, char** arguments)
     for (const auto& [name, value] : program.variables) {
         setenv(name.c_str(), value.c_str(), 1);
     }
+    if (int is_shared = 0;
+        program.setting.may_fault &&
+        cudaDeviceGetAttribute(&is_shared, cudaDevAttrMpsEnabled, 0) == cudaSuccess &&
+        is_shared != 0) {
+        std::cerr << "This faults a kernel, which under MPS would kill the other clients' work.\n";
+        return 3;
+    }
     const model::Outcome outcome = kit::Recorder::record(program.setting, [&] {
         if (program.opens_context) {
             MUST(cudaSetDevice(0));

@@ -40,10 +40,8 @@ std::string ContentionWatch::finding_for(const model::Outcome& outcome) const
         findings.push_back(fmt::format("the CPU is busy, and the claim waited {:.0f} ms for a core",
                                        waited.count()));
     }
-    // About 10 µs on an idle GPU, and a rival's turn is 1 ms or more.
-    if (const Milliseconds delay = time_of_an_empty_kernel(); delay > 500us) {
-        findings.push_back(
-            fmt::format("the GPU is busy, and an empty kernel took {:.1f} ms", delay.count()));
+    if (std::string rival = other_work_on_gpu(); !rival.empty()) {
+        findings.insert(findings.begin(), std::move(rival));
     }
     return fmt::format("{}", fmt::join(findings, "; "));
 }

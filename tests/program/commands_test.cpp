@@ -44,6 +44,19 @@ TEST_CASE_FIXTURE(Program, "a run that decides nothing exits 3")
     CHECK(report().complete);
 }
 
+TEST_CASE_FIXTURE(Program, "an undecided claim is tried again and then makes exit 3")
+{
+    const os::Finished decided = run({"good.first", "bad.unsure-once"});
+    CHECK(decided.ending.code == 0);
+    CHECK_LACKS(decided.out, "inconclusive");
+    const os::Finished finished = run({"good.first", "bad.unsure*"});
+    CHECK(finished.ending.code == 3);
+    CHECK_HAS(finished.out, "Not checked: 1 claim (bad.unsure): the host was held up.");
+    CHECK(result("bad.unsure").attempts.at(0).times == 3);
+    CHECK_HAS(os::read_file(report_folder() / "junit.xml"), "errors=\"1\"");
+    CHECK(run({"good.first", "bad.unsure*", "bad.crashes"}).ending.code == 1);
+}
+
 TEST_CASE_FIXTURE(Program, "a worker that cannot start is no success")
 {
     fs::copy(CUCONFORM_TEST_SUITE "/catalog.json", scratch());
@@ -160,7 +173,9 @@ TEST_CASE_FIXTURE(Program, "--quick keeps the marked claims and a diff does not 
 {
     run({"good.*"});
     std::filesystem::rename(scratch() / "out", scratch() / "whole");
-    CHECK_HAS(run({"--quick"}).out, "Nothing unexpected in the quick check");
+    const std::string text = run({"--quick"}).out;
+    CHECK_HAS(text, "Nothing unexpected in the quick check");
+    CHECK_HAS(text, "Left out: all but the quick claims, and so every fault claim.");
     REQUIRE(report().results.size() == 1);
     CHECK(report().results.front().claim.id == "good.second");
     CHECK(report().options.quick);

@@ -51,10 +51,18 @@ Regressions (1)
 
 2 claims compared.
 
-1 finding.
+To live with the findings, add to your waivers
+
+[[waiver]]
 )");
-    for (const auto& [format, file] :
-         {std::pair{"markdown", "diff.md"}, {"html", "diff.html"}, {"json", "diff.json"}}) {
+    CHECK(finished.out.ends_with("\n1 finding.\n"));
+    const std::size_t start = finished.out.find("[[waiver]]");
+    save("waivers.toml", finished.out.substr(start, finished.out.rfind("1 finding.") - start));
+    CHECK(call({"diff", "old.json", "out", "--waivers", "waivers.toml"}).ending.code == 0);
+    for (const auto& [format, file] : {std::pair{"markdown", "diff.md"},
+                                       {"html", "diff.html"},
+                                       {"junit", "diff.xml"},
+                                       {"json", "diff.json"}}) {
         const std::string printed = call({"diff", "old.json", "out", "--format", format}).out;
         CHECK(printed == os::read_file(scratch() / "pages" / file));
         CHECK_HAS(printed, "good.known-wrong");
@@ -69,7 +77,10 @@ TEST_CASE_FIXTURE(Upgrade, "a run against a baseline fails on a finding and list
 {
     const os::Finished finished = run({"good.known-wrong", "--baseline", "old.json"});
     CHECK(finished.ending.code == 1);
-    CHECK_HAS(finished.out, "Not compared (1)\n  In NEW left out by a pattern:\n    good.prints\n");
+    CHECK_HAS(finished.out, "Not compared (1)\n  left out by a pattern:\n    good.prints\n");
+    CHECK_HAS(finished.out, "In all, the job fails. Worse: 1 claim.");
+    CHECK_HAS(os::read_file(report_folder() / "junit.xml"),
+              "<failure message=\"against the baseline: regression");
     CHECK_HAS(os::read_file(scratch() / "out/diff.md"), "# cuconform diff: 1 finding.");
     CHECK(run({"good.prints", "--baseline", "old.json"}).ending.code == 0);
     expect_bad_input(run({"good.prints", "--baseline", "out"}), "could overwrite its baseline");
@@ -103,11 +114,15 @@ TEST_CASE_FIXTURE(Upgrade, "a waiver lets a finding pass until it expires")
     waive("good.prints");
     CHECK_HAS(call(diff).out, "The waiver for good.prints (line 2) is unused");
     CHECK_HAS(run({"good.prints", "--waivers", "waivers.toml"}).out, "(line 2) is unused");
+    waive("good.known-wrong", "2999-01-01\ntoolkit = '99'");
+    CHECK_HAS(call(diff).out, "(line 2) does not apply: its scope or hosts do not match");
 }
 
 TEST_CASE_FIXTURE(Upgrade, "a waived result passes the run and stays in sight")
 {
     waive("kit.checks-nothing");
+    CHECK(run({"good.prints", "kit.checks-nothing", "--waivers", "waivers.toml"}).ending.code == 1);
+    waive("kit.checks-nothing", "2999-01-01\nseen = '*check*'");
     const os::Finished finished =
         run({"good.prints", "kit.checks-nothing", "--waivers", "waivers.toml"});
     CHECK(finished.ending.code == 0);
@@ -236,7 +251,11 @@ TEST_CASE_FIXTURE(Program, "the toolkit is the one asked for or the baseline's o
     CHECK(toolkits_of({"--baseline", "older"}) == "12.9 ");
     CHECK(toolkits_of({"--baseline", "both"}) == "12.10 12.9 ");
     CHECK(toolkits_of({"--baseline", "both", "--toolkit", "12.9"}) == "12.9 ");
-    expect_bad_input(run_with({"--toolkit", "11.8"}), "has workers for 12.10, 12.9");
+    fs::remove_all(scratch() / "libexec/cuconform/12.9");
+    const os::Finished lacking = run_with({"--baseline", "both"});
+    CHECK(lacking.ending.code == 3);
+    CHECK_HAS(lacking.err, "Not checked: 1 toolkit (12.9)");
+    expect_bad_input(run_with({"--toolkit", "11.8"}), "has workers for 12.10");
 }
 
 TEST_CASE_FIXTURE(Program, "a reproducer holds only what its claim uses and spares an edited copy")

@@ -81,7 +81,7 @@ TEST_CASE_FIXTURE(Program, "a signal leaves a valid partial report and no proces
         CHECK(result("bad.crashes-at-exit").outcome.verdict == Verdict::holds);
         CHECK(result(id).outcome.verdict == Verdict::not_run);
         CHECK_HAS(result("good.first").outcome.reason, "interrupted by SIG");
-        CHECK_HAS(os::read_file(report_folder() / "junit.xml"), "errors=\"2\"");
+        CHECK_HAS(os::read_file(report_folder() / "junit.xml"), "errors=\"3\""); // the run too
         CHECK(survivors() == 0);
     }
 }

@@ -36,7 +36,14 @@ os::Finished Program::run(Words words)
 
 fs::path Program::report_folder() const
 {
-    return fs::directory_iterator{scratch() / "out/none"} -> path();
+    std::map<fs::file_time_type, fs::path> slots;
+    for (const auto& entry : fs::directory_iterator{scratch() / "out/none"}) {
+        if (fs::exists(entry.path() / "report.json")) {
+            slots[fs::last_write_time(entry.path() / "report.json")] = entry;
+        }
+    }
+    REQUIRE_FALSE(slots.empty());
+    return slots.rbegin()->second;
 }
 
 model::Report Program::report() const

@@ -20,6 +20,8 @@ public:
     os::Finished run(Words words);
 
     [[nodiscard]] std::filesystem::path scratch() const { return scratch_.path(); }
+
+    /// Of the last run.
     [[nodiscard]] std::filesystem::path report_folder() const;
     [[nodiscard]] model::Report report() const;
     [[nodiscard]] model::Result result(const std::string& id) const;

@@ -12,21 +12,34 @@ namespace {
 using namespace model;
 using enum Verdict;
 
-/// "regression! | timing": the kinds of change, with a mark on each finding.
+/// "regression! | timing": the kinds of change, with ! on a finding and ? on what is unchecked.
 std::string gist_of(const Diff& diff)
 {
+    constexpr std::array marks{"", "", "?", "!"};
     std::string gist;
     for (const Change& change : diff.changes) {
         gist += fmt::format("{}{}{}", gist.empty() ? "" : " | ", name_of(change.kind),
-                            change.finding ? "!" : "");
+                            marks.at(static_cast<std::size_t>(change.standing)));
     }
     return gist;
+}
+
+Diff diff_runs(const Report& before, const Report& after, bool strict)
+{
+    return judge::diff({&before, &after, true}, strict);
+}
+
+int exit_of(const std::vector<Report>& before, const std::vector<Report>& after,
+            judge::Extent extent = judge::Extent::all_hosts)
+{
+    return static_cast<int>(
+        judge::exit_code_of(account_of(judge::compare(before, after, false, extent))));
 }
 
 Diff diff_of(const Result& before, const Result& after, const Environment& later = t4(),
              bool strict = false)
 {
-    return judge::diff(report_of({before}), report_of({after}, later), strict);
+    return diff_runs(report_of({before}), report_of({after}, later), strict);
 }
 
 Result with_variants(std::vector<Variant> variants)
@@ -45,8 +58,9 @@ Result timed(const char* unit, double low, double high, Verdict verdict = holds)
 Report run_on(const char* uuid, const char* gpu, const char* toolkit = "13.0",
               const char* driver = "580")
 {
-    return report_of({result_of("a.b", holds)},
-                     {.gpu = gpu, .gpu_uuid = uuid, .driver = driver, .toolkit = toolkit});
+    return report_of(
+        {result_of("a.b", holds)},
+        {.host = "node", .gpu = gpu, .gpu_uuid = uuid, .driver = driver, .toolkit = toolkit});
 }
 
 /// "a>a b>c -d +e": the pairs by UUID, then the runs that are only old or only new.
@@ -79,8 +93,11 @@ TEST_CASE("a claim that held and no longer does is a finding even with an erratu
     CHECK(between(refuted, error) == "regression!");
     CHECK(between(inconclusive, error) == "regression!");
     CHECK(between(refuted, holds) == "fix");
-    CHECK(between(holds, inconclusive) == "verdict");
+    CHECK(between(holds, inconclusive) == "verdict!");
     CHECK(between(unsupported, refuted) == "verdict");
+    CHECK(between(refuted, unsupported) == "verdict?");
+    CHECK(between(inconclusive, inconclusive) == "not-compared?");
+    CHECK(between(error, error) == "not-compared?");
 
     Result flaky = result_of("a.b", inconclusive, false);
     flaky.flaky = true;
@@ -118,7 +135,7 @@ TEST_CASE("a changed observation is a finding on the same GPU model only")
     Result after = before;
     before.outcome.observations = {{"fact", "1"}};
     CHECK(gist_of(diff_of(before, after)) == "observation!");
-    CHECK(gist_of(diff_of(before, result_of("a.b", inconclusive))) == "verdict");
+    CHECK(gist_of(diff_of(before, result_of("a.b", inconclusive))) == "verdict!");
     after.claim.code = "edited";
     CHECK(gist_of(diff_of(before, after)) == "observation");
     after.outcome.observations = {{"fact", "2"}};
@@ -143,6 +160,7 @@ TEST_CASE("timings change beyond their spread and fail only when strict and wors
     CHECK(strictly(timed("×", 1, 1), timed("×", 2, 2)) == "timing");
     CHECK(strictly(timed("×", 1, 1), timed("×", 1, 1, refuted)) == "timing!");
     CHECK(gist_of(diff_of(timed("GB/s", 49, 51), timed("GB/s", 29, 31, refuted))) == "timing");
+    CHECK(gist_of(diff_of(timed("×", 1, 1), timed("×", 1, 1, inconclusive))) == "timing");
     CHECK(gist_of(diff_of(timed("×", 1, 1), timed("×", 1, 1, unsupported))) == "regression!");
 }
 
@@ -151,36 +169,122 @@ TEST_CASE("a missing claim is lost unless a flag or pattern left it out")
     const Report before =
         report_of({result_of("a.b", holds), result_of("c.d", holds), result_of("c.e", refuted)});
     Report after = report_of({result_of("a.b", holds)});
-    CHECK(gist_of(judge::diff(before, after, false)) == "lost! | lost");
-    CHECK(gist_of(judge::diff(after, before, false)) == "added | added");
+    CHECK(gist_of(diff_runs(before, after, false)) == "lost! | lost?");
+    CHECK(gist_of(diff_runs(after, before, false)) == "added? | added?");
+    Report newer = after;
+    newer.environment.cuconform_version = "9.0";
+    CHECK(gist_of(diff_runs(before, newer, false)) == "lost! | lost");
+    CHECK(gist_of(diff_runs(newer, before, false)) == "added | added");
     after.options.patterns = {"a.*", "c.e"};
-    CHECK(gist_of(judge::diff(before, after, false)) == "lost | not-compared");
+    CHECK(gist_of(diff_runs(before, after, false)) == "lost? | not-compared");
+    CHECK(gist_of(diff_runs(after, before, false)) == "added? | not-compared?");
 
     Result left_out = result_of("a.b", not_run);
     left_out.planned = false;
+    CHECK(gist_of(diff_of(result_of("a.b", holds), left_out)) == "not-compared?");
+    left_out.claim.kind = Kind::fault;
     CHECK(gist_of(diff_of(result_of("a.b", holds), left_out)) == "not-compared");
 }
 
-TEST_CASE("a new run that is incomplete or shares no claim with the old exits 3")
+TEST_CASE("a quick run passes against a full one unless it lacks a quick claim")
 {
-    const std::vector before{report_of({result_of("a.b", holds)})};
-    std::vector after{report_of({result_of("a.b", refuted)})};
-    CHECK(judge::exit_code_of(judge::compare(before, before, false)) == judge::ExitCode::success);
-    CHECK(judge::exit_code_of(judge::compare(before, after, false)) == judge::ExitCode::unexpected);
-    after[0].complete = false;
-    CHECK(judge::exit_code_of(judge::compare(before, after, false)) == judge::ExitCode::unusable);
-    after[0] = report_of({result_of("c.d", holds)});
-    CHECK(judge::exit_code_of(judge::compare(before, after, false)) == judge::ExitCode::unusable);
+    Report full = report_of(
+        {result_of("a.quick", holds), result_of("a.slow", holds), result_of("a.fault", holds)});
+    full.results[0].claim.quick = true;
+    full.results[2].claim.kind = Kind::fault;
+    Report quick = report_of({full.results[0]});
+    quick.options.quick = true;
+    CHECK(exit_of({full}, {quick}) == 0);
+    CHECK_HAS(diff_runs(full, quick, false).changes.at(0).cause, "--allow-faults");
+    CHECK(exit_of({quick}, {full}) == 3);
+    full.results[1].claim.quick = true;
+    CHECK(exit_of({full}, {quick}) == 1);
 }
 
-TEST_CASE("an incomplete old run or a new one that decided nothing is no good news")
+TEST_CASE("a run that is incomplete or has nothing to compare exits 3")
 {
-    std::vector before{report_of({result_of("a.b", holds)})};
-    const std::vector vague{report_of({result_of("a.b", inconclusive)})};
-    CHECK_FALSE(is_conclusive(judge::compare(before, vague, false)));
-    const std::vector after = before;
-    before[0].complete = false;
-    CHECK_FALSE(is_conclusive(judge::compare(before, after, false)));
+    const Report good = report_of({result_of("a.b", holds)});
+    Report bad = report_of({result_of("a.b", refuted)});
+    CHECK(exit_of({good}, {good}) == 0);
+    CHECK(exit_of({good}, {bad}) == 1);
+    bad.complete = false;
+    CHECK(exit_of({good}, {bad}) == 3);
+    CHECK(exit_of({bad}, {good}) == 3);
+    const Report lacking = report_of({result_of("a.b", unsupported)});
+    CHECK(exit_of({lacking}, {lacking}) == 3);
+    CHECK(exit_of({good}, {report_of({result_of("a.b", holds)}, {})}) == 3); // with no GPU
+}
+
+TEST_CASE("only a cause that was seen excuses an answer that is lost")
+{
+    const auto undecided = [](Verdict verdict, const std::string& reason) {
+        Result result = result_of("a.b", verdict);
+        result.outcome.reason = result.outcome.variants[0].reason = reason;
+        return result;
+    };
+    const Result held = result_of("a.b", holds);
+    const Result blocked = undecided(inconclusive, "a gate expired before it was opened");
+    CHECK(gist_of(diff_of(held, blocked)) == "regression!");
+    const Diff busy = diff_of(
+        held, undecided(inconclusive, "a gate expired; contention: the GPU is busy, and so on"));
+    CHECK(gist_of(busy) == "verdict?");
+    CHECK(busy.changes.at(0).cause == "the GPU is busy");
+
+    Environment blocking = t4();
+    blocking.variables = {{"CUDA_LAUNCH_BLOCKING", "1"}};
+    CHECK(gist_of(diff_of(held, undecided(unsupported, "needs x"), blocking)) == "regression?");
+    CHECK(gist_of(diff_of(held, blocked, blocking)) == "regression?");
+    CHECK(gist_of(diff_of(held, result_of("a.b", refuted, false), blocking)) == "regression!");
+    blocking.unset_variables = {"CUDA_LAUNCH_BLOCKING"};
+    CHECK(gist_of(diff_of(held, blocked, blocking)) == "regression!");
+}
+
+TEST_CASE("a variant that held and is unsupported or gone is a finding")
+{
+    const Result both = with_variants({variant_with("x", holds), variant_with("y", holds)});
+    CHECK(gist_of(diff_of(both, with_variants({variant_with("x", holds),
+                                               variant_with("y", unsupported)}))) == "verdict!");
+    Result one = with_variants({variant_with("x", holds)});
+    CHECK(gist_of(diff_of(both, one)) == "verdict!");
+    Environment upgraded = t4();
+    upgraded.toolkit = "13.0";
+    CHECK(gist_of(diff_of(both, one, upgraded)) == "verdict");
+    one.claim.code = "edited";
+    CHECK(gist_of(diff_of(both, one)) == "verdict");
+}
+
+TEST_CASE("the lack of a second GPU is no finding on another machine or under --device")
+{
+    Report before = report_of({result_of("a.a", holds), result_of("a.b", holds)});
+    Report after = before;
+    before.environment.gpu_count = 2;
+    after.results[1].outcome = {unsupported, "needs gpu_count >= 2, and here it is 1"};
+    CHECK(exit_of({before}, {after}) == 1);
+    after.options.devices = {"0"};
+    CHECK(exit_of({before}, {after}) == 0);
+    after.options.devices.clear();
+    after.environment.host = after.environment.gpu_uuid = "other";
+    CHECK(exit_of({before}, {after}) == 0);
+}
+
+TEST_CASE("bandwidth that falls to a third is a finding on one model")
+{
+    const Result fast = timed("GB/s", 53, 55);
+    CHECK(gist_of(diff_of(fast, timed("GB/s", 17.9, 18.1))) == "timing!");
+    CHECK(gist_of(diff_of(fast, timed("GB/s", 31, 32))) == "timing");
+    CHECK(gist_of(diff_of(fast, timed("GB/s", 17.9, 18.1), gh200())) == "timing");
+    Result unmeasured = fast;
+    unmeasured.outcome.measurements.clear();
+    CHECK(gist_of(diff_of(fast, unmeasured)) == "timing?");
+}
+
+TEST_CASE("what a mended claim now observes is no finding")
+{
+    Result before = result_of("a.b", refuted);
+    Result after = result_of("a.b", holds);
+    before.outcome.observations = {{"bytes", "1024"}};
+    after.outcome.observations = {{"bytes", "1000"}};
+    CHECK(gist_of(diff_of(before, after)) == "fix | observation");
 }
 
 TEST_CASE("a broken claim is a finding even if the old run says nothing of it")
@@ -189,14 +293,14 @@ TEST_CASE("a broken claim is a finding even if the old run says nothing of it")
     Result left_out = result_of("a.b", not_run);
     left_out.planned = false;
     CHECK(gist_of(diff_of(left_out, broken)) == "not-compared!");
-    CHECK(gist_of(judge::diff(report_of({}), report_of({broken}), false)) == "added!");
+    CHECK(gist_of(diff_runs(report_of({}), report_of({broken}), false)) == "added!");
 }
 
-TEST_CASE("another error or a variant on one side is shown and is no finding")
+TEST_CASE("another error or a new variant is shown and is no finding")
 {
     Result crashed = result_of("a.b", error, false);
     crashed.outcome.reason = "SIGSEGV";
-    CHECK(gist_of(diff_of(result_of("a.b", error, false), crashed)) == "verdict");
+    CHECK(gist_of(diff_of(result_of("a.b", error, false), crashed)) == "verdict?");
     const Diff diff = diff_of(with_variants({variant_with("x", holds)}),
                               with_variants({variant_with("x", holds), variant_with("y", holds)}));
     CHECK(gist_of(diff) == "verdict");
@@ -209,7 +313,7 @@ TEST_CASE("the environment differs by facts and by the attributes that both side
     later.driver = "580.95.05";
     later.attributes["cudaDevAttrPageableMemoryAccess"] = 1;
     later.attributes["cudaDevAttrNew"] = 1;
-    CHECK(judge::diff(report_of({}), report_of({}, later), false).environment ==
+    CHECK(diff_runs(report_of({}), report_of({}, later), false).environment ==
           std::vector<Difference>{{"Driver", "550.54.15", "580.95.05"},
                                   {"cudaDevAttrPageableMemoryAccess", "0", "1"}});
 }
@@ -220,27 +324,79 @@ TEST_CASE("runs pair by UUID and then by model")
     const Report b = run_on("b", "T4");
     const Report c = run_on("c", "T4");
     const Report h = run_on("h", "H100");
-    CHECK(pairs_of({a, b}, {b, a}) == "b>b a>a ");
+    CHECK(pairs_of({a, b}, {b, a}) == "a>a b>b ");
     CHECK(pairs_of({a, b}, {a, c}) == "a>a b>c ");
     CHECK(pairs_of({a}, {a, b, h}) == "a>a a>b +h");
+    CHECK(exit_of({a}, {a, b, h}) == 3);
     CHECK(pairs_of({a, b}, {a}) == "a>a -b");
+    CHECK(pairs_of({a, b}, {c}) == "a>c -b");
     CHECK(pairs_of({a}, {h}) == "a>h ");
-    CHECK_THROWS_WITH_AS(pairs_of({a, b}, {c}), doctest::Contains{"ambiguous"}, InputError);
     CHECK_THROWS_WITH_AS(pairs_of({a, b}, {h}), doctest::Contains{"no old run"}, InputError);
 
     Report failed = run_on("", "none");
     CHECK(pairs_of({a, failed}, {a}) == "a>a ");
     failed.complete = false;
-    CHECK_FALSE(is_conclusive(judge::compare(std::vector{a, b}, std::vector{failed}, false)));
+    CHECK(exit_of({a, b}, {failed}) == 3);
 }
 
-TEST_CASE("several runs of one GPU pair only if both sides have the same toolkits")
+TEST_CASE("another node's GPUs of the same model compare cleanly")
+{
+    const auto on = [](const char* host, const char* uuid, const char* gpu = "T4") {
+        Report report = run_on(uuid, gpu);
+        report.environment.host = host;
+        return report;
+    };
+    const std::vector old{on("n1", "a"), on("n1", "b"), on("n2", "c"), on("n3", "h", "H100")};
+    CHECK(exit_of(old, {on("n9", "x")}) == 0);
+    CHECK(pairs_of(old, {on("renamed", "a")}) == "a>a -b-c-h");
+    CHECK(exit_of(old, {on("n2", "c")}) == 1);
+    CHECK(exit_of(old, {on("n2", "c")}, judge::Extent::one_host) == 0);
+    CHECK(exit_of(old, {on("n1", "a")}, judge::Extent::one_host) == 1);
+
+    Report sick = on("n1", "a");
+    sick.results[0] = result_of("a.b", refuted);
+    Report alike = sick;
+    alike.environment = on("n9", "x").environment;
+    CHECK(exit_of({sick, on("n1", "b")}, {alike}) == 1);
+}
+
+TEST_CASE("runs pair by toolkit and driver and a toolkit that was dropped is unchecked")
 {
     const std::vector before{run_on("a", "T4", "12.4"), run_on("a", "T4", "13.0")};
     CHECK(pairs_of(before, {run_on("a", "T4", "13.0", "595"), run_on("a", "T4", "12.4", "595")}) ==
           "a>a a>a ");
     CHECK(pairs_of({before[0]}, before) == "a>a a>a' ");
-    CHECK_THROWS_WITH_AS(pairs_of(before, {before[0]}), doctest::Contains{"ambiguous"}, InputError);
+    Report one = before[0];
+    CHECK(exit_of(before, {one}) == 3);
+    one.options.toolkits = {"12.4"};
+    CHECK(exit_of(before, {one}) == 0);
+
+    const std::vector drivers{run_on("a", "T4", "13.0", "550"), run_on("a", "T4", "13.0", "580"),
+                              run_on("a", "T4", "13.0", "595")};
+    CHECK(judge::compare(drivers, std::vector{run_on("a", "T4", "13.0", "590")}, false)
+              .diffs.at(0)
+              .before.driver == "580");
+}
+
+TEST_CASE("a later run replaces only what it ran and a failure to start that it mends")
+{
+    Report good = report_of({result_of("a.a", holds), result_of("a.b", holds)});
+    good.started = "2027-01-02";
+    Report broken = good;
+    broken.results[1] = result_of("a.b", error, false);
+    Report rerun = report_of({result_of("a.a", holds)});
+    rerun.started = "2027-01-03";
+    rerun.options.patterns = {"a.a"};
+    CHECK(exit_of({good}, {broken, rerun}) == 1);
+    CHECK(exit_of({good}, {good, rerun}) == 0);
+
+    Report failure{.started = "2027-01-01", .environment = {.host = "node", .toolkit = "12.4"}};
+    CHECK(exit_of({good}, {failure, good}) == 0);
+    failure.started = "2027-01-09";
+    CHECK(exit_of({good}, {failure, good}) == 3);
+    failure.started = "2027-01-01";
+    failure.environment.host = "another";
+    CHECK(exit_of({good}, {failure, good}) == 3);
 }
 
 TEST_CASE("a matrix sets apart the claims that differ and says how")

@@ -36,7 +36,8 @@ std::string exit_codes_when(const Condition& when)
     for (const Environment& environment : {t4(), rtx4090(), gh200(), wsl()}) {
         const Result result = judged(claim, {outcome_of(Verdict::refuted)}, environment);
         CHECK(result.outcome.verdict == Verdict::refuted);
-        codes += std::to_string(static_cast<int>(exit_code_of(report_of({result}, environment))));
+        codes += std::to_string(
+            static_cast<int>(exit_code_of(account_of(report_of({result}, environment)))));
     }
     return codes;
 }
@@ -112,17 +113,12 @@ TEST_CASE("runs that disagree are flaky but an inconclusive run contradicts noth
     CHECK_FALSE(judged(claim, {outcome_of(Verdict::error), unsure}).expected);
 }
 
-TEST_CASE("exit code 2 beats 3 and 3 beats 1")
+TEST_CASE("a bound may be another fact of the machine")
 {
-    Report report =
-        report_of({result_of("a.b", Verdict::holds), result_of("a.c", Verdict::error, false)});
-    CHECK(exit_code_of(report) == ExitCode::unexpected);
-    report.complete = false;
-    CHECK(exit_code_of(report) == ExitCode::unusable);
-    CHECK(exit_code_of(report_of({result_of("a.b", Verdict::unsupported)})) == ExitCode::unusable);
-    CHECK(worse_of(ExitCode::unusable, ExitCode::bad_input) == ExitCode::bad_input);
-    CHECK(worse_of(ExitCode::unusable, ExitCode::unexpected) == ExitCode::unusable);
-    CHECK(worse_of(ExitCode::success, ExitCode::unexpected) == ExitCode::unexpected);
+    const std::vector<Condition> newer{{"toolkit", Relation::above, "driver_cuda"}};
+    CHECK_FALSE(first_unmet(newer, {.driver_cuda = "13.0", .toolkit = "13.1"}));
+    CHECK(first_unmet(newer, {.driver_cuda = "13.0", .toolkit = "13.0"}));
+    CHECK(first_unmet(newer, {.toolkit = "13.1"}));
 }
 
 TEST_CASE("each start-up failure has its own cause and a fix")

@@ -93,7 +93,7 @@ TEST_CASE("a setup's folder names GPU and driver and toolkit and stays inside th
     environment.architecture = "..";
     environment.gpu = "../../etc/";
     CHECK(folder_of(environment) == "unknown/etc_driver-580.95.05_cuda-13.0_99999999");
-    CHECK(folder_of({.toolkit = "13.0"}) == "none/no-gpu_cuda-13.0");
+    CHECK(folder_of(Environment{.toolkit = "13.0"}) == "none/no-gpu_cuda-13.0");
 }
 
 TEST_CASE("quantities read as people write them")

@@ -75,9 +75,11 @@ private:
 Diff neutral(Diff diff)
 {
     for (Change& change : diff.changes) {
-        change.finding = false;
+        change.standing = Standing::fine;
+        change.cause.clear();
+        change.symptom = {};
     }
-    diff.complete = false;
+    diff.confirmed = 0;
     diff.problem.reset();
     std::ranges::sort(diff.changes, {},
                       [](const Change& change) { return std::pair{change.kind, change.id}; });
@@ -114,9 +116,9 @@ TEST_CASE("any report equals itself")
     for (unsigned seed = 0; seed < seeds; ++seed) {
         CAPTURE(seed);
         const Report report = Dice{seed}.report();
-        const Diff diff = judge::diff(report, report, true);
+        const Diff diff = judge::diff({&report, &report}, true);
         CHECK(diff.environment.empty());
-        CHECK(std::ranges::none_of(diff.changes, &Change::finding));
+        CHECK(std::ranges::none_of(diff.changes, is_worse));
         CHECK(std::ranges::all_of(diff.changes, [](const Change& change) {
             return change.kind == ChangeKind::not_compared;
         }));
@@ -130,8 +132,8 @@ TEST_CASE("swapping old and new mirrors any diff")
         Dice dice{seed};
         const Report one = dice.report();
         const Report other = dice.report();
-        CHECK(neutral(judge::diff(one, other, true)) ==
-              neutral(mirrored(judge::diff(other, one, true))));
+        CHECK(neutral(judge::diff({&one, &other}, true)) ==
+              neutral(mirrored(judge::diff({&other, &one}, true))));
     }
 }
 

@@ -28,8 +28,10 @@ Report mixed_report()
     Result known = result_of("a.known", Verdict::refuted);
     known.erratum = ErratumStatus::matches;
     known.correction = "True instead.";
+    known.claim.errata = {{.correction = known.correction}};
     Result left_out = result_of("a.left-out", Verdict::not_run);
     left_out.planned = false;
+    left_out.claim.kind = Kind::fault;
     return report_of({result_of("a.fine", Verdict::holds), known, left_out,
                       result_of("a.lacking", Verdict::unsupported),
                       result_of("a.surprise", Verdict::refuted, false),
@@ -58,9 +60,11 @@ TEST_CASE("text stays text in a diff and a matrix too")
 {
     std::vector reports{full_report(hostile), full_report(hostile + std::string{"!"})};
     reports[1].results[0].claim.id = reports[0].results[0].claim.id;
-    Comparison comparison{.diffs = {judge::diff(reports[0], reports[1], true)},
-                          .only_before = {reports[0].environment},
-                          .waivers = {{{.claim = hostile}, WaiverStatus::unused}}};
+    Comparison comparison{
+        .diffs = {judge::diff({reports.data(), &reports[1]}, true)},
+        .only_before = {reports[0].environment},
+        .waivers = {{{.claim = hostile}, WaiverStatus::unused}},
+        .proposals = {{.claim = "a.b", .expires = "2030-01-01", .seen = {"```\n<img>"}}}};
     comparison.diffs[0].changes.at(0).waiver = hostile;
     const Matrix matrix = judge::matrix_of(reports);
     for (const std::string& page : {html::diff_page(comparison), html::matrix_page(matrix)}) {
@@ -71,6 +75,8 @@ TEST_CASE("text stays text in a diff and a matrix too")
         CHECK_LACKS(page, " <img");
         CHECK_HAS(page, R"(\<img)");
     }
+    CHECK_HAS(diff_markdown(comparison), "\n````\n[[waiver]]");
+    CHECK_LACKS(junit(comparison), "<img");
     CHECK_LACKS(diff_summary({}, comparison), "\x1b");
 }
 
@@ -108,6 +114,52 @@ TEST_CASE("every summary leads with what is unexpected")
         CHECK(page.find("a.known") < page.find("a.fine"));
         CHECK_HAS(page, "True instead.");
     }
+}
+
+TEST_CASE("every summary counts causes and leads with the faults")
+{
+    const auto known = [](const char* id, ErratumKind kind, const char* cause) {
+        Result result = result_of(id, Verdict::refuted);
+        result.erratum = ErratumStatus::matches;
+        result.correction = "It is lost. More words.";
+        result.claim.errata = {{.kind = kind, .cause = cause, .correction = result.correction}};
+        return result;
+    };
+    const Report report = report_of({known("a.text", ErratumKind::documentation, ""),
+                                     known("a.shown", ErratumKind::implied, "root"),
+                                     known("z.fault", ErratumKind::fault, "root")});
+    CHECK(summary({}, report).starts_with("Known faults of CUDA (1)\n  z.fault: It is lost.\n"));
+    for (const std::string& page :
+         {summary({}, report), markdown(report), html::report_page(report)}) {
+        CHECK_HAS(page, "3 known refutations, with 2 causes: 1 fault, 1 wrong document.");
+        CHECK(page.find("z.fault") < page.find("a.text"));
+    }
+    CHECK_HAS(markdown(report), "Also a.shown.");
+}
+
+TEST_CASE("JUnit fails each finding against the baseline and names each GPU's cases apart")
+{
+    const Report report =
+        report_of({result_of("a.b", Verdict::refuted), result_of("a.c", Verdict::holds)});
+    pugi::xml_document document;
+    const auto value = [&](const std::string& xml, const char* path) {
+        REQUIRE(document.load_string(xml.c_str()));
+        return pugi::xpath_query{path}.evaluate_string(document);
+    };
+    const Comparison comparison =
+        judge::compare(std::vector{report_of({result_of("a.b", Verdict::holds),
+                                              result_of("a.lost", Verdict::holds)})},
+                       std::vector{report}, false);
+    for (const std::string& xml : {junit(report, account_of(comparison)), junit(comparison)}) {
+        CHECK(value(xml, "concat(//@failures, //@errors)") == "21");
+        CHECK_HAS(value(xml, "//testcase[@name='a.b']/failure/@message"), "holds → refuted");
+        CHECK(value(xml, "count(//testcase[@name='a.lost']/failure)") == "1");
+    }
+    Report neighbour = report;
+    neighbour.environment.gpu_uuid = "GPU-99999999";
+    CHECK(value(junit(report), "//@classname") != value(junit(neighbour), "//@classname"));
+    neighbour.complete = false;
+    CHECK(value(junit(neighbour), "//@errors") == "1");
 }
 
 TEST_CASE("progress is live on a terminal and plain in a log")

@@ -15,21 +15,42 @@ using namespace model;
 using namespace run;
 using Ordinals = std::vector<std::size_t>;
 
-TEST_CASE("devices are chosen by ordinal or UUID prefix and all by default")
+/// "GPU-aa11:0,1": each GPU to test, and those that its workers see.
+std::string targets_for(const std::vector<std::string>& names, const Probe& survey,
+                        const Variables& inherited = {})
 {
-    const std::vector<std::string> gpus{"GPU-aa11", "GPU-aa22", "GPU-bb33"};
-    CHECK(select_devices({}, gpus) == Ordinals{0, 1, 2});
-    CHECK(select_devices({"GPU-b", "0", "2"}, gpus) == Ordinals{0, 2});
-    CHECK_THROWS_WITH(select_devices({"3"}, gpus), doctest::Contains{"3 names no GPU"});
-    CHECK_THROWS_WITH(select_devices({"GPU-aa"}, gpus), doctest::Contains{"several GPUs"});
+    std::string text;
+    for (Target& target : targets_named(names, survey, inherited)) {
+        text += target.uuid + ':' + target.variables["CUDA_VISIBLE_DEVICES"] + ' ';
+    }
+    return text;
 }
 
-TEST_CASE("the GPU under test becomes device 0 and its peers stay visible")
+TEST_CASE("devices are chosen by ordinal or UUID prefix and the others are hidden")
 {
-    constexpr const char* name = "CUDA_VISIBLE_DEVICES";
-    CHECK(variables_to_put_first(0, 3, {}).empty());
-    CHECK(variables_to_put_first(1, 3, {}).at(name) == "1,2,0");
-    CHECK(variables_to_put_first(1, 2, {{name, "5,GPU-bb,-1,7"}}).at(name) == "GPU-bb,5");
+    const Probe three{.gpu_uuids = {"GPU-aa11", "GPU-aa22", "GPU-bb33"}, .peers = {{}, {}, {}}};
+    CHECK(targets_for({}, three) == "GPU-aa11: GPU-aa22:1,2,0 GPU-bb33:2,0,1 ");
+    CHECK(targets_for({"GPU-b", "0", "2"}, three) == "GPU-aa11:0,2 GPU-bb33:2,0 ");
+    CHECK(targets_for({"1"}, three, {{"CUDA_VISIBLE_DEVICES", "5,GPU-aa2,6,-1,7"}}) ==
+          "GPU-aa22:GPU-aa2 ");
+    CHECK_THROWS_WITH(targets_for({"3"}, three), doctest::Contains{"3 names no GPU"});
+    CHECK_THROWS_WITH(targets_for({"GPU-aa"}, three), doctest::Contains{"several GPUs"});
+}
+
+TEST_CASE("on two sockets every GPU gets a peer as its second")
+{
+    const Probe node{.gpu_uuids = {"a", "b", "c", "d"}, .peers = {{1}, {0}, {3}, {2}}};
+    CHECK(targets_for({}, node) == "a: b:1,0,2,3 c:2,3,0,1 d:3,2,0,1 ");
+}
+
+TEST_CASE("a MIG instance is chosen by its name unless the user has hidden it")
+{
+    const Probe first{.gpu_uuids = {"MIG-aa11"}, .peers = {{}}};
+    CHECK(targets_for({"MIG-aa"}, first) == "MIG-aa11: ");
+    CHECK(targets_for({"MIG-bb22"}, first) == "MIG-bb22:MIG-bb22 ");
+    CHECK_THROWS_WITH(targets_for({"MIG-bb22"}, first, {{"CUDA_VISIBLE_DEVICES", "MIG-aa11"}}),
+                      doctest::Contains{"names no GPU"});
+    CHECK(folder_of(Environment{.gpu = "H100", .gpu_uuid = "MIG-aa11"}).ends_with("_aa11"));
 }
 
 TEST_CASE("a seed gives one fixed permutation")

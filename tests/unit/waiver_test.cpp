@@ -65,6 +65,38 @@ TEST_CASE("a waiver withdraws a finding in the scope of the new run")
     CHECK(comparison.waivers.at(0).status == WaiverStatus::used);
 }
 
+TEST_CASE("a waiver excuses only what it names")
+{
+    const auto excuses = [](const std::string& text, const Result& result) {
+        Comparison comparison =
+            judge::compare(std::vector{report_of({result_of("a.b", Verdict::holds)})},
+                           std::vector{report_of({result})}, false);
+        judge::Waivers{parse_waivers(text), last_day}.excuse(comparison);
+        CHECK(comparison.proposals.size() == findings_in(comparison));
+        if (comparison.proposals.empty()) {
+            return true;
+        }
+        judge::Waivers{parse_waivers(to_toml(comparison.proposals[0])), last_day}.excuse(
+            comparison);
+        CHECK(findings_in(comparison) == 0);
+        return false;
+    };
+    const Result refuted = result_of("a.b", Verdict::refuted, false);
+    Result crashed = result_of("a.b", Verdict::error, false);
+    crashed.outcome.reason = "the worker ended with SIGSEGV [\"*\"]";
+    const std::string star = "[[waiver]]\nclaim = '*'\nreason = 'r'\nexpires = 2999-01-01\n";
+
+    CHECK(excuses(plain_waiver, refuted));
+    CHECK_FALSE(excuses(plain_waiver, crashed));
+    CHECK_FALSE(excuses(star, refuted));
+    CHECK_FALSE(excuses(star, crashed));
+    CHECK(excuses(plain_waiver + "seen = '*SIGSEGV*'", crashed));
+    CHECK(excuses(plain_waiver + "seen = ['other', 'seen']", refuted));
+    CHECK_FALSE(excuses(plain_waiver + "seen = 'other'", refuted));
+    CHECK(excuses(plain_waiver + "hosts = ['no*']", refuted));
+    CHECK_FALSE(excuses(plain_waiver + "hosts = ['gpu7']", refuted));
+}
+
 TEST_CASE("waivers read alike with a byte-order mark or CRLF or indentation")
 {
     CHECK(parse_waivers("\xef\xbb\xbf[[waiver]]\r\n\tclaim='a.*'\r\n  reason = "

@@ -1,9 +1,12 @@
 #include "render/html/diff_page.hpp"
 
+#include "render/account_words.hpp"
 #include "render/diff_words.hpp"
 #include "render/html/page.hpp"
+#include "render/waiver_words.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace cuconform::render::html {
 namespace {
@@ -23,17 +26,16 @@ void add_differences(const Element& parent, const std::vector<Difference>& diffe
 
 void add_group(const Element& section, const ChangeGroup& group)
 {
-    const auto digest = digest_of(group);
-    for (const auto& [gist, ids] : digest) {
+    for (const auto& [gist, ids] : group.ids_by_gist) {
         const Element fold = section.add("details");
         fold.add("summary", gist);
-        fold.add("p").add("code", ids);
+        fold.add("p").add("code", fmt::format("{}", fmt::join(ids, ", ")));
     }
-    for (const Change& change : digest.empty() ? group.changes : std::span<const Change>{}) {
+    for (const Change& change : group.changes) {
         const Element block = section.add("div.change");
         const Element title = block.add("p");
         title.add("strong").add("code", change.id);
-        title.add(change.finding ? "span.finding" : "span.faint", " " + marks_of(change));
+        title.add(is_worse(change) ? "span.finding" : "span.faint", " " + marks_of(change));
         block.add("p", change.statement);
         add_differences(block, change.details);
     }
@@ -69,9 +71,17 @@ std::string diff_page(const Comparison& comparison)
     for (const std::string& note : notes_on(comparison)) {
         answer.add("p", note);
     }
+    if (const std::string left_out = left_out_sentence(account_of(comparison)); !left_out.empty()) {
+        answer.add("p", left_out);
+    }
     std::size_t number = 0;
     for (const Diff& diff : comparison.diffs) {
         add_diff(page.main(), diff, ++number);
+    }
+    if (!comparison.proposals.empty()) {
+        add_section(page.main(), "waivers", proposals_title)
+            .add("pre.code", waivers_to_paste(comparison.proposals))
+            .set("tabindex", "0");
     }
     return page.finish();
 }

@@ -13,7 +13,7 @@ using namespace model;
 
 std::string page_of(const Report& report)
 {
-    return folder_of(report.environment) + "/report.html";
+    return folder_of(report) + (report.is_baseline ? "/baseline.json" : "/report.html");
 }
 
 void add_rows(const Element& main, std::string_view id, std::string_view title,
@@ -35,7 +35,10 @@ void add_rows(const Element& main, std::string_view id, std::string_view title,
             const Cell& cell = row.cells[column];
             const Element box = line.add("td");
             const std::string link = page_of(matrix.reports[column]) + "#" + row.claim->id;
-            add_badge(cell.result != nullptr ? box.add("a").set("href", link) : box, label(cell));
+            add_badge(cell.result != nullptr && !matrix.reports[column].is_baseline
+                          ? box.add("a").set("href", link)
+                          : box,
+                      label(cell));
             if (cell.result != nullptr && !cell.result->expected) {
                 box.add("p.finding", "unexpected");
             }

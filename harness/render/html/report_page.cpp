@@ -1,6 +1,7 @@
 #include "render/html/report_page.hpp"
 
 #include "model/quantities.hpp"
+#include "render/cause_words.hpp"
 #include "render/html/claim_list.hpp"
 #include "render/html/page.hpp"
 #include "render/html/plots.hpp"
@@ -20,8 +21,8 @@ void add_answer(const Element& main, const Report& report)
     answer.add("p.headline", headline(report));
     answer.add("p", fmt::format("{}. Ran for {}, from {}.", counts(Tally{report.results}),
                                 format_seconds(report.seconds), report.started));
-    if (report.problem) {
-        answer.add("p", fmt::format("Cause: {}. {}", report.problem->cause, report.problem->fix));
+    for (const std::string& note : notes_on(report)) {
+        answer.add("p", note);
     }
 }
 
@@ -46,6 +47,24 @@ void add_findings(const Element& main, std::string_view id, std::string_view tit
         item.add("p.instead", is_explained
                                   ? result->correction
                                   : fmt::format("{}: {}", label(*result), result->outcome.reason));
+    }
+}
+
+void add_causes(const Element& main, const CauseGroup& group)
+{
+    const Element list = add_section(main, group.kind ? name_of(*group.kind) : "refuted",
+                                     fmt::format("{} ({})", group.title, group.causes.size()))
+                             .add("ul.findings");
+    for (const Cause& cause : group.causes) {
+        const Result& result = *cause.results.front();
+        const Element item = list.add("li");
+        const Element said = item.add("div");
+        said.add("a").set("href", "#" + result.claim.id).add("code", result.claim.id);
+        said.add("p", result.claim.statement);
+        if (cause.results.size() > 1) {
+            said.add("p.faint", others_with(cause));
+        }
+        item.add("p.instead", result.correction);
     }
 }
 
@@ -115,9 +134,12 @@ std::string report_page(const Report& report, const Proof* proof)
     const Element contents = main.add("nav").set("aria-label", "Sections");
     add_findings(main, "unexpected", "Unexpected", results_where(report, is_unexpected));
     add_findings(main, "waived", "Waived", results_where(report, is_waived));
+    for (const CauseGroup& group : cause_groups_of(report)) {
+        add_causes(main, group);
+    }
+    add_findings(main, "measured", "Measured otherwise here",
+                 results_where(report, is_other_refutation));
     add_scores(main, report);
-    add_findings(main, "departures", departures_title, results_where(report, is_departure));
-    add_findings(main, "refuted", "Refuted", results_where(report, is_other_refutation));
     add_findings(main, "despite", "Holds despite its erratum",
                  results_where(report, holds_despite_erratum));
     add_findings(main, "undecided", "Undecided", results_where(report, is_undecided));

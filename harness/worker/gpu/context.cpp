@@ -4,6 +4,8 @@
 #include "kit/gpu/device.hpp"
 #include "kit/measure.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 
@@ -27,7 +29,7 @@ std::string leftover_error()
     return "";
 }
 
-std::chrono::duration<double> time_of_an_empty_kernel()
+std::string other_work_on_gpu()
 {
     const kit::detail::OwnCalls own;
     std::array<double, 5> seconds{};
@@ -38,7 +40,11 @@ std::chrono::duration<double> time_of_an_empty_kernel()
         });
     }
     std::ranges::sort(seconds);
-    return std::chrono::duration<double>{cudaGetLastError() == cudaSuccess ? seconds[2] : 0};
+    // About 10 µs on an idle GPU, and a rival's turn is 1 ms or more.
+    const double milliseconds = cudaGetLastError() == cudaSuccess ? seconds[2] * 1e3 : 0;
+    return milliseconds > 0.5
+               ? fmt::format("the GPU is busy, and an empty kernel took {:.1f} ms", milliseconds)
+               : "";
 }
 
 } // namespace cuconform::worker

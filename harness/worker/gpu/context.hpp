@@ -1,6 +1,5 @@
 #pragma once
 
-#include <chrono>
 #include <string>
 
 namespace cuconform::worker {
@@ -11,7 +10,7 @@ void open_context();
 /// Waits for the device, and describes any error that a claim left behind. Empty if none.
 std::string leftover_error();
 
-/// From its launch until the host sees it end: the median of five. Zero if no kernel can run.
-std::chrono::duration<double> time_of_an_empty_kernel();
+/// Times empty kernels, and says so if they had to wait their turn. Empty if not.
+std::string other_work_on_gpu();
 
 } // namespace cuconform::worker

@@ -5,6 +5,7 @@
 #include "kit/gpu/device.hpp"
 #include "kit/gpu/handles.hpp"
 #include "worker/build_facts.hpp"
+#include "worker/gpu/context.hpp"
 #include "worker/gpu/driver_facts.hpp"
 
 #include <fmt/format.h>
@@ -23,11 +24,13 @@ bool succeeds(cudaError_t result, const char* call, Probe& probe)
     return !probe.failure;
 }
 
-std::string uuid_name(const cudaUUID_t& uuid)
+/// As `nvidia-smi -L` has it.
+std::string uuid_name(const cudaDeviceProp& gpu)
 {
-    std::string name = "GPU";
+    const bool is_instance = std::string_view{gpu.name}.find(" MIG ") != std::string_view::npos;
+    std::string name = is_instance ? "MIG" : "GPU";
     std::size_t position = 0;
-    for (const char byte : uuid.bytes) {
+    for (const char byte : gpu.uuid.bytes) {
         const bool starts_group =
             position == 0 || (position >= 4 && position <= 10 && position % 2 == 0);
         name += fmt::format("{}{:02x}", starts_group ? "-" : "", static_cast<unsigned char>(byte));
@@ -44,7 +47,7 @@ void describe_first_gpu(Probe& probe)
     }
     model::Environment& environment = probe.environment;
     environment.gpu = properties.name;
-    environment.gpu_uuid = uuid_name(properties.uuid);
+    environment.gpu_uuid = uuid_name(properties);
     environment.architecture = fmt::format("sm_{}{}", properties.major, properties.minor);
     environment.pcie_link = pcie_link(fmt::format("{:04x}:{:02x}:{:02x}.0", properties.pciDomainID,
                                                   properties.pciBusID, properties.pciDeviceID));
@@ -54,6 +57,20 @@ void describe_first_gpu(Probe& probe)
             environment.attributes[name] = value;
         }
     }
+}
+
+std::vector<std::size_t> peers_of(int ordinal, int count)
+{
+    std::vector<std::size_t> peers;
+    for (int other = 0; other < count; ++other) {
+        int can_access = 0;
+        if (other != ordinal &&
+            kit::cleared(cudaDeviceCanAccessPeer(&can_access, ordinal, other)) == cudaSuccess &&
+            can_access != 0) {
+            peers.push_back(static_cast<std::size_t>(other));
+        }
+    }
+    return peers;
 }
 
 void try_a_kernel(Probe& probe)
@@ -85,7 +102,8 @@ Probe survey()
     for (int ordinal = 0; ordinal < count && !probe.failure; ++ordinal) {
         cudaDeviceProp properties{};
         succeeds(cudaGetDeviceProperties(&properties, ordinal), "cudaGetDeviceProperties", probe);
-        probe.gpu_uuids.push_back(uuid_name(properties.uuid));
+        probe.gpu_uuids.push_back(uuid_name(properties));
+        probe.peers.push_back(peers_of(ordinal, count));
     }
     probe.environment.gpu_count = static_cast<int>(probe.gpu_uuids.size());
     return probe;
@@ -97,6 +115,12 @@ Probe probe()
     describe_first_gpu(probe);
     if (!probe.failure) {
         try_a_kernel(probe);
+    }
+    std::size_t free = 0;
+    std::size_t total = 0;
+    if (!probe.failure && succeeds(cudaMemGetInfo(&free, &total), "cudaMemGetInfo", probe)) {
+        probe.free_bytes = free;
+        probe.contention = other_work_on_gpu();
     }
     return probe;
 }

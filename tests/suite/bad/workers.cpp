@@ -132,3 +132,18 @@ FIXTURE("bad.sends-sigterm")
 {
     interrupt_supervisor(SIGTERM);
 }
+
+FIXTURE("bad.unsure")
+{
+    inconclusive("the host was held up");
+}
+
+FIXTURE("bad.unsure-once")
+{
+    const bool ran_before = std::filesystem::exists(scratch_file("ran"));
+    std::ofstream{scratch_file("ran")} << "yes";
+    if (!ran_before) {
+        inconclusive("the host was held up");
+    }
+    CHECK(ran_before);
+}

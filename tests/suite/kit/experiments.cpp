@@ -121,3 +121,8 @@ CLAIM("kit.hides-folders", .says = "A fixture.", .sources = {observed("the harne
         compile("#line 7 \"/home/someone/a.cpp\"\n#error no", {"-c"}, "b.cpp");
     CHECK(find_in(failed.messages, R"(\S*a\.cpp:7)") == "a.cpp:7");
 }
+
+FIXTURE("kit.runs-undisturbed")
+{
+    CHECK(std::getenv("CUDA_LAUNCH_BLOCKING") == nullptr);
+}

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "model/report.hpp"
+
+namespace cuconform::model {
+
+/// One root of known refutations. It points into a report, which must outlive it.
+struct Cause {
+    std::optional<ErratumKind> kind{};    ///< the gravest of its errata's
+    std::vector<const Result*> results{}; ///< one of that kind comes first
+};
+
+/// The erratum that foretold this refutation; null if none did.
+const Erratum* erratum_of(const Result& result);
+
+/// The causes of the refutations that errata foretold: faults first, and those of no kind last.
+std::vector<Cause> causes_of(const Report& report);
+
+} // namespace cuconform::model
