@@ -4,6 +4,7 @@
 #include "cli/fleet_files.hpp"
 #include "cli/report_files.hpp"
 #include "fleet/campaign.hpp"
+#include "judge/fleet_facts.hpp"
 #include "model/json.hpp"
 #include "render/fleet_text.hpp"
 #include "render/html/fleet_page.hpp"
@@ -22,10 +23,26 @@ namespace {
 namespace fs = std::filesystem;
 using model::InputError;
 
+judge::Waivers fleet_waivers(const Arguments& arguments)
+{
+    using judge::merging::FleetFact;
+    judge::Waivers waivers = chosen_waivers(arguments, {});
+    for (const auto& [waiver, status] : waivers.uses()) {
+        if (!waiver.fact.empty() && !model::from_name<FleetFact>(waiver.fact)) {
+            throw InputError{fmt::format(
+                "cannot read the waivers {}: line {}: there is no fact '{}'; a fleet has {}",
+                arguments.waivers.value_or(""), waiver.line, waiver.fact,
+                fmt::join(names_of(FleetFact{}), ", "))};
+        }
+    }
+    return waivers;
+}
+
 ExitCode publish_fleet(const Arguments& arguments, const fs::path& folder,
                        const std::optional<fs::path>& out)
 {
-    const model::Fleet fleet = read_fleet(folder, arguments.options.strict_timings);
+    const model::Fleet fleet =
+        read_fleet(folder, arguments.options.strict_timings, fleet_waivers(arguments));
     const Console console = console_for(arguments);
     *console.stream << render::fleet_summary(console.style, fleet);
     if (arguments.json) {
@@ -39,7 +56,8 @@ ExitCode publish_fleet(const Arguments& arguments, const fs::path& folder,
         write_output(*out / "fleet.html", render::html::fleet_page(fleet));
         *console.stream << "Fleet: " << render::one_line((*out / "fleet.html").string()) << '\n';
     }
-    return judge::exit_code_of(fleet);
+    return count_gaps(fleet, model::GapKind::broken) > 0 ? ExitCode::bad_input
+                                                         : judge::exit_code_of(account_of(fleet));
 }
 
 /// An archive is unpacked once, where the nodes can see it.
@@ -90,7 +108,7 @@ fleet::Words node_command(const Arguments& arguments, const fs::path& program)
     if (constexpr std::string_view name = "cuconform: "; listed.err.starts_with(name)) {
         throw InputError{std::string{trimmed(listed.err).substr(name.size())}};
     }
-    chosen_waivers(arguments, {});
+    fleet_waivers(arguments);
 
     fleet::Words command{program, "run", "--out=.", fmt::format("--timeout={}", options.timeout)};
     command.insert(command.end(), choice.begin(), choice.end());

@@ -40,7 +40,7 @@ model::Roster read_roster(const fs::path& file)
     return read_input(file, "the list of nodes", model::parse_roster);
 }
 
-model::Fleet read_fleet(const fs::path& folder, bool strict_timings)
+model::Fleet read_fleet(const fs::path& folder, bool strict_timings, judge::Waivers waivers)
 {
     const std::vector<fs::path> reports = files_below(folder, "report.json");
     const std::vector<fs::path> rosters = files_below(folder, roster_name);
@@ -55,21 +55,21 @@ model::Fleet read_fleet(const fs::path& folder, bool strict_timings)
             gaps.push_back({model::GapKind::broken, file, error.what()});
         }
     }
-    judge::Census census{strict_timings};
+    judge::Census census{strict_timings, std::move(waivers)};
     std::mutex counting;
     constexpr unsigned most_readers = 8; // each holds a whole report
-    os::in_parallel(
-        reports.size(), std::min(os::usable_cores(), most_readers), [&](std::size_t at) {
-            try {
-                const model::Report report = model::parse_report(read_text(reports[at]));
-                const std::scoped_lock lock{counting};
-                census.add(report, reports[at]);
-            } catch (const model::InputError& error) {
-                const std::scoped_lock lock{counting};
-                gaps.push_back({model::GapKind::broken, reports[at], error.what()});
-            }
-        });
-    return census.fleet(std::move(gaps));
+    os::in_parallel(reports.size(), std::min(os::usable_cores(), most_readers),
+                    [&](std::size_t at) {
+                        try {
+                            model::Report report = model::parse_report(read_text(reports[at]));
+                            const std::scoped_lock lock{counting};
+                            census.add(report, reports[at]);
+                        } catch (const model::InputError& error) {
+                            const std::scoped_lock lock{counting};
+                            gaps.push_back({model::GapKind::broken, reports[at], error.what()});
+                        }
+                    });
+    return std::move(census).fleet(std::move(gaps));
 }
 
 } // namespace cuconform::cli

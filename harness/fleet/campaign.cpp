@@ -34,7 +34,11 @@ void set_aside_reports(const fs::path& folder)
     std::ranges::copy_if(fs::recursive_directory_iterator{folder}, std::back_inserter(reports),
                          [](const fs::path& file) { return file.filename() == "report.json"; });
     for (const fs::path& report : reports) {
-        fs::rename(report, report.parent_path() / "earlier-report.json");
+        fs::path aside = report.parent_path() / "earlier-report.json";
+        for (int number = 2; fs::exists(aside); ++number) {
+            aside.replace_filename(fmt::format("earlier-report.{}.json", number));
+        }
+        fs::rename(report, aside);
     }
 }
 

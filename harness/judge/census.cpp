@@ -1,56 +1,75 @@
 #include "judge/census.hpp"
 
-#include "judge/outliers.hpp"
-#include "model/tally.hpp"
-
-#include <fmt/format.h>
+#include "judge/fleet_claims.hpp"
+#include "judge/fleet_coverage.hpp"
+#include "judge/fleet_facts.hpp"
+#include "judge/fleet_reruns.hpp"
+#include "judge/fleet_speeds.hpp"
 
 #include <algorithm>
 
-namespace cuconform::judge {
+namespace cuconform::judge::merging {
 namespace {
 
 using namespace model;
 
-/// Two refutations differ if they fail in different ways.
-std::string answer_of(const Result& result)
+void apply_rules(const Peers& all, Ledger& ledger)
 {
-    std::string answer = label(result);
-    if (result.outcome.verdict == Verdict::refuted && result.claim.kind != Kind::measured &&
-        result.erratum != ErratumStatus::matches) {
-        for (const Failure& failure : failures_of(result.outcome)) {
-            answer += "; " + to_string(failure);
+    for (const std::string_view fact : names_of(FleetFact{})) {
+        for (const Entry* entry : all) {
+            ledger.meet(*entry, {.fact = std::string{fact}});
         }
     }
-    return answer;
+    compare_origins(all, ledger);
+    check_coverage(all, ledger);
+    for (const auto& [gpu, of_model] : split_by(all, &Member::gpu)) {
+        if (gpu != none) {
+            compare_facts(of_model, ledger);
+            compare_speeds(of_model, ledger);
+        }
+        for (const auto& [toolkit, peers] : split_by(of_model, &Member::toolkit)) {
+            compare_claims(peers, ledger);
+        }
+    }
 }
 
-std::string problem_of(const Report& report)
+Standing standing_among_peers(const Entry& entry)
 {
-    if (report.problem) {
-        return report.problem->cause;
+    if (!entry.digest.problem.empty()) {
+        return Standing::incomplete;
     }
-    if (!report.complete) {
-        return "the run did not finish";
+    if (!entry.deviations.empty()) {
+        return Standing::worse;
     }
-    return Tally{report.results}.decided() == 0 ? "no claim was decided" : "";
+    if (entry.is_in_doubt) {
+        return Standing::unchecked;
+    }
+    return entry.has_waiver ? Standing::left_out : Standing::fine;
 }
 
-std::vector<Setup> setups_of(const std::vector<const Census::Entry*>& entries,
-                             const Deviations& deviations)
+std::vector<std::string> claims_in(const Answers& answers, AnswerState state)
 {
-    std::map<std::array<std::string, 3>, std::map<const Census::Conduct*, Behaviour>> groups;
-    for (const Census::Entry* entry : entries) {
-        const Member& member = entry->member;
-        Behaviour& behaviour = groups[{member.gpu, member.driver, member.toolkit}][entry->conduct];
+    std::vector<std::string> ids;
+    for (const Answer* answer : answers) {
+        if (answer->state == state) {
+            ids.push_back(answer->claim);
+        }
+    }
+    return ids;
+}
+
+std::vector<Setup> setups_of(const std::vector<Entry>& entries)
+{
+    using Behaviours = std::map<std::pair<const Answers*, Standing>, Behaviour>;
+    std::map<std::array<std::string, 3>, Behaviours> groups;
+    for (const Entry& entry : entries) {
+        const Member& member = entry.digest.member;
+        const Standing standing = standing_among_peers(entry);
+        Behaviour& behaviour =
+            groups[{member.gpu, member.driver, member.toolkit}][{entry.digest.answers, standing}];
         if (behaviour.gpus++ == 0) {
-            const auto own = deviations.find(entry);
-            behaviour.unexpected = entry->conduct->unexpected;
-            behaviour.is_usual = own == deviations.end() ||
-                                 std::ranges::none_of(own->second, [](const Deviation& one) {
-                                     return one.kind == DeviationKind::verdict ||
-                                            one.kind == DeviationKind::observation;
-                                 });
+            behaviour.unexpected = claims_in(*entry.digest.answers, AnswerState::unexpected);
+            behaviour.standing = standing;
         }
         if (behaviour.hosts.empty() || behaviour.hosts.back() != member.host) {
             behaviour.hosts.push_back(member.host);
@@ -64,96 +83,79 @@ std::vector<Setup> setups_of(const std::vector<const Census::Entry*>& entries,
             setup.behaviours.push_back(std::move(behaviour));
         }
         std::ranges::sort(setup.behaviours, [](const Behaviour& left, const Behaviour& right) {
-            return std::tie(right.gpus, left.hosts, left.unexpected, right.is_usual) <
-                   std::tie(left.gpus, right.hosts, right.unexpected, left.is_usual);
+            return std::tie(right.gpus, left.hosts, left.unexpected, left.standing) <
+                   std::tie(left.gpus, right.hosts, right.unexpected, right.standing);
         });
     }
     std::ranges::stable_sort(setups, std::greater{}, &Setup::gpus);
     return setups;
 }
 
+std::vector<std::string> claims_answered_by(const std::vector<Entry>& entries)
+{
+    std::set<const Answers*> conducts;
+    std::set<std::string> ids;
+    for (const Entry& entry : entries) {
+        if (conducts.insert(entry.digest.answers).second) {
+            std::ranges::move(claims_in(*entry.digest.answers, AnswerState::firm),
+                              std::inserter(ids, ids.end()));
+        }
+    }
+    return {ids.begin(), ids.end()};
+}
+
+void enter_in(Fleet& fleet, Entry& entry)
+{
+    const Digest& digest = entry.digest;
+    const bool has_failure =
+        std::ranges::count(*digest.answers, AnswerState::unexpected, &Answer::state) > 0;
+    fleet.unexpected += has_failure ? 1U : 0U;
+    if (!has_failure && standing_among_peers(entry) <= Standing::fine) {
+        fleet.sound.push_back(digest.member);
+    }
+    if (!digest.problem.empty()) {
+        fleet.gaps.push_back({GapKind::incomplete, to_string(digest.member), digest.problem});
+    }
+    if (!entry.deviations.empty()) {
+        std::ranges::sort(entry.deviations, {}, [](const Deviation& one) {
+            return std::tie(one.kind, one.claim, one.name);
+        });
+        fleet.outliers.push_back({digest.member, std::move(entry.deviations)});
+    }
+}
+
 } // namespace
+} // namespace cuconform::judge::merging
 
-Census::Entry Census::entry_of(const Report& report, const std::string& file)
+namespace cuconform::judge {
+
+void Census::add(model::Report& report, const std::string& file)
 {
-    const Environment& where = report.environment;
-    Entry entry{
-        .member = {where.host, where.gpu, where.gpu_uuid, where.driver, where.toolkit, file},
-        .started = report.started,
-        .problem = problem_of(report)};
-    Conduct conduct;
-    for (const Result& result : report.results) {
-        const auto question = [&](DeviationKind kind, const std::string& name) {
-            return &*questions_.insert({kind, result.claim.id, name}).first;
-        };
-        const auto answer = [&](const std::string& text) { return &*answers_.insert(text).first; };
-        const Verdict verdict = result.outcome.verdict;
-        if (!result.expected) {
-            conduct.unexpected.push_back(result.claim.id);
-        }
-        if (verdict == Verdict::not_run || !result.waiver.empty()) {
-            continue;
-        }
-        const bool is_a_timing = result.claim.kind == Kind::measured && !strict_timings_ &&
-                                 (is_decided(verdict) || verdict == Verdict::inconclusive);
-        conduct.answers.emplace_back(question(DeviationKind::verdict, ""),
-                                     answer(is_a_timing ? "measured" : answer_of(result)));
-        for (const auto& [name, value] : result.outcome.observations) {
-            conduct.answers.emplace_back(question(DeviationKind::observation, name), answer(value));
-        }
-        for (const Measurement& measurement : result.outcome.measurements) {
-            if (measurement.unit == "GB/s") {
-                entry.bandwidths.emplace_back(question(DeviationKind::bandwidth, measurement.name),
-                                              measurement.value);
-            }
-        }
-    }
-    std::ranges::sort(conduct.answers);
-    std::ranges::sort(conduct.unexpected);
-    entry.conduct = &*conducts_.insert(std::move(conduct)).first;
-    return entry;
+    waivers_.excuse(report);
+    runs_.push_back(merging::digest_of(report, file, strict_timings_, pool_));
 }
 
-void Census::add(const Report& report, const std::string& file)
+model::Fleet Census::fleet(std::vector<model::Gap> gaps) &&
 {
-    Entry entry = entry_of(report, file);
-    const auto [known, is_new] = entries_.try_emplace(
-        {entry.member.host, entry.member.gpu_uuid, entry.member.toolkit}, entry);
-    if (is_new) {
-        return;
-    }
-    Entry& kept = known->second;
-    if (std::tie(kept.started, entry.member.report) < std::tie(entry.started, kept.member.report)) {
-        std::swap(kept, entry);
-    }
-    duplicates_.push_back({GapKind::duplicate, entry.member.report,
-                           fmt::format("{} is of the same GPU and toolkit on {}, and no older",
-                                       kept.member.report, kept.member.host)});
-}
+    std::vector<merging::Entry> entries = merging::entries_from(runs_, pool_, gaps);
+    merging::Peers all;
+    std::ranges::transform(entries, std::back_inserter(all),
+                           [](merging::Entry& entry) { return &entry; });
+    merging::Ledger ledger{std::move(waivers_)};
+    merging::apply_rules(all, ledger);
 
-Fleet Census::fleet(std::vector<Gap> gaps) const
-{
-    Fleet fleet{.reports = entries_.size(), .gaps = std::move(gaps)};
-    std::vector<const Entry*> entries;
-    std::set<std::string_view> hosts;
-    for (const auto& [key, entry] : entries_) {
-        entries.push_back(&entry);
-        hosts.insert(entry.member.host);
-        fleet.unexpected += entry.conduct->unexpected.empty() ? 0U : 1U;
-        if (!entry.problem.empty()) {
-            fleet.gaps.push_back({GapKind::incomplete, to_string(entry.member), entry.problem});
-        }
+    model::Fleet fleet{.reports = entries.size(),
+                       .hosts = merging::split_by(all, &model::Member::host).size(),
+                       .gaps = std::move(gaps),
+                       .setups = merging::setups_of(entries),
+                       .claims = merging::claims_answered_by(entries)};
+    for (merging::Entry& entry : entries) {
+        merging::enter_in(fleet, entry);
     }
-    fleet.hosts = hosts.size();
-    Deviations deviations = deviations_among(entries);
-    fleet.setups = setups_of(entries, deviations);
-    for (const Entry* entry : entries) {
-        if (const auto own = deviations.find(entry); own != deviations.end()) {
-            fleet.outliers.push_back({entry->member, std::move(own->second)});
-        }
-    }
-    fleet.gaps.insert(fleet.gaps.end(), duplicates_.begin(), duplicates_.end());
-    std::ranges::sort(fleet.gaps, {}, [](const Gap& gap) { return std::tie(gap.kind, gap.name); });
+    ledger.write_to(fleet);
+    std::ranges::sort(fleet.gaps, {}, [](const model::Gap& gap) {
+        return std::tie(gap.kind, gap.name, gap.reason);
+    });
     return fleet;
 }
 

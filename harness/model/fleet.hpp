@@ -1,6 +1,8 @@
 #pragma once
 
+#include "model/account.hpp"
 #include "model/report.hpp"
+#include "model/waiver.hpp"
 
 // Many GPUs' reports as one result.
 namespace cuconform::model {
@@ -37,17 +39,27 @@ struct Member {
     std::string report{};
 };
 
-enum class DeviationKind : std::uint8_t { driver, verdict, observation, bandwidth };
+enum class DeviationKind : std::uint8_t {
+    driver,
+    fact,
+    verdict,
+    variant,
+    observation,
+    measurement, ///< a bandwidth that was not measured
+    time,
+    bandwidth,
+};
 
 constexpr auto names_of(DeviationKind /*tag*/)
 {
-    return std::to_array<std::string_view>({"driver", "verdict", "observation", "bandwidth"});
+    return std::to_array<std::string_view>({"driver", "fact", "verdict", "variant", "observation",
+                                            "measurement", "time", "bandwidth"});
 }
 
 struct Deviation {
     DeviationKind kind{};
     std::string claim{};
-    std::string name{}; ///< of the observation or measurement
+    std::string name{}; ///< of the fact, variant, observation or measurement
     std::string value{};
     std::string usual{}; ///< among its peers
     std::size_t peers{}; ///< that have the usual value, or that gave the median
@@ -58,12 +70,12 @@ struct Outlier {
     std::vector<Deviation> deviations{};
 };
 
-/// Members with the same verdicts and observations.
+/// Members with the same verdicts and observations, that compare alike with their peers.
 struct Behaviour {
     std::size_t gpus{};
     std::vector<std::string> hosts{};
     std::vector<std::string> unexpected{}; ///< claim ids
-    bool is_usual{};
+    Standing standing{}; ///< beside their peers; `left_out` if a waiver excuses a difference
 };
 
 struct Setup {
@@ -88,18 +100,38 @@ struct Gap {
     std::string reason{};
 };
 
+/// Things of one kind that have no evidence, for one cause.
+struct Omission {
+    Standing standing{}; ///< `unchecked` or `left_out`
+    std::string kind{};  ///< as an Item's
+    std::string cause{};
+    std::vector<std::string> names{};
+    std::vector<std::string> hosts{}; ///< on each, at least one of the names
+};
+
 struct Fleet {
     std::size_t reports{};
     std::size_t hosts{};
     std::size_t unexpected{}; ///< reports with an unexpected result
     std::vector<Outlier> outliers{};
     std::vector<Gap> gaps{};
+    std::vector<Omission> omissions{};
     std::vector<Setup> setups{};
+    std::vector<Member> sound{};       ///< checked, with no finding and nothing in doubt
+    std::vector<std::string> claims{}; ///< that some member answered as expected
+    std::vector<WaiverUse> waivers{};
+    std::vector<Waiver> proposals{}; ///< would excuse the findings, and what is unchecked
 };
 
 /// "gpu017 GPU-1a2b…"
 std::string to_string(const Member& member);
 
 std::size_t count_gaps(const Fleet& fleet, GapKind kind);
+
+/// Whether it is a slow time or bandwidth, whose value differs from run to run.
+bool is_slowness(const Deviation& deviation);
+
+/// Each node, GPU, toolkit and claim. One that is amiss anywhere is not also listed as fine.
+Account account_of(const Fleet& fleet);
 
 } // namespace cuconform::model

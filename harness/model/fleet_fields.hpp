@@ -3,6 +3,8 @@
 #include "model/fields.hpp"
 #include "model/fleet.hpp"
 
+#include <algorithm>
+
 // The JSON form of a fleet. The rules of fields.hpp hold here too.
 namespace cuconform::model {
 
@@ -51,7 +53,8 @@ void fields(auto& io, Is<Behaviour> auto& behaviour)
     io.required("gpus", behaviour.gpus);
     io.required("hosts", behaviour.hosts);
     io.required("unexpected", behaviour.unexpected);
-    io.required("usual", behaviour.is_usual);
+    io.derived("usual", [&] { return behaviour.standing == Standing::fine; });
+    io.required("standing", behaviour.standing);
 }
 
 void fields(auto& io, Is<Setup> auto& setup)
@@ -70,15 +73,33 @@ void fields(auto& io, Is<Gap> auto& gap)
     io.required("reason", gap.reason);
 }
 
+void fields(auto& io, Is<Omission> auto& omission)
+{
+    io.required("standing", omission.standing);
+    io.required("kind", omission.kind);
+    io.required("cause", omission.cause);
+    io.required("names", omission.names);
+    io.required("hosts", omission.hosts);
+}
+
 void fields(auto& io, Is<Fleet> auto& fleet)
 {
     io.derived("format", [] { return fleet_format; });
+    io.derived("standing", [&] { return standing_of(account_of(fleet)); });
     io.required("reports", fleet.reports);
     io.required("hosts", fleet.hosts);
     io.required("unexpected", fleet.unexpected);
     io.required("outliers", fleet.outliers);
     io.required("gaps", fleet.gaps);
+    io.required("omissions", fleet.omissions);
     io.required("setups", fleet.setups);
+    io.required("waivers", fleet.waivers);
+    io.derived("proposed_waivers", [&] {
+        std::vector<std::string> texts;
+        std::ranges::transform(fleet.proposals, std::back_inserter(texts), to_toml);
+        return texts;
+    });
+    io.derived("account", [&] { return account_of(fleet); });
 }
 
 } // namespace cuconform::model

@@ -1,7 +1,10 @@
 #include "render/fleet_text.hpp"
 
+#include "model/fleet_hosts.hpp"
+#include "render/account_words.hpp"
 #include "render/fleet_words.hpp"
 #include "render/text.hpp"
+#include "render/waiver_words.hpp"
 
 #include <fmt/format.h>
 
@@ -51,6 +54,32 @@ std::string setup_text(const Setup& setup)
            });
 }
 
+std::string fleet_waivers_text(const Style& style, const Fleet& fleet)
+{
+    std::string text;
+    if (!fleet.proposals.empty()) {
+        text += paint(style, Tone::strong, "If that is on purpose, give these to --waivers") +
+                '\n' + first_few(fleet.proposals, 8, "# ", [](const Waiver& waiver) {
+                    return waivers_to_paste({waiver}) + '\n';
+                });
+    }
+    for (const std::string& note : waiver_notes(fleet.waivers)) {
+        text += one_line(note) + '\n';
+    }
+    return text;
+}
+
+std::string fleet_closing_lines(const Style& style, const Fleet& fleet)
+{
+    const Account account = account_of(fleet);
+    const std::string left_out = left_out_sentence(account);
+    const Tone tone = standing_of(account) == Standing::fine ? Tone::good : Tone::bad;
+    return first_few(unchecked_lines(account), 20, "",
+                     [](const std::string& line) { return one_line(line) + '\n'; }) +
+           extent_of(fleet) + '\n' + paint(style, tone, headline(fleet, account)) +
+           (left_out.empty() ? "" : " " + one_line(left_out)) + '\n';
+}
+
 } // namespace
 
 std::string node_line(const Style& style, const Node& node, const Roster& roster)
@@ -88,8 +117,7 @@ std::string fleet_summary(const Style& style, const Fleet& fleet)
         text += paint(style, Tone::strong, "Setups") + '\n' +
                 first_few(fleet.setups, 20, "  ", setup_text) + '\n';
     }
-    return text + extent_of(fleet) + '\n' +
-           paint(style, is_clean(fleet) ? Tone::good : Tone::bad, headline(fleet)) + '\n';
+    return text + fleet_waivers_text(style, fleet) + fleet_closing_lines(style, fleet);
 }
 
 } // namespace cuconform::render

@@ -1,47 +1,19 @@
 #include "render/fleet_words.hpp"
 
 #include "model/quantities.hpp"
+#include "render/account_words.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <set>
 #include <span>
 
 namespace cuconform::render {
 
 using namespace model;
 
-namespace {
-
-struct ByLength {
-    bool operator()(const std::string& left, const std::string& right) const
-    {
-        return std::pair{left.size(), std::string_view{left}} <
-               std::pair{right.size(), std::string_view{right}};
-    }
-};
-
-std::string number_ranges(const std::set<std::string, ByLength>& numbers)
-{
-    std::vector<std::string> ranges;
-    std::string first;
-    std::string expected;
-    for (const std::string& number : numbers) {
-        if (number == expected) {
-            ranges.back() = fmt::format("{}-{}", first, number);
-        } else {
-            ranges.push_back(first = number);
-        }
-        expected = fmt::format("{:0{}}", std::stoll(number) + 1, number.size());
-    }
-    return numbers.size() == 1 ? first : fmt::format("[{}]", fmt::join(ranges, ","));
-}
-
-} // namespace
-
-std::string headline(const Fleet& fleet)
+std::string headline(const Fleet& fleet, const Account& account)
 {
     std::vector parts{fleet.outliers.empty() ? std::string{"No outliers"}
                                              : count_of(fleet.outliers.size(), "outlier")};
@@ -56,13 +28,10 @@ std::string headline(const Fleet& fleet)
     if (fleet.unexpected > 0) {
         parts.push_back(count_of(fleet.unexpected, "report") + " with unexpected results");
     }
+    if (const std::string counts = counts_of(account, Standing::unchecked); !counts.empty()) {
+        parts.push_back(counts + " not checked");
+    }
     return fmt::format("{}.", fmt::join(parts, ", "));
-}
-
-bool is_clean(const Fleet& fleet)
-{
-    return fleet.outliers.empty() && fleet.unexpected == 0 &&
-           fleet.gaps.size() == count_gaps(fleet, GapKind::duplicate);
 }
 
 std::string extent_of(const Fleet& fleet)
@@ -76,11 +45,11 @@ std::string extent_of(const Fleet& fleet)
 
 std::string to_string(const Deviation& deviation)
 {
-    const std::string subject =
-        deviation.kind == DeviationKind::driver
-            ? "driver"
-            : deviation.claim + (deviation.name.empty() ? "" : ", " + deviation.name);
-    return deviation.kind == DeviationKind::bandwidth
+    const bool has_both = !deviation.claim.empty() && !deviation.name.empty();
+    const std::string subject = deviation.kind == DeviationKind::driver
+                                    ? "driver"
+                                    : deviation.claim + (has_both ? ", " : "") + deviation.name;
+    return is_slowness(deviation)
                ? fmt::format("{}: {}, where the median of {} is {}", subject, deviation.value,
                              deviation.peers, deviation.usual)
                : fmt::format("{}: {}, where {} {} {}", subject, deviation.value,
@@ -98,31 +67,16 @@ std::string title_of(const Setup& setup)
 std::string to_string(const Behaviour& behaviour)
 {
     constexpr std::size_t most = 5;
+    constexpr std::array by_standing{"with a waiver", "as usual", "not fully checked",
+                                     "unlike the others", "incomplete"};
     const auto& ids = behaviour.unexpected;
+    const bool fails_alike = behaviour.standing == Standing::fine && !ids.empty();
     return fmt::format("{} {}{}{}{}", behaviour.gpus,
-                       behaviour.is_usual ? "as usual" : "unlike the others",
+                       fails_alike ? "failing"
+                                   : by_standing.at(static_cast<std::size_t>(behaviour.standing)),
                        ids.empty() ? "" : "; unexpected: ",
                        fmt::join(std::span{ids}.first(std::min(ids.size(), most)), ", "),
                        ids.size() > most ? fmt::format(" and {} more", ids.size() - most) : "");
-}
-
-std::string host_ranges(const std::vector<std::string>& hosts)
-{
-    constexpr std::size_t most_digits = 15;
-    std::map<std::string, std::set<std::string, ByLength>> by_stem;
-    std::set<std::string> parts;
-    for (const std::string& host : hosts) {
-        const std::size_t stem = host.find_last_not_of("0123456789") + 1;
-        if (stem == host.size() || host.size() - stem > most_digits) {
-            parts.insert(host);
-        } else {
-            by_stem[host.substr(0, stem)].insert(host.substr(stem));
-        }
-    }
-    for (const auto& [stem, numbers] : by_stem) {
-        parts.insert(stem + number_ranges(numbers));
-    }
-    return fmt::format("{}", fmt::join(parts, ","));
 }
 
 std::vector<OutlierGroup> outlier_groups(const Fleet& fleet)
@@ -132,8 +86,7 @@ std::vector<OutlierGroup> outlier_groups(const Fleet& fleet)
     for (const Outlier& outlier : fleet.outliers) {
         std::string key = outlier.member.gpu + '\n' + outlier.member.toolkit;
         for (const Deviation& deviation : outlier.deviations) {
-            key += '\n' + (deviation.kind == DeviationKind::bandwidth ? deviation.claim
-                                                                      : to_string(deviation));
+            key += '\n' + (is_slowness(deviation) ? deviation.claim : to_string(deviation));
         }
         const auto [entry, is_new] = known.try_emplace(key, groups.size());
         (is_new ? groups.emplace_back() : groups[entry->second]).push_back(&outlier);

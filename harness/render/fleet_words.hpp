@@ -5,9 +5,8 @@
 // What every form of a fleet says alike.
 namespace cuconform::render {
 
-/// "2 outliers, 1 missing node."
-std::string headline(const model::Fleet& fleet);
-bool is_clean(const model::Fleet& fleet);
+/// "2 outliers, 1 missing node, 3 claims not checked."
+std::string headline(const model::Fleet& fleet, const model::Account& account);
 
 /// "1000 reports from 125 hosts, in 2 setups."
 std::string extent_of(const model::Fleet& fleet);
@@ -17,11 +16,8 @@ std::string to_string(const model::Deviation& deviation);
 
 std::string title_of(const model::Setup& setup);
 
-/// "998 as usual" or "2 unlike their peers; unexpected: a.b"
+/// "998 as usual" or "2 unlike the others; unexpected: a.b"
 std::string to_string(const model::Behaviour& behaviour);
-
-/// As Slurm writes a list: "gpu[01-03,07],login".
-std::string host_ranges(const std::vector<std::string>& hosts);
 
 using OutlierGroup = std::vector<const model::Outlier*>;
 

@@ -38,6 +38,35 @@ TEST_CASE_FIXTURE(Program, "fleet merge names what it cannot use, and merges the
     CHECK_HAS(broken.out, "\"host\": \"three\"");
 }
 
+TEST_CASE_FIXTURE(Program, "fleet merge reads runs side by side, no baseline, and waivers")
+{
+    model::Report report = report_of({result_of("a.b", model::Verdict::holds)});
+    const auto store = [&](const std::string& file, const std::string& host) {
+        report.environment.host = host;
+        os::write_atomically(scratch() / "fleet" / file, model::to_json(report));
+    };
+    store("setup/report.json", "one");
+    store("setup.2/report.json", "two");
+    report.environment.driver = "1.2";
+    store("setup/baseline.json", "nobody");
+    CHECK(call({"fleet", "merge", "fleet"}).out.ends_with("2 hosts, in 1 setup.\nNo outliers.\n"));
+
+    store("setup.3/report.json", "three");
+    const os::Finished mixed = call({"fleet", "merge", "fleet"});
+    CHECK(mixed.ending.code == 1);
+    const std::size_t start = mixed.out.find("[[waiver]]");
+    os::write_atomically(scratch() / "pasted.toml",
+                         mixed.out.substr(start, mixed.out.find("\n\n", start) - start));
+    const os::Finished waived = call({"fleet", "merge", "fleet", "--waivers", "pasted.toml"});
+    CHECK(waived.ending.code == 0);
+    CHECK_HAS(waived.out, "No outliers. Left out: 1 fact (waived: ");
+
+    os::write_atomically(scratch() / "typo.toml",
+                         "[[waiver]]\nfact = 'drivers'\nreason = 'x'\nexpires = 2999-01-01\n");
+    expect_bad_input(call({"fleet", "merge", "fleet", "--waivers", "typo.toml"}),
+                     "line 2: there is no fact 'drivers'");
+}
+
 TEST_CASE_FIXTURE(Program, "fleet's mistakes are named before any job is made")
 {
     expect_bad_input(call({"fleet"}), "subcommand");

@@ -1,7 +1,10 @@
 #include "render/html/fleet_page.hpp"
 
+#include "model/fleet_hosts.hpp"
+#include "render/account_words.hpp"
 #include "render/fleet_words.hpp"
 #include "render/html/page.hpp"
+#include "render/waiver_words.hpp"
 
 #include <fmt/format.h>
 
@@ -37,7 +40,7 @@ void add_outlier_group(const Element& parent, const OutlierGroup& group)
         line.add("strong", outlier->member.host + " ");
         line.add("code", outlier->member.gpu_uuid);
         const Deviation& last = outlier->deviations.back();
-        if (group.size() > 1 && last.kind == DeviationKind::bandwidth) {
+        if (group.size() > 1 && is_slowness(last)) {
             line.text(" " + last.value);
         }
     });
@@ -59,14 +62,43 @@ void add_setup(const Element& parent, const Setup& setup)
     });
 }
 
+void add_fleet_answer(const Element& parent, const Fleet& fleet)
+{
+    const Account account = account_of(fleet);
+    const Element answer =
+        parent.add(standing_of(account) == Standing::fine ? "div.answer.clean" : "div.answer");
+    answer.add("p.headline", headline(fleet, account));
+    answer.add("p", extent_of(fleet));
+    add_few(answer, unchecked_lines(account), 5,
+            [](const Element& place, const std::string& line) { place.add("p", line); });
+    if (const std::string left_out = left_out_sentence(account); !left_out.empty()) {
+        answer.add("p.faint", left_out);
+    }
+}
+
+void add_fleet_waivers(const Element& parent, const Fleet& fleet)
+{
+    const std::vector<std::string> notes = waiver_notes(fleet.waivers);
+    if (notes.empty() && fleet.proposals.empty()) {
+        return;
+    }
+    const Element section = add_section(parent, "waivers", "Waivers");
+    for (const std::string& note : notes) {
+        section.add("p", note);
+    }
+    if (!fleet.proposals.empty()) {
+        const Element fold = section.add("details");
+        fold.add("summary", "If that is on purpose, give these to --waivers");
+        fold.add("pre", waivers_to_paste(fleet.proposals));
+    }
+}
+
 } // namespace
 
 std::string fleet_page(const Fleet& fleet)
 {
     Page page{"Fleet"};
-    const Element answer = page.main().add(is_clean(fleet) ? "div.answer.clean" : "div.answer");
-    answer.add("p.headline", headline(fleet));
-    answer.add("p", extent_of(fleet));
+    add_fleet_answer(page.main(), fleet);
     const Element contents = page.main().add("nav");
     if (!fleet.outliers.empty()) {
         add_few(add_section(page.main(), "outliers", "Outliers"), outlier_groups(fleet), 25,
@@ -83,6 +115,7 @@ std::string fleet_page(const Fleet& fleet)
                 });
     }
     add_few(add_section(page.main(), "setups", "Setups"), fleet.setups, 15, add_setup);
+    add_fleet_waivers(page.main(), fleet);
     page.list_sections_in(contents);
     return page.finish();
 }

@@ -1,0 +1,188 @@
+#include "judge/fleet_digest.hpp"
+
+#include "judge/symptoms.hpp"
+#include "model/doubt.hpp"
+
+#include <algorithm>
+#include <sstream>
+
+namespace cuconform::judge::merging {
+namespace {
+
+using namespace model;
+
+bool tells_speed(const Measurement& measurement)
+{
+    constexpr std::array<std::string_view, 5> times{"cycles", "s", "ms", "µs", "ns"};
+    return measurement.unit == bandwidth_unit ||
+           (std::ranges::count(times, measurement.unit) > 0 && measurement.value > 0);
+}
+
+bool is_a_timing(const Claim& claim, Verdict verdict, bool strict_timings)
+{
+    return claim.kind == Kind::measured && !strict_timings &&
+           (is_decided(verdict) || verdict == Verdict::inconclusive);
+}
+
+/// Two refutations differ if they fail in different ways.
+std::string verdict_with_failures(const Result& result)
+{
+    std::string text = label(result);
+    if (result.outcome.verdict == Verdict::refuted && result.claim.kind != Kind::measured &&
+        result.erratum != ErratumStatus::matches) {
+        for (const Failure& failure : failures_of(result.outcome)) {
+            text += "; " + to_string(failure);
+        }
+    }
+    return text;
+}
+
+std::map<Detail, std::string> details_in(const Result& result, bool strict_timings)
+{
+    std::map<Detail, std::string> details;
+    for (const Variant& variant : result.outcome.variants) {
+        std::string& value = details[{DeviationKind::variant, variant.name}];
+        if (is_a_timing(result.claim, variant.verdict, strict_timings)) {
+            value = "measured";
+        } else if (variant.verdict != Verdict::unsupported ||
+                   !variant.reason.ends_with(second_gpu)) {
+            value = name_of(variant.verdict);
+        }
+    }
+    for (const auto& [name, value] : result.outcome.observations) {
+        details[{DeviationKind::observation, name}] = value.empty() ? "empty" : value;
+    }
+    for (const Measurement& measurement : result.outcome.measurements) {
+        if (measurement.unit == bandwidth_unit) {
+            details[{DeviationKind::measurement, measurement.name}] = "measured";
+        }
+    }
+    return details;
+}
+
+Answer answer_in(const Result& result, int visible_gpus, bool strict_timings)
+{
+    const Claim& claim = result.claim;
+    const Verdict verdict = result.outcome.verdict;
+    Answer answer{.claim = claim.id,
+                  .is_decided = is_decided(verdict) || is_a_timing(claim, verdict, false),
+                  .is_quick = claim.quick,
+                  .needs_gpu = needs_gpu(claim),
+                  .needs_neighbour =
+                      std::ranges::count(claim.needs, "gpu_count", &Condition::subject) > 0};
+    const auto take_for = [&](AnswerState state, std::string text) {
+        answer.state = state;
+        answer.text = std::move(text);
+    };
+    if (result.expected && !result.waiver.empty()) {
+        take_for(AnswerState::waived, result.waiver);
+    } else if (!result.expected || is_broken(result)) {
+        take_for(AnswerState::unexpected, verdict_with_failures(result));
+    } else if (verdict == Verdict::not_run) {
+        take_for(result.planned ? AnswerState::skipped : AnswerState::left_out,
+                 result.outcome.reason.empty() ? "it was not run" : result.outcome.reason);
+    } else if (std::string doubt = doubt_in(claim, result.outcome); !doubt.empty()) {
+        take_for(AnswerState::doubtful, std::move(doubt));
+    } else if (verdict == Verdict::unsupported && answer.needs_neighbour && visible_gpus == 1) {
+        take_for(AnswerState::solitary, "no second GPU was in sight");
+    } else {
+        take_for(AnswerState::firm, is_a_timing(claim, verdict, strict_timings)
+                                        ? "measured"
+                                        : verdict_with_failures(result));
+        answer.details = details_in(result, strict_timings);
+    }
+    if (answer.state == AnswerState::unexpected || answer.state == AnswerState::doubtful) {
+        Symptom symptom = symptom_of(result);
+        answer.seen = std::move(symptom.seen);
+        answer.needs_seen = symptom.needs_seen;
+    }
+    return answer;
+}
+
+/// It tells where a board sits, or who made it.
+bool rightly_differs(std::string_view attribute)
+{
+    return std::ranges::any_of(std::array{"Pci", "NumaId", "BoardGroupID"}, [&](const char* part) {
+        return attribute.find(part) != std::string_view::npos;
+    });
+}
+
+Traits traits_in(const Environment& where)
+{
+    Traits traits{.architecture = where.architecture,
+                  .driver = where.driver,
+                  .driver_cuda = where.driver_cuda,
+                  .kernel_module = where.kernel_module,
+                  .pcie_link = where.pcie_link,
+                  .cuconform = where.cuconform_version + " at " + where.cuconform_commit};
+    for (const auto& [name, value] : where.attributes) {
+        if (!rightly_differs(name)) {
+            traits.attributes[name] = std::to_string(value);
+        }
+    }
+    return traits;
+}
+
+} // namespace
+
+Digest digest_of(const Report& report, const std::string& file, bool strict_timings, Pool& pool)
+{
+    const Environment& where = report.environment;
+    Digest digest{
+        .member = {where.host, where.gpu, where.gpu_uuid, where.driver, where.toolkit, file},
+        .started = report.started,
+        .options = report.options,
+        .gpu_count = where.gpu_count,
+        .traits = &*pool.traits.insert(traits_in(where)).first};
+    if (report.problem && !report.problem->cause.empty()) {
+        digest.problem = report.problem->cause;
+    } else if (report.problem || !report.complete) {
+        digest.problem = "the run did not finish";
+    }
+    Answers answers;
+    for (const Result& result : report.results) {
+        const Answer& answer =
+            *pool.answers.insert(answer_in(result, where.gpu_count, strict_timings)).first;
+        answers.push_back(&answer);
+        for (const Measurement& measurement : result.outcome.measurements) {
+            if (answer.state == AnswerState::firm && tells_speed(measurement)) {
+                digest.readings.emplace_back(
+                    &*pool.gauges.insert({answer.claim, measurement.name, measurement.unit}).first,
+                    measurement.value);
+            }
+        }
+    }
+    std::ranges::stable_sort(answers, {}, &Answer::claim);
+    digest.answers = &*pool.conducts.insert(std::move(answers)).first;
+    return digest;
+}
+
+bool has_run(const Answer* answer)
+{
+    return answer->state > AnswerState::solitary;
+}
+
+bool asks_for(const Options& options, const Answer& answer)
+{
+    return is_selected(options, Claim{.id = answer.claim, .quick = answer.is_quick});
+}
+
+bool has_gpu(const Digest& digest)
+{
+    return digest.member.gpu != none;
+}
+
+std::optional<std::chrono::sys_days> day_of(const Digest& digest)
+{
+    std::istringstream text{digest.started};
+    int year = 0;
+    unsigned month = 0;
+    unsigned day = 0;
+    char dash = 0;
+    text >> year >> dash >> month >> dash >> day;
+    const std::chrono::year_month_day date{std::chrono::year{year}, std::chrono::month{month},
+                                           std::chrono::day{day}};
+    return date.ok() ? std::optional{std::chrono::sys_days{date}} : std::nullopt;
+}
+
+} // namespace cuconform::judge::merging

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "judge/fleet_ledger.hpp"
+
+namespace cuconform::judge::merging {
+
+/// What a waiver can name in place of a claim.
+enum class FleetFact : std::uint8_t {
+    architecture,
+    attributes,
+    cuconform,
+    driver,
+    driver_cuda,
+    gpu,
+    gpu_count,
+    gpus_tested,
+    kernel_module,
+    pcie_link,
+    started,
+    toolkit,
+};
+
+constexpr auto names_of(FleetFact /*tag*/)
+{
+    return std::to_array<std::string_view>({"architecture", "attributes", "cuconform", "driver",
+                                            "driver_cuda", "gpu", "gpu_count", "gpus_tested",
+                                            "kernel_module", "pcie_link", "started", "toolkit"});
+}
+
+model::Symptom symptom_of_fact(FleetFact fact, std::string_view seen);
+
+/// Compares the hardware and the driver of GPUs of one model.
+void compare_facts(const Peers& of_model, Ledger& ledger);
+
+/// Doubts the reports that are too old, or from another cuconform, to be compared with the rest.
+void compare_origins(const Peers& all, Ledger& ledger);
+
+} // namespace cuconform::judge::merging
