@@ -271,7 +271,7 @@ TEST_CASE("a later run in a fleet does not refresh what an outdated one passed")
 TEST_CASE("a fleet's node is mended by a run after the one that found no driver")
 {
     Reports reports = sound_fleet(2);
-    Report& failed = reports.emplace_back(Report{reports[1]});
+    Report& failed = reports.emplace_back(reports[1]);
     take_gpu_from(failed);
     failed.options = {};
     failed.problem = {.cause = "There is no driver."};
@@ -285,7 +285,7 @@ TEST_CASE("a fleet's run that adds nothing is a duplicate, in whatever order the
 {
     Reports reports = sound_fleet(6);
     reports[1].results[plain].outcome.observations["levels"] = "2";
-    Report& earlier = reports.emplace_back(Report{reports[0]});
+    Report& earlier = reports.emplace_back(reports[0]);
     earlier.started = "1999-01-01T00:00:00Z";
     earlier.environment.driver = "1.2";
     const Fleet fleet = merged(reports);
