@@ -1,6 +1,7 @@
 #pragma once
 
 #include "judge/exit_code.hpp"
+#include "model/report.hpp"
 
 namespace cuconform::cli {
 

@@ -38,6 +38,12 @@ judge::Waivers fleet_waivers(const Arguments& arguments)
     return waivers;
 }
 
+void remove_merge(const fs::path& out)
+{
+    remove_output(out / "fleet.json", model::to_json(model::Fleet{}));
+    remove_output(out / "fleet.html", render::html::fleet_page({}));
+}
+
 ExitCode publish_fleet(const Arguments& arguments, const fs::path& folder,
                        const std::optional<fs::path>& out)
 {
@@ -161,6 +167,7 @@ ExitCode fleet_run_command(const Arguments& arguments)
         .queue_timeout = os::Seconds{own.queue_timeout},
         .node_timeout = os::Seconds{own.node_timeout}};
     model::Roster roster = starting_roster(own, out / roster_name);
+    remove_merge(out);
 
     run::catch_interrupts();
     const Console console = console_for(arguments);
@@ -181,6 +188,7 @@ ExitCode fleet_merge_command(const Arguments& arguments)
 {
     if (arguments.out) {
         prepare_output(*arguments.out, 0);
+        remove_merge(*arguments.out);
     }
     return publish_fleet(arguments, arguments.paths.front(), arguments.out);
 }

@@ -33,20 +33,6 @@ ExitCode exit_code_of(const model::Audit& audit)
     return count_findings(audit) > 0 ? ExitCode::unexpected : ExitCode::success;
 }
 
-ExitCode exit_code_of(const model::Fleet& fleet)
-{
-    using model::GapKind;
-    if (count_gaps(fleet, GapKind::broken) > 0) {
-        return ExitCode::bad_input;
-    }
-    if (count_gaps(fleet, GapKind::missing) + count_gaps(fleet, GapKind::incomplete) > 0 ||
-        fleet.reports == 0) {
-        return ExitCode::unusable;
-    }
-    return fleet.outliers.empty() && fleet.unexpected == 0 ? ExitCode::success
-                                                           : ExitCode::unexpected;
-}
-
 ExitCode exit_code_of(const std::exception& error)
 {
     return dynamic_cast<const model::InputError*>(&error) != nullptr ? ExitCode::bad_input

@@ -2,8 +2,6 @@
 
 #include "model/account.hpp"
 #include "model/audit.hpp"
-#include "model/comparison.hpp"
-#include "model/fleet.hpp"
 #include "model/proof.hpp"
 
 namespace cuconform::judge {
@@ -18,7 +16,6 @@ enum class ExitCode : std::uint8_t {
 ExitCode exit_code_of(const model::Account& account);
 ExitCode exit_code_of(const model::Proof& proof);
 ExitCode exit_code_of(const model::Audit& audit);
-ExitCode exit_code_of(const model::Fleet& fleet);
 
 /// For what a command throws.
 ExitCode exit_code_of(const std::exception& error);

@@ -132,7 +132,7 @@ Digest digest_of(const Report& report, const std::string& file, bool strict_timi
         .member = {where.host, where.gpu, where.gpu_uuid, where.driver, where.toolkit, file},
         .started = report.started,
         .options = report.options,
-        .gpu_count = where.gpu_count,
+        .gpu_count = report.options.devices.empty() ? where.gpu_count : 0, // --device hides GPUs
         .traits = &*pool.traits.insert(traits_in(where)).first};
     if (report.problem && !report.problem->cause.empty()) {
         digest.problem = report.problem->cause;

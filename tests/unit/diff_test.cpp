@@ -348,7 +348,7 @@ TEST_CASE("another node's GPUs of the same model compare cleanly")
     };
     const std::vector old{on("n1", "a"), on("n1", "b"), on("n2", "c"), on("n3", "h", "H100")};
     CHECK(exit_of(old, {on("n9", "x")}) == 0);
-    CHECK(pairs_of(old, {on("renamed", "a")}) == "a>a -b-c-h");
+    CHECK(pairs_of(old, {on("renamed", "a")}) == "a>a -h-b-c");
     CHECK(exit_of(old, {on("n2", "c")}) == 1);
     CHECK(exit_of(old, {on("n2", "c")}, judge::Extent::one_host) == 0);
     CHECK(exit_of(old, {on("n1", "a")}, judge::Extent::one_host) == 1);
