@@ -11,7 +11,6 @@ from statistics import median
 from bench.rig import ROOT, Figure, Rig, output_of
 
 Costs = dict[str, float]
-TOOLKITS = ("12.4", "13.0")
 
 # A child's peak memory starts from its parent's, so a small process stands between.
 METER = """
@@ -26,19 +25,17 @@ sys.exit(os.waitstatus_to_exitcode(status) not in (0, 1))
 
 
 def multiplied(rig: Rig, times: int) -> Path:
-    """A folder of committed runs with each claim so many times, under new ids."""
+    """A folder with the committed report, with each claim so many times, under new ids."""
     folder = rig.folder / f"scale-{times}"
     folder.mkdir()
-    for toolkit in TOOLKITS:
-        stored = min(ROOT.glob(f"reports/*/*_cuda-{toolkit}_*/report.json"))
-        report = json.loads(stored.read_bytes())
-        report["claims"] = [
-            claim | {"id": f"{claim['id']}-{copy}"}
-            for copy in range(times)
-            for claim in report["claims"]
-        ]
-        text = json.dumps(report, indent=1, ensure_ascii=False)
-        (folder / f"{toolkit}.json").write_text(text, encoding="utf-8")
+    report = json.loads(min(ROOT.glob("reports/sm_*/*/report.json")).read_bytes())
+    report["claims"] = [
+        claim | {"id": f"{claim['id']}-{copy}"}
+        for copy in range(times)
+        for claim in report["claims"]
+    ]
+    text = json.dumps(report, indent=1, ensure_ascii=False)
+    (folder / "run.json").write_text(text, encoding="utf-8")
     return folder
 
 
@@ -54,8 +51,8 @@ def medians_in_turn(rig: Rig, folders: list[Path], measure: Callable[[Path], Cos
 def command_costs(rig: Rig, command: str, folder: Path) -> Costs:
     out = folder / command
     shutil.rmtree(out, ignore_errors=True)
-    toolkits = TOOLKITS if command == "diff" else TOOLKITS[-1:]
-    words = [command, *(str(folder / f"{each}.json") for each in toolkits), f"--out={out}"]
+    inputs = [str(folder / "run.json")] * (2 if command == "diff" else 1)
+    words = [command, *inputs, f"--out={out}"]
     seconds, memory = output_of([sys.executable, "-Sc", METER, rig.program, *words]).split()
     return {"seconds": float(seconds), "MiB": float(memory)}
 

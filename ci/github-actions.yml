@@ -1,5 +1,6 @@
 # A GitHub Actions workflow for a GPU runner. Copy it to .github/workflows/, and keep in the
-# repository: a baseline (the output folder of a good run), and a waivers file (it may be empty).
+# repository: a waivers file (it may be empty), and a baseline, made from a good run with
+#   cuconform accept cuconform-reports --out cuconform-baseline
 # The runner needs a driver, and the archive from ci/bundle at the path below.
 name: cuconform
 

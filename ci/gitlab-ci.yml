@@ -1,6 +1,7 @@
-# A GitLab job for a GPU runner. Copy or include it, and keep in the repository: a baseline (the
-# output folder of a good run), and a waivers file (it may be empty). The runner needs a driver, and
-# the archive from ci/bundle at the path below.
+# A GitLab job for a GPU runner. Copy or include it, and keep in the repository: a waivers file
+# (it may be empty), and a baseline, made from a good run with
+#   cuconform accept cuconform-reports --out cuconform-baseline
+# The runner needs a driver, and the archive from ci/bundle at the path below.
 cuconform:
   tags: [gpu]
   timeout: 20m

@@ -325,6 +325,11 @@ private:
     void compare_measurements()
     {
         constexpr const char* lacking = "(not measured)";
+        // A claim that meets a value near its threshold stops there.
+        const auto measured_all = [](const Result* result) {
+            return is_answer(*result) &&
+                   result->outcome.reason.find("straddles") == std::string::npos;
+        };
         for (const auto& [name, sides] :
              by_name(before_->outcome.measurements, after_->outcome.measurements)) {
             const auto [then, now] = sides;
@@ -335,7 +340,7 @@ private:
                                        (given_->strict_timings && got_worse(*then, *now)),
                                    "slower"));
                 }
-            } else if (!is_answer(*before_) || !is_answer(*after_) || code_changed_) {
+            } else if (!measured_all(before_) || !measured_all(after_) || code_changed_) {
                 continue;
             } else if (then != nullptr && is_bandwidth(*then)) {
                 add(ChangeKind::timing, {name, to_string(*then), lacking},

@@ -37,6 +37,11 @@ std::string indented(std::string_view text, std::string_view indent)
     return result;
 }
 
+std::string paragraph(const std::string& text)
+{
+    return text.empty() ? "" : wrapped(text, "");
+}
+
 template <class Describe>
 std::string section(const Style& style, Tone tone, std::string_view title,
                     const std::vector<const Result*>& results, Describe describe)
@@ -162,7 +167,7 @@ std::string summary(const Style& style, const Report& report)
     }
     const std::size_t processes = static_cast<std::size_t>(report.processes) +
                                   static_cast<std::size_t>(report.child_processes);
-    return text + wrapped(causes_sentence(report), "") +
+    return text + paragraph(causes_sentence(report)) +
            fmt::format("{} ({}, {})\n", counts(Tally{report.results}),
                        format_seconds(report.seconds), count_of(processes, "process")) +
            closing_line(style, is_clean(report), headline(report), left_out_of(report));
@@ -175,7 +180,7 @@ std::string closing_line(const Style& style, bool is_good, const std::string& he
         return paint(style, Tone::good, headline) +
                (left_out.empty() ? "" : ' ' + one_line(left_out)) + '\n';
     }
-    return wrapped(left_out, "") + paint(style, Tone::bad, headline) + '\n';
+    return paragraph(left_out) + paint(style, Tone::bad, headline) + '\n';
 }
 
 std::string listing(const Style& style, const std::vector<Claim>& claims)
