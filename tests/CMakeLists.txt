@@ -73,6 +73,9 @@ if(CUCONFORM_CASES)
     set_tests_properties("a gate is inconclusive under compute-sanitizer" PROPERTIES
                          ENVIRONMENT NV_SANITIZER_INJECTION_PORT_BASE=49152
                          PASS_REGULAR_EXPRESSION "verdict: inconclusive.*compute-sanitizer")
+    add_test(NAME "every erratum has a kind" COMMAND cuconform list --json)
+    set_tests_properties("every erratum has a kind" PROPERTIES
+                         PASS_REGULAR_EXPRESSION "\"kind\": \"implied\"" FAIL_REGULAR_EXPRESSION "\"kind\": null")
     add_test(NAME "the quick check touches every area"
              COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/quick-test" "$<TARGET_FILE:cuconform>")
     add_test(NAME "the installed tree runs anywhere"

@@ -11,9 +11,8 @@ import { chromium } from "playwright-core";
 const program = "build/bin/cuconform";
 const scratch = mkdtempSync(join(tmpdir(), "cuconform-pages-"));
 const setups = readdirSync("reports/sm_90");
-const storedRun = (pattern) =>
-  join("reports/sm_90", setups.find((name) => pattern.test(name)), "report.json");
-const stored = storedRun(/driver-580.*cuda-13\.0/);
+const folderOf = (pattern) => join("reports/sm_90", setups.find((name) => pattern.test(name)));
+const stored = join(folderOf(/driver-580.*cuda-13\.0/), "report.json");
 const storedProof = "reports/sm_90/proof.json";
 const { claims } = JSON.parse(readFileSync(stored, "utf8"));
 const [reportPage] = JSON.parse(
@@ -56,19 +55,13 @@ const idsWhere = (keep) => claims.filter(keep).map(({ id }) => id);
 const spillsSideways = (page) =>
   page.evaluate(() => document.documentElement.scrollWidth > window.innerWidth);
 
-test("the first screen has the answer, the scores and the first refutation", async (t) => {
+test("the first screen has the answer and the first fault", async (t) => {
   const page = await open(t, { viewport: { width: 1280, height: 900 } });
   assert.equal(await page.textContent(".headline"), "Nothing unexpected.");
   assert.equal(await page.locator(".scores > div", { hasText: /编程|内存模型/ }).count(), 3);
-  assert.ok((await page.locator("#departures li").first().boundingBox()).y < 900);
-  const sectionFor = (basis) =>
-    basis.includes("reference") && !basis.includes("tutorial") ? "departures" : "refuted";
-  for (const section of ["departures", "refuted"]) {
-    assert.deepEqual(
-      await page.locator(`#${section} li code`).allTextContents(),
-      idsWhere(({ verdict, basis }) => verdict === "refuted" && sectionFor(basis) === section),
-    );
-  }
+  assert.ok((await page.locator("#fault li").first().boundingBox()).y < 900);
+  const causes = (await page.locator("#fault, #documentation, #implied").allTextContents()).join();
+  for (const id of idsWhere(({ erratum }) => erratum === "matches")) assert.ok(causes.includes(id), id);
   await page.screenshot({ path: "build/screenshots/desktop.png" });
 });
 
@@ -140,7 +133,7 @@ test("a link opens its claim, with all its evidence", async (t) => {
 test("a link opens a claim that a filter had hidden", async (t) => {
   const page = await open(t);
   await page.selectOption("[name=verdict]", "holds");
-  await page.locator("#refuted a").first().click();
+  await page.locator("#fault a").first().click();
   await page.locator(".claim[open] .correction").waitFor();
   assert.equal(await page.inputValue("[name=verdict]"), "");
 });
@@ -208,23 +201,23 @@ test("markup in a case stays text", async (t) => {
   assert.equal(await page.locator("main script, main img, main b, main i").count(), 0);
 });
 
-test("the matrix leads with what differs, and each cell opens its claim", async (t) => {
+test("the matrix leads with what differs, and a report's cell opens its claim", async (t) => {
   const out = join(scratch, "matrix");
   execFileSync(program, ["report", "reports/sm_90", "--out", out]);
   const page = await open(t, { file: join(out, "matrix.html") });
   assert.equal(await page.locator("section").first().getAttribute("id"), "different");
-  const cells = page.locator('#different [id="launch.too-many-threads"] a');
-  assert.deepEqual(await cells.allInnerTexts(), ["holds", "refuted", "refuted", "refuted"]);
+  const cells = page.locator('#different [id="launch.too-many-threads"] .badge');
+  assert.deepEqual(await cells.allInnerTexts(), [...Array(4).fill("holds"), ...Array(4).fill("refuted")]);
   await page.screenshot({ path: "build/screenshots/matrix.png" });
   await page.setViewportSize(phone);
   assert.equal(await spillsSideways(page), false);
-  await cells.last().click();
+  await page.click('[id="launch.too-many-threads"] a');
   await page.locator('.claim[open][id="launch.too-many-threads"]').waitFor();
 });
 
 test("the diff from toolkit 12.4 to 13.0 shows the error code that changed", async (t) => {
   const out = join(scratch, "diff");
-  const old = storedRun(/cuda-12\.4/);
+  const old = folderOf(/cuda-12\.4/);
   assert.equal(spawnSync(program, ["diff", old, stored, "--out", out]).status, 1);
   const page = await open(t, { file: join(out, "diff.html") });
   const change = page.locator("#regression-1 .change", { hasText: "launch.too-many-threads" });
