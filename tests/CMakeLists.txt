@@ -16,6 +16,7 @@ target_compile_definitions(harness_tests PRIVATE
     DOCTEST_CONFIG_SUPER_FAST_ASSERTS DOCTEST_CONFIG_USE_STD_HEADERS
     CUCONFORM_PROGRAM="$<TARGET_FILE:cuconform>"
     CUCONFORM_TEST_SUITE="${CMAKE_CURRENT_BINARY_DIR}/suite"
+    CUCONFORM_HOST_COMPILER="${CMAKE_CXX_COMPILER}"
     CUCONFORM_STUB_LIBCUDA="${stub_libcuda}"
     CUCONFORM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
@@ -26,7 +27,7 @@ target_link_libraries(page_fuzzer PRIVATE cuconform_audit)
 add_library(bench_load OBJECT ../bench/load.cu) # ci/bench compiles it; here it is only checked
 
 include("${doctest_DIR}/doctest.cmake")
-doctest_discover_tests(harness_tests PROPERTIES LABELS harness)
+doctest_discover_tests(harness_tests PROPERTIES LABELS harness SKIP_REGULAR_EXPRESSION "SKIPPED:")
 
 add_test(NAME "the set-up scripts decide rightly" COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/setup-test")
 add_test(NAME "an older toolkit gets only the declarations"

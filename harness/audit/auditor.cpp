@@ -1,7 +1,11 @@
 #include "audit/auditor.hpp"
 
 #include "audit/builder.hpp"
+#include "audit/commands.hpp"
+#include "audit/flags.hpp"
 #include "audit/hints.hpp"
+#include "audit/machine.hpp"
+#include "audit/needs.hpp"
 #include "audit/runner.hpp"
 #include "model/input_error.hpp"
 #include "os/parallel.hpp"
@@ -23,7 +27,8 @@ model::Listing record_of(const page::Page& page, const page::Listing& listing)
                           .kind = listing.kind,
                           .language = block.language,
                           .file = block.file,
-                          .skipped = listing.wishes.skip};
+                          .skipped = listing.wishes.skip,
+                          .unchecked = listing.doubt};
     for (const page::Line& line : block.lines) {
         record.lines.push_back({line.number, line.text});
     }
@@ -34,9 +39,50 @@ model::Listing record_of(const page::Page& page, const page::Listing& listing)
     return record;
 }
 
+/// With what the page alone tells of each output.
+std::vector<model::Listing> records_of(const page::Page& page)
+{
+    std::vector<model::Listing> records;
+    bool follows_skipped_program = false;
+    for (const page::Listing& listing : std::span{page.listings}.first(page.shown)) {
+        model::Listing& record = records.emplace_back(record_of(page, listing));
+        if (listing.kind == model::ListingKind::program) {
+            follows_skipped_program = listing.wishes.skip;
+        } else if (listing.is_of_a_tool && listing.kind == model::ListingKind::output) {
+            record.left_out = "of another command";
+        } else if (follows_skipped_program && listing.kind == model::ListingKind::output) {
+            record.left_out = "of a program marked skip";
+        }
+    }
+    for (const page::Program& program : page.programs) {
+        model::Listing& record = records[program.listing];
+        record.arguments = program.run.arguments.value_or(Words{});
+        for (const page::ShownOutput& shown : program.outputs) {
+            model::Listing& output = records[shown.listing];
+            if (output.kind == model::ListingKind::output && output.left_out.empty()) {
+                output.program_line = record.line;
+                record.output_line = record.output_line.value_or(output.line);
+            }
+        }
+    }
+    return records;
+}
+
+void leave_out_outputs(const page::Program& program, std::span<model::Listing> records,
+                       const char* cause)
+{
+    for (const page::ShownOutput& shown : program.outputs) {
+        if (model::Listing& output = records[shown.listing]; output.program_line) {
+            output.left_out = cause;
+            output.unchecked.clear();
+        }
+    }
+}
+
 void weigh_against(const page::Wishes& wishes, model::Listing& record)
 {
-    const bool was_tried = wishes.fails_to_build || record.run == model::RunStatus::passed;
+    const bool was_tried = record.unchecked.empty() &&
+                           (wishes.fails_to_build || record.run == model::RunStatus::passed);
     for (model::Finding& finding : record.findings) {
         finding.expected = wishes.fails && finding.kind != model::FindingKind::arguments &&
                            (finding.kind != model::FindingKind::build || !wishes.fails_to_run);
@@ -50,10 +96,10 @@ void weigh_against(const page::Wishes& wishes, model::Listing& record)
     std::ranges::stable_sort(record.findings, {}, &model::Finding::line);
 }
 
+/// A page, and the records of its listings.
 struct Task {
     const page::Page* page{};
-    const page::Program* program{};
-    std::size_t record{};
+    std::span<model::Listing> records{};
 };
 
 class Auditor {
@@ -62,12 +108,9 @@ public:
         : Auditor{settings, audit, find_toolkit(settings.nvcc, settings.toolkit)}
     {
         const Toolkit& toolkit = workshop_.toolkit;
-        const auto is_offered = [&](const std::string& name) {
-            return std::ranges::count(toolkit.architectures, name) > 0;
-        };
-        if (!architecture_.empty() && !is_offered(architecture_)) {
-            throw model::InputError{fmt::format("--arch {}: nvcc {} builds for {}", architecture_,
-                                                toolkit.version,
+        if (!architectures_.asked.empty() && !builds_for(workshop_, architectures_.asked)) {
+            throw model::InputError{fmt::format("--arch {}: nvcc {} builds for {}",
+                                                architectures_.asked, toolkit.version,
                                                 fmt::join(toolkit.architectures, ", "))};
         }
         if (settings.runs_programs && settings.find_gpu) {
@@ -80,30 +123,49 @@ public:
             workshop_.sandbox.admit(environment);
             audit.gpu = environment.gpu;
             audit.driver = environment.driver;
-            if (architecture_.empty() && is_offered(environment.architecture)) {
-                architecture_ = environment.architecture;
+            if (builds_for(workshop_, environment.architecture)) {
+                architectures_.of_gpu = environment.architecture;
             }
         }
         audit.toolkit = environment.toolkit = toolkit.version;
         audit.host_compiler = toolkit.host_version;
-        audit.architecture = architecture_.empty() ? default_architecture : architecture_;
+        const std::string& given =
+            architectures_.asked.empty() ? architectures_.of_gpu : architectures_.asked;
+        audit.architecture = given.empty() ? default_architecture : given;
         audit.has_sanitizer = !toolkit.sanitizer.empty();
     }
 
     void work_through(const std::vector<Task>& tasks,
                       const std::function<void(const model::Listing&)>& on_program)
     {
+        std::vector<std::pair<const Task*, const page::Program*>> programs;
+        for (const Task& task : tasks) {
+            for (std::size_t at = 0; at < task.records.size(); ++at) {
+                if (!task.records[at].skipped) {
+                    check_commands(workshop_, task.page->listings[at], task.records[at]);
+                }
+            }
+            for (const page::Program& program : task.page->programs) {
+                programs.emplace_back(&task, &program);
+            }
+        }
         std::mutex telling;
-        os::in_parallel(tasks.size(), settings_->jobs, [&](std::size_t at) {
-            model::Listing& record = audit_->listings[tasks[at].record];
-            record = examined(*tasks[at].page, *tasks[at].program, record);
+        os::in_parallel(programs.size(), settings_->jobs, [&](std::size_t at) {
+            const auto [task, program] = programs[at];
+            const std::set<std::size_t> parts = examine(*task->page, *program, task->records);
+            const model::Listing& record = task->records[program->listing];
             const std::scoped_lock lock{telling};
             if (record.run == model::RunStatus::needs_gpu) {
                 audit_->problem = no_gpu_;
             }
-            if (record.kind == model::ListingKind::program) {
-                on_program(record);
+            for (const std::size_t part : parts) { // which several programs may share
+                if (part < task->records.size() &&
+                    task->page->listings[part].kind == model::ListingKind::fragment) {
+                    std::optional<int>& user = task->records[part].program_line;
+                    user = std::min(user.value_or(record.line), record.line);
+                }
             }
+            on_program(record);
         });
     }
 
@@ -112,36 +174,70 @@ private:
         : settings_{&settings},
           audit_{&audit},
           workshop_{toolkit, Sandbox{toolkit, settings.sandboxed}, Cache{settings.cache}},
-          architecture_{settings.architecture}
+          architectures_{.asked = settings.architecture}
     {
     }
 
-    [[nodiscard]] model::Listing examined(const page::Page& page, const page::Program& program,
-                                          model::Listing record) const
+    /// Returns the listings that went into the program, if it built. No other thread writes to the
+    /// records of this program and its outputs.
+    [[nodiscard]] std::set<std::size_t> examine(const page::Page& page,
+                                                const page::Program& program,
+                                                std::span<model::Listing> records) const
     {
         const page::Wishes& wishes = page.listings[program.listing].wishes;
-        record.arguments = program.arguments.value_or(Words{});
-        if (program.output) {
-            record.output_line = page.listings[*program.output].block.line;
-        }
-        const std::optional<Draft> draft =
-            build_program(workshop_, page, program, architecture_, record);
-        record.needs_arguments = draft && needs_arguments(page, *draft);
-        if (draft && settings_->runs_programs && !wishes.fails_to_build) {
-            if (has_gpu_ || !needs_gpu(page, *draft)) {
-                run_program(workshop_, page, program, *draft, settings_->limits, record);
-            } else {
-                record.run = model::RunStatus::needs_gpu;
+        model::Listing& record = records[program.listing];
+        std::optional<Draft> draft;
+        try {
+            draft = build_program(workshop_, page, program, architectures_, record);
+            record.needs_arguments = draft && needs_arguments(page, *draft);
+            if (draft && settings_->runs_programs && !wishes.fails_to_build) {
+                run(page, program, *draft, records);
             }
+        } catch (const MachineFailure& failure) {
+            record.unchecked = failure.what();
+            record.cached = false;
+        } catch (const std::runtime_error&) { // half a record must not look like a pass
+            record.build.reset();
+            throw;
         }
         weigh_against(wishes, record);
-        return record;
+        if (wishes.fails) {
+            leave_out_outputs(program, records, "of a program that is meant to fail");
+        }
+        return draft ? listings_in(page, *draft) : std::set<std::size_t>{};
+    }
+
+    void run(const page::Page& page, const page::Program& program, Draft draft,
+             std::span<model::Listing> records) const
+    {
+        model::Listing& record = records[program.listing];
+        const bool uses_gpu = needs_gpu(page, draft);
+        if (uses_gpu && !has_gpu_) {
+            record.run = model::RunStatus::needs_gpu;
+            if (audit_->leaves_out_gpu) {
+                leave_out_outputs(program, records, "--no-gpu");
+            } else {
+                record.unchecked = "there is no usable GPU";
+            }
+            return;
+        }
+        // The page's architecture has decided whether it builds. The GPU needs code of its own.
+        if (architectures_.asked.empty() && !architectures_.of_gpu.empty() &&
+            number_of_architecture(architectures_.of_gpu) !=
+                number_of_architecture(draft.architecture)) {
+            draft.architecture = architectures_.of_gpu;
+        }
+        run_program(workshop_, page, program, draft, settings_->limits, records);
+        if (uses_gpu && !audit_->has_sanitizer && record.findings.empty() &&
+            page.listings[program.listing].wishes.fails) {
+            record.unchecked = "it is meant to fail, which may take compute-sanitizer to see";
+        }
     }
 
     const Settings* settings_;
     model::Audit* audit_;
     Workshop workshop_;
-    std::string architecture_;
+    Architectures architectures_;
     bool has_gpu_ = false;
     std::optional<model::Problem> no_gpu_;
 };
@@ -152,30 +248,27 @@ model::Audit audit_pages(const std::vector<page::Page>& pages, const Settings& s
                          const std::function<void(const model::Listing&)>& on_program)
 {
     const auto began = os::Clock::now();
-    model::Audit audit{.sandboxed = settings.sandboxed, .runs_programs = settings.runs_programs};
-    std::vector<Task> tasks;
+    model::Audit audit{.sandboxed = settings.sandboxed,
+                       .runs_programs = settings.runs_programs,
+                       .leaves_out_gpu = !settings.find_gpu};
     std::vector<const page::Listing*> listings;
     for (const page::Page& page : pages) {
         audit.pages.push_back(page.facts);
-        for (const page::Program& program : page.programs) {
-            tasks.push_back({&page, &program, listings.size() + program.listing});
-        }
+        std::ranges::move(records_of(page), std::back_inserter(audit.listings));
         for (const page::Listing& listing : std::span{page.listings}.first(page.shown)) {
             listings.push_back(&listing);
-            audit.listings.push_back(record_of(page, listing));
-            const auto index = static_cast<std::size_t>(&listing - page.listings.data());
-            if (settings.runs_programs && listing.kind == model::ListingKind::output &&
-                !listing.wishes.skip &&
-                std::ranges::count(page.programs, std::optional{index}, &page::Program::output) ==
-                    0) {
-                audit.listings.back().hints.push_back(
-                    {listing.block.line, "This output was not compared with any program's."});
-            }
         }
+    }
+    std::vector<Task> tasks;
+    std::span<model::Listing> rest{audit.listings};
+    for (const page::Page& page : pages) {
+        tasks.push_back({&page, rest.first(page.shown)});
+        rest = rest.subspan(page.shown);
     }
     model::Environment environment;
     try {
-        if (!tasks.empty()) {
+        if (std::ranges::any_of(pages,
+                                [](const page::Page& page) { return !page.programs.empty(); })) {
             Auditor{settings, audit, environment}.work_through(tasks, on_program);
         }
     } catch (const model::InputError&) {

@@ -1,8 +1,9 @@
 #include "audit/builder.hpp"
 
+#include "audit/abridged.hpp"
+#include "audit/commands.hpp"
 #include "audit/flags.hpp"
 #include "audit/repairs.hpp"
-#include "os/pattern.hpp"
 #include "text/strings.hpp"
 
 #include <fmt/format.h>
@@ -12,27 +13,72 @@
 namespace cuconform::audit {
 namespace {
 
-Draft first_draft(const Toolkit& toolkit, const page::Page& page, const page::Program& program,
-                  std::string architecture, model::Listing& record)
+/// An architecture to try.
+struct Target {
+    std::string architecture{};
+    std::string repair{}; ///< where the page's reader would not come to it
+    bool has_plain_ptx{};
+};
+
+/// Those of the page's commands, all over it, and one that has nearly every instruction.
+Words likely_architectures(const page::Page& page)
 {
-    Draft draft{.units = {{.listings = {program.listing}}}};
-    std::ranges::copy(program.continuations, std::back_inserter(draft.units.front().listings));
-    if (program.nvcc_command) {
-        const page::Listing& commands = page.listings[*program.nvcc_command];
-        const PageFlags wanted = flags_in(commands.commands);
-        draft.flags = wanted.flags;
-        if (std::ranges::count(toolkit.architectures, wanted.architecture) > 0) {
-            architecture = architecture.empty() ? wanted.architecture : architecture;
-        } else if (!wanted.architecture.empty()) {
-            record.hints.push_back(
-                {.line = commands.block.line,
-                 .message = fmt::format("This command asks for {}, for which nvcc {} cannot build.",
-                                        wanted.architecture, toolkit.version)});
+    Words likely{"sm_90"};
+    for (const page::Listing& listing : page.listings) {
+        std::ranges::move(flags_in(listing.commands).architectures, std::back_inserter(likely));
+    }
+    return likely;
+}
+
+/// Never empty. The program passes with the first for which it builds.
+std::vector<Target> targets_for(const Workshop& workshop, const page::Page& page,
+                                const page::Program& program, const PageFlags& wanted,
+                                const Architectures& given)
+{
+    constexpr std::size_t most = 4;
+    std::vector<Target> targets;
+    const auto add = [&](const std::string& name, const std::string& repair = "") {
+        if (targets.size() < most &&
+            std::ranges::count(targets, name, &Target::architecture) == 0 &&
+            builds_for(workshop, name)) {
+            targets.push_back({name, repair});
+        }
+    };
+    for (const std::string& name : wanted.architectures) {
+        // sm_90 from the user, and sm_90a from the page, mean one GPU.
+        if (given.asked.empty() || name.substr(0, name.find_last_not_of("af") + 1) == given.asked) {
+            add(name);
         }
     }
-    draft.flags.insert(draft.flags.begin(),
-                       "-arch=" + (architecture.empty() ? default_architecture : architecture));
-    return draft;
+    if (!targets.empty()) {
+        if (wanted.wants_plain_ptx) { // in which wgmma and its like cannot be written
+            const std::string name = targets.front().architecture;
+            targets.front().has_plain_ptx = true;
+            targets.push_back({name, "passed " + architecture_flag({.architecture = name})});
+        }
+        return targets;
+    }
+    if (!given.asked.empty()) {
+        return {{given.asked}};
+    }
+    const std::string usual = given.of_gpu.empty() ? default_architecture : given.of_gpu;
+    targets.push_back({usual, wanted.architectures.empty()
+                                  ? ""
+                                  : fmt::format("built for {}, and not for {}", usual,
+                                                wanted.architectures.front())});
+    const Draft bare{.units = {{.listings = {program.listing}}}};
+    if (!has_launch(page, bare) && !mentions(page, bare, "__global__")) {
+        return targets;
+    }
+    if (wanted.wants_native) { // the reader's GPU may be any
+        add("sm_90");
+        add(std::ranges::max(workshop.toolkit.architectures, {}, number_of_architecture));
+    } else if (!program.nvcc_command) {
+        for (const std::string& name : likely_architectures(page)) {
+            add(name, "passed " + architecture_flag({.architecture = name}));
+        }
+    }
+    return targets;
 }
 
 struct Attempted {
@@ -64,18 +110,10 @@ Place place_of(const Diagnostic& error, const page::Page& page, const Draft& dra
     return {draft.units.front().listings.front(), 0};
 }
 
-/// As where `// ... set-up as before` stands for the lines that declare a name.
-bool is_abridged(const page::Listing& listing, const std::vector<Diagnostic>& errors)
-{
-    static const os::Pattern gap{R"(^\s*(//|/\*) *(\.\.\.|…))"};
-    return gap.is_in(listing.code.text) && std::ranges::all_of(errors, [](const Diagnostic& error) {
-               return contains(error.message, "undefined") && !contains(error.message, "\"cuda");
-           });
-}
-
 void record_draft(const page::Page& page, const Draft& draft, model::Listing& record)
 {
     record.flags = draft.flags;
+    record.flags.insert(record.flags.begin(), architecture_flag(draft));
     record.repairs = draft.repairs;
     for (const std::size_t part : listings_in(page, draft)) {
         if (part != draft.units.front().listings.front() && part < page.shown) {
@@ -84,13 +122,10 @@ void record_draft(const page::Page& page, const Draft& draft, model::Listing& re
     }
 }
 
-} // namespace
-
-std::optional<Draft> build_program(const Workshop& workshop, const page::Page& page,
-                                   const page::Program& program, const std::string& architecture,
-                                   model::Listing& record)
+/// The attempt that built, or else the one that came nearest.
+Attempted build_with_repairs(const Workshop& workshop, const page::Page& page, Draft first,
+                             model::Listing& record)
 {
-    record.cached = true;
     const auto attempt = [&](Draft draft) {
         Sources sources = sources_of(page, draft);
         Build build = compile(workshop, sources, Keep::verdict);
@@ -98,8 +133,8 @@ std::optional<Draft> build_program(const Workshop& workshop, const page::Page& p
         auto errors = build.succeeded ? std::vector<Diagnostic>{} : errors_in(build.log, sources);
         return Attempted{std::move(draft), std::move(sources), std::move(build), std::move(errors)};
     };
-    const page::Listing& listing = page.listings[program.listing];
-    Attempted latest = attempt(first_draft(workshop.toolkit, page, program, architecture, record));
+    const page::Listing& listing = page.listings[first.units.front().listings.front()];
+    Attempted latest = attempt(std::move(first));
     Attempted best = latest;
     if (!latest.build.succeeded && listing.block.language == "c" &&
         !needs_gpu(page, latest.draft)) {
@@ -123,18 +158,72 @@ std::optional<Draft> build_program(const Workshop& workshop, const page::Page& p
             best = latest;
         }
     }
+    return latest.build.succeeded ? latest : best;
+}
 
-    if (latest.build.succeeded) {
-        record.build =
-            latest.draft.repairs.empty() ? model::BuildStatus::ok : model::BuildStatus::repaired;
-        record_draft(page, latest.draft, record);
-        return std::move(latest.draft);
+/// Why a failed build says nothing for or against the page; else empty.
+std::string excuse_for(const Attempted& failed, const page::Page& page, const PageFlags& wanted,
+                       const Toolkit& toolkit)
+{
+    for (const std::string& name : wanted.architectures) {
+        if (is_too_new(toolkit, name)) {
+            return fmt::format("{} needs a later toolkit than {}", name, toolkit.version);
+        }
     }
-    if (is_abridged(listing, best.errors) && !listing.wishes.fails) {
-        record.kind = model::ListingKind::fragment;
-        record.hints.push_back(
-            {record.line,
-             "This is taken for a fragment: it lacks names, and a `...` comment stands for code."});
+    const std::string& first = failed.errors.front().message;
+    if (wanted.has_own_paths &&
+        (contains(first, "No such file") || contains(first, "undefined reference"))) {
+        return "its command names folders or libraries that audit does not take: " + first;
+    }
+    const std::size_t own = failed.draft.units.front().listings.front();
+    if (!page.listings[own].wishes.fails && may_be_abridged(page, own, failed.errors)) {
+        return fmt::format("{}, and a `...` comment may stand for code; if it does, write `...` "
+                           "outside the comment",
+                           first);
+    }
+    return "";
+}
+
+} // namespace
+
+std::optional<Draft> build_program(const Workshop& workshop, const page::Page& page,
+                                   const page::Program& program, const Architectures& architectures,
+                                   model::Listing& record)
+{
+    const PageFlags wanted = program.nvcc_command
+                                 ? flags_in(page.listings[*program.nvcc_command].commands)
+                                 : PageFlags{};
+    const auto build_for = [&](const Target& target) {
+        Draft draft{.units = {{.listings = {program.listing}}},
+                    .architecture = target.architecture,
+                    .flags = wanted.flags,
+                    .has_plain_ptx = target.has_plain_ptx};
+        std::ranges::copy(program.continuations, std::back_inserter(draft.units.front().listings));
+        if (!target.repair.empty()) {
+            draft.repairs.push_back(target.repair);
+        }
+        return build_with_repairs(workshop, page, std::move(draft), record);
+    };
+    record.cached = true;
+    const std::vector<Target> targets = targets_for(workshop, page, program, wanted, architectures);
+    Attempted best = build_for(targets.front());
+    for (std::size_t at = 1; at < targets.size() && !best.build.succeeded &&
+                             !page.listings[program.listing].wishes.fails_to_build;
+         ++at) {
+        if (Attempted other = build_for(targets[at]);
+            other.build.succeeded || distance_of(other) < distance_of(best)) {
+            best = std::move(other);
+        }
+    }
+
+    if (best.build.succeeded) {
+        record.build =
+            best.draft.repairs.empty() ? model::BuildStatus::ok : model::BuildStatus::repaired;
+        record_draft(page, best.draft, record);
+        return std::move(best.draft);
+    }
+    record.unchecked = excuse_for(best, page, wanted, workshop.toolkit);
+    if (!record.unchecked.empty()) {
         return std::nullopt;
     }
     record.build = model::BuildStatus::failed;

@@ -4,10 +4,16 @@
 
 namespace cuconform::audit {
 
+/// Each may be empty.
+struct Architectures {
+    std::string asked{}; ///< by --arch
+    std::string of_gpu{};
+};
+
 /// Builds the program as written, and then with repairs. Fills in the listing's record, and returns
-/// the draft that built. `architecture` is empty to leave the choice to the page.
+/// the draft that built. Throws MachineFailure.
 std::optional<Draft> build_program(const Workshop& workshop, const page::Page& page,
-                                   const page::Program& program, const std::string& architecture,
+                                   const page::Program& program, const Architectures& architectures,
                                    model::Listing& record);
 
 /// The oldest that every supported toolkit builds for, with all that tutorials take for granted.

@@ -1,45 +1,83 @@
 #include "audit/compiler.hpp"
 
+#include "audit/diagnostics.hpp"
+#include "audit/machine.hpp"
 #include "os/files.hpp"
 #include "text/strings.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 namespace cuconform::audit {
+namespace {
+
+/// Raise it when an entry comes to mean something else, so that older ones are not found.
+constexpr int recipe_format = 2;
+
+Build run_nvcc(const Workshop& workshop, const Words& command, const Sources& sources, Keep keep)
+{
+    const os::TemporaryFolder folder;
+    for (const auto& [name, text] : sources.files) {
+        os::write_atomically(folder.path() / name, text);
+    }
+    const Limited limited = workshop.sandbox.build(command, folder.path());
+    const std::filesystem::path program = folder.path() / program_file;
+    Build build{.succeeded =
+                    is_success(limited.finished.ending) && is_regular_file(symlink_status(program)),
+                .log = limited.finished.out + limited.finished.err};
+    if (build.succeeded) {
+        build.program = keep == Keep::program ? os::read_file(program) : "";
+    } else if (const std::string cause = machine_cause_of_build(limited); !cause.empty()) {
+        throw MachineFailure{cause};
+    }
+    return build;
+}
+
+/// An error that points at no listing is the page's only if an empty program builds.
+void check_blame(const Workshop& workshop, const Words& command, Sources sources,
+                 const std::string& log)
+{
+    if (std::ranges::any_of(errors_in(log, sources), [](const Diagnostic& error) {
+            return error.place || error.is_of_linker;
+        })) {
+        return;
+    }
+    if (!contains(log, "error") && !contains(log, "fatal")) {
+        throw MachineFailure{"nvcc failed, and named no error"};
+    }
+    for (auto& [name, text] : sources.files) {
+        if (name.starts_with("unit-")) {
+            text = name.starts_with("unit-0.") ? "int main() { return 0; }\n" : "";
+        }
+    }
+    if (const Build empty = run_nvcc(workshop, command, sources, Keep::verdict); !empty.succeeded) {
+        throw MachineFailure{"not even an empty program builds on this machine: " +
+                             errors_in(empty.log, sources).front().message};
+    }
+}
+
+} // namespace
 
 Build compile(const Workshop& workshop, const Sources& sources, Keep keep)
 {
     Words command{workshop.toolkit.nvcc, "-ccbin", workshop.toolkit.host_compiler};
     command.insert(command.end(), sources.arguments.begin(), sources.arguments.end());
     std::string recipe =
-        fmt::format("{}\n{}\n{}\n{}\n", workshop.toolkit.identity, workshop.sandbox.encloses(),
-                    fmt::join(command, " "), keep == Keep::program);
+        fmt::format("{}\n{}\n{}\n{}\n{}\n", recipe_format, workshop.toolkit.identity,
+                    workshop.sandbox.encloses(), fmt::join(command, " "), keep == Keep::program);
     for (const auto& [name, text] : sources.files) {
         recipe += fmt::format("{} {}\n{}", name, text.size(), text);
     }
     if (std::optional<Build> known = workshop.cache.find(recipe)) {
         return std::move(*known);
     }
-
-    const os::TemporaryFolder folder;
-    for (const auto& [name, text] : sources.files) {
-        os::write_atomically(folder.path() / name, text);
+    Build build = run_nvcc(workshop, command, sources, keep);
+    if (!build.succeeded) {
+        check_blame(workshop, command, sources, build.log);
     }
-    const auto [finished, excess] = workshop.sandbox.build(command, folder.path());
-    const std::filesystem::path program = folder.path() / program_file;
-    Build build{.succeeded =
-                    is_success(finished.ending) && is_regular_file(symlink_status(program)),
-                .log = (excess.empty() ? "" : "error: nvcc " + excess + '\n') + finished.out +
-                       finished.err};
-    if (build.succeeded && keep == Keep::program) {
-        build.program = os::read_file(program);
-    }
-    // These say more of the machine's state than of the program.
-    if (finished.ending.signal == 0 && !contains(build.log, "No space left") &&
-        !contains(build.log, "Killed") && !build.log.starts_with("bwrap:")) {
-        workshop.cache.keep(recipe, build);
-    }
+    workshop.cache.keep(recipe, build);
     return build;
 }
 

@@ -15,6 +15,7 @@ struct Workshop {
 
 enum class Keep : std::uint8_t { verdict, program };
 
+/// A build that fails does so through the sources. Otherwise this throws MachineFailure.
 Build compile(const Workshop& workshop, const Sources& sources, Keep keep);
 
 } // namespace cuconform::audit

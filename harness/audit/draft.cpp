@@ -38,6 +38,14 @@ std::set<std::size_t> whole_listings(const page::Page& page, const Draft& draft)
 
 } // namespace
 
+std::string architecture_flag(const Draft& draft)
+{
+    const std::string& name = draft.architecture;
+    return draft.has_plain_ptx || !(name.ends_with('a') || name.ends_with('f'))
+               ? "-arch=" + name
+               : "-gencode=arch=compute" + name.substr(2) + ",code=" + name;
+}
+
 const page::Item& item_of(const page::Page& page, const Helper& helper)
 {
     return page.listings.at(helper.listing).outline.items.at(helper.item);

@@ -26,11 +26,16 @@ struct Unit {
 /// A program as it will be built: as the page has it, or with some repairs.
 struct Draft {
     std::vector<Unit> units{}; ///< the first holds main
+    std::string architecture{};
     Words flags{};
     bool is_straightened{};
     bool is_plain_c{};
+    bool has_plain_ptx{}; ///< for sm_90 beside the code for sm_90a, as `-arch=sm_90a` has
     std::vector<std::string> repairs{};
 };
+
+/// What tells nvcc the architecture.
+std::string architecture_flag(const Draft& draft);
 
 const page::Item& item_of(const page::Page& page, const Helper& helper);
 

@@ -16,7 +16,8 @@ page::Words normalized(const page::Words& command)
         if (!words.empty() && is_one_of(words.back(), "-D -l")) {
             words.back() += word;
         } else if (!words.empty() &&
-                   is_one_of(words.back(), "-arch -default-stream -gencode -gpu-architecture "
+                   is_one_of(words.back(), "-arch -code -default-stream -gencode -generate-code "
+                                           "-gpu-architecture -gpu-code "
                                            "-rdc -relocatable-device-code -std -Xcompiler")) {
             words.back() += "=" + word;
         } else {
@@ -24,6 +25,26 @@ page::Words normalized(const page::Words& command)
         }
     }
     return words;
+}
+
+bool is_about_architecture(const std::string& word)
+{
+    return is_one_of(word.substr(0, word.find('=')),
+                     "-arch -code -gencode -generate-code -gpu-architecture -gpu-code");
+}
+
+void add_architectures(std::string word, PageFlags& wanted)
+{
+    static const os::Pattern named{R"((sm|compute)_([0-9]{2,3}[af]?)\b)"};
+    static const os::Pattern shorthand{"^-(arch|gpu-architecture)=sm_[0-9]+[af]$"};
+    wanted.wants_plain_ptx |= shorthand.is_in(word);
+    wanted.wants_native |= word.ends_with("=native");
+    for (auto match = named.find_in(word); match; match = named.find_in(word)) {
+        if (std::ranges::count(wanted.architectures, "sm_" + match->back()) == 0) {
+            wanted.architectures.push_back("sm_" + match->back());
+        }
+        word.erase(0, word.find(match->front()) + match->front().size());
+    }
 }
 
 } // namespace
@@ -36,8 +57,6 @@ PageFlags flags_in(const std::vector<page::Words>& commands)
         R"(use_fast_math|default-stream=(per-thread|legacy)|Xcompiler=-(fopenmp|pthread)|)"
         R"(D[A-Za-z_][A-Za-z0-9_]*(=[A-Za-z0-9_.]+)?|)"
         R"(l(m|pthread|gomp|cuda|cudadevrt|cublas|cublasLt|cufft|curand|cusolver|cusparse|nvrtc))$)"};
-    static const os::Pattern architecture{
-        "^-(arch|gpu-architecture|gencode)=(arch=)?(sm|compute)_([0-9]{2,3})"};
     PageFlags wanted;
     for (const page::Words& command : commands) {
         for (std::string word : page::is_nvcc(command) ? normalized(command) : page::Words{}) {
@@ -52,12 +71,48 @@ PageFlags flags_in(const std::vector<page::Words>& commands)
             };
             if (match && match->front() == word && std::ranges::none_of(wanted.flags, is_alike)) {
                 wanted.flags.push_back(word);
-            } else if (const auto named = architecture.find_in(word)) {
-                wanted.architecture = "sm_" + named->back();
+            } else if (is_about_architecture(word)) {
+                add_architectures(word, wanted);
+            } else if (!match && is_one_of(word.substr(0, 2), "-I -L -l") &&
+                       !is_one_of(word, "-lcudart -lineinfo -link -lstdc++")) {
+                wanted.has_own_paths = true;
             }
         }
     }
     return wanted;
+}
+
+page::Words options_in(const std::vector<page::Words>& commands)
+{
+    static const os::Pattern plain{R"(^--?[A-Za-z][-A-Za-z0-9_]*(=[A-Za-z0-9_+]+)?$)"};
+    static const os::Pattern takes_options{"^(-X[a-z]+|--[-a-z]+-(options|args)|-run-args)$"};
+    static const os::Pattern placeholder{"[Xx][XxYy]"};
+    page::Words options;
+    for (const page::Words& command : commands) {
+        const bool forwards = std::ranges::any_of(
+            command, [](const std::string& word) { return contains(word, "-forward-unknown"); });
+        for (std::size_t at = 1; page::is_nvcc(command) && !forwards && at < command.size() &&
+                                 !is_one_of(command[at], "| ||");
+             ++at) {
+            const std::string word = head_of(command[at]);
+            const auto match = plain.find_in(word);
+            if (match && match->front() == command[at] &&
+                !takes_options.is_in(head_of(command[at - 1])) &&
+                !placeholder.is_in(match->back()) &&
+                flags_in({{"nvcc", word}}).architectures.empty() &&
+                std::ranges::count(options, word) == 0) {
+                options.push_back(word);
+            }
+        }
+    }
+    return options;
+}
+
+int number_of_architecture(const std::string& name)
+{
+    static const os::Pattern architecture{"^sm_([0-9]{2,3})[af]?$"};
+    const auto match = architecture.find_in(name);
+    return match && match->front() == name ? number_in(match->back()) : -1;
 }
 
 std::string library_of(const std::string& symbol)

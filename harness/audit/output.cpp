@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 namespace cuconform::audit {
 namespace {
@@ -22,16 +23,26 @@ void replace_all(std::string& text, std::string_view from, std::string_view to)
     text = result.append(text, done);
 }
 
-/// A timing with no unit: "Elapsed: 3", "gpu_time for 4 streams = 1.5", but not "time step 2".
+/// A timing with no unit: "Elapsed: 3" or "gpu_time for 4 streams = 1.5". Its label must be about
+/// the time, which "time step 2" and "error after time integration: 0.1" are not.
 bool is_named_a_timing(std::string_view before, const std::string& number)
 {
     static const os::Pattern cue{
-        R"((time|elapsed|took|bandwidth|speedup|throughput|latency|耗时|时间|带宽|用时)([^a-z].*)?$)"};
-    static const os::Pattern nothing_between{R"(^( ?\([^)]*\))?( |:|=|：)*$)"};
+        R"(^(.*)(time|elapsed|took|bandwidth|speedup|throughput|latency|耗时|时间|带宽|用时|耗時|時間)([^a-z].*)?$)"};
+    static const os::Pattern names_a_moment{R"(\b(at|after|before|over|until) +([a-z]+ +)?$)"};
+    static const os::Pattern nothing_between{R"(^( ?\([^)]*\))?( |:|=|：|为|是)*$)"};
+    static const os::Pattern says_of_what{
+        R"(^[ _](by|consumed|cost|for|in|is|of|on|per|spent|taken|to|used|using|was|with|without|cpu|gpu|[mnu]?s)\b[^:=]*[:=]? *$)"};
+    static const os::Pattern names_a_result{
+        R"(error|residual|mismatch|checksum|tolerance|result|value|\bstep|误差|結果|结果)"};
     before.remove_prefix(before.size() - std::min<std::size_t>(before.size(), 80));
     const auto match = cue.find_in(lowered(before.substr(before.find_last_of(",;") + 1)));
-    return match && !contains(match->back(), "step") && !contains(match->back(), "version") &&
-           (contains(number, ".") || nothing_between.is_in(match->back()));
+    if (!match || names_a_moment.is_in(match->at(1))) {
+        return false;
+    }
+    return nothing_between.is_in(match->back()) ||
+           (contains(number, ".") && says_of_what.is_in(match->back()) &&
+            !names_a_result.is_in(match->front()));
 }
 
 /// What of a line must be the same in every run.
@@ -181,7 +192,32 @@ std::string joined(const OutputLines& lines)
     return all;
 }
 
+/// The words of each line that has enough of them to tell it by.
+std::set<std::string> wordings_of(const std::vector<page::Line>& lines)
+{
+    constexpr std::size_t enough = 3;
+    std::set<std::string> wordings;
+    for (const page::Line& line : lines) {
+        std::string letters = line.text;
+        std::erase_if(letters,
+                      [](unsigned char byte) { return byte < 0x80 && std::isalpha(byte) == 0; });
+        if (letters.size() >= enough) {
+            wordings.insert(std::move(letters));
+        }
+    }
+    return wordings;
+}
+
 } // namespace
+
+bool resembles(const std::vector<page::Line>& shown, const std::string& printed)
+{
+    const std::set<std::string> wordings = wordings_of(page::numbered_lines(printed, 1));
+    const std::set<std::string> wanted = wordings_of(shown);
+    const auto shared = std::ranges::count_if(
+        wanted, [&](const std::string& wording) { return wordings.contains(wording); });
+    return shared > 0 && 2 * shared >= std::ssize(wanted);
+}
 
 std::optional<OutputDifference> compare_output(const std::vector<page::Line>& shown,
                                                const std::string& printed, LineOrder order)

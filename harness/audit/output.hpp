@@ -19,4 +19,7 @@ enum class LineOrder : std::uint8_t { fixed, any };
 std::optional<OutputDifference> compare_output(const std::vector<page::Line>& shown,
                                                const std::string& printed, LineOrder order);
 
+/// Whether half of the page's lines are printed, but for their numbers.
+bool resembles(const std::vector<page::Line>& shown, const std::string& printed);
+
 } // namespace cuconform::audit

@@ -1,10 +1,12 @@
 #include "audit/runner.hpp"
 
+#include "audit/diagnostics.hpp"
+#include "audit/machine.hpp"
+#include "audit/needs.hpp"
 #include "audit/output.hpp"
 #include "audit/sanitizer.hpp"
 #include "audit/watch.hpp"
 #include "os/files.hpp"
-#include "page/tokens.hpp"
 #include "text/strings.hpp"
 
 #include <fmt/format.h>
@@ -17,116 +19,145 @@ namespace {
 
 using model::FindingKind;
 
-struct MainParameters {
-    std::size_t count_uses{};
-    std::optional<std::size_t> first_read{}; ///< the row at which it reads an argument
+using page::Certainty;
+
+/// One run of a program.
+struct Ran {
+    os::Ending ending{};
+    std::string excess{};
+    std::string out{};
+    Watched watched{};
 };
 
-MainParameters parameters_of_main(const page::Listing& listing)
+bool reached_its_end(const Ran& ran)
 {
-    const auto tokens = page::code_tokens_of(listing.code.text);
-    auto at = static_cast<std::size_t>(std::ranges::find(tokens, "main", &page::Token::text) -
-                                       tokens.begin());
-    std::vector<std::string_view> names;
-    for (; at < tokens.size() && tokens[at].text != "{"; ++at) {
-        if (tokens[at].kind == page::TokenKind::word &&
-            !is_one_of(tokens[at].text, "main int char const void")) {
-            names.push_back(tokens[at].text);
-        }
+    return ran.excess.empty() && ran.ending.signal == 0;
+}
+
+std::string failure_of(const Ran& ran)
+{
+    if (!ran.excess.empty()) {
+        return "it " + ran.excess;
     }
-    MainParameters parameters;
-    for (; names.size() == 2 && at < tokens.size(); ++at) {
-        parameters.count_uses += tokens[at].text == names[0] ? 1U : 0U;
-        if (!parameters.first_read && tokens[at].text == names[1] &&
-            text_at(tokens, at + 1) == "[" && text_at(tokens, at + 2) != "0") {
-            parameters.first_read = tokens[at].row;
-        }
-    }
-    return parameters;
+    return (ran.ending.signal != 0 ? "it crashed with " : "it ended with ") + to_string(ran.ending);
 }
 
 class Trial {
 public:
     Trial(const Workshop& workshop, const page::Page& page, const page::Program& program,
-          const Draft& draft, model::Listing& record)
-        : workshop_{&workshop}, page_{&page}, program_{&program}, draft_{&draft}, record_{&record}
+          const Draft& draft, const Limits& limits, std::span<model::Listing> records)
+        : workshop_{&workshop},
+          page_{&page},
+          program_{&program},
+          draft_{&draft},
+          limits_{limits},
+          records_{records},
+          record_{&records[program.listing]}
     {
     }
 
-    /// False if the program does not build with the watcher in it.
-    bool prepare()
+    void prepare()
     {
         sources_ = watched_sources(*page_, *draft_, Watch::crashes_and_errors);
         Build build = compile(*workshop_, sources_, Keep::program);
         if (!build.succeeded) {
-            record_->hints.push_back(
-                {record_->line, "The errors that this program drops could not be watched."});
+            record_->unchecked = "the errors that it drops could not be watched";
             sources_ = watched_sources(*page_, *draft_, Watch::crashes);
             build = compile(*workshop_, sources_, Keep::program);
         }
         if (!build.succeeded) {
-            report(FindingKind::build, {}, "it does not build with cuconform's watcher", build.log);
-            return false;
+            throw MachineFailure{fmt::format("to run here it must build for {}, and does not: {}",
+                                             draft_->architecture,
+                                             errors_in(build.log, sources_).front().message)};
         }
         os::write_atomically(folder_.path() / program_file, build.program);
         permissions(folder_.path() / program_file, std::filesystem::perms::owner_all);
-        return true;
     }
 
-    void run(const Limits& limits)
+    void run()
     {
-        const auto [finished, excess] = workshop_->sandbox.run(command({}), folder_.path(), limits);
-        const Watched watched = read_watcher(finished.err);
+        const Ran& ran = start(program_->run);
         constexpr std::size_t longest = 16'000;
-        record_->printed = (finished.out + watched.err).substr(0, longest);
-        if (!excess.empty()) {
-            report(FindingKind::limit, {}, "it " + excess);
-        } else if (finished.ending.signal != 0) {
-            report(FindingKind::crash, place_of(watched.crash_addresses),
-                   "it crashed with " + to_string(finished.ending));
-        } else if (finished.ending.code != 0) {
-            report(FindingKind::exit, {}, "it ended with " + to_string(finished.ending) + lack(),
-                   record_->printed);
-        } else {
-            compare(finished.out, watched.err);
+        record_->printed = (ran.out + ran.watched.err).substr(0, longest);
+        const bool ends_well = reached_its_end(ran) && ran.ending.code == 0;
+        if (const std::string lack = lack_of(*page_, *draft_, program_->run);
+            !ends_well && !lack.empty()) {
+            record_->run = model::RunStatus::needs_input;
+            record_->unchecked = lack;
+            return;
+        }
+        if (!ends_well) {
+            report_failure(ran);
         }
         // One error often makes every later call fail alike.
         std::set<std::string> codes;
-        for (const auto& [place, code, call] : watched.dropped) {
+        for (const auto& [place, code, call] : ran.watched.dropped) {
             if (codes.insert(code).second) {
                 report(FindingKind::cuda_error, place_in(place, sources_),
                        fmt::format("{} gave {}, which the program ignores", call, code));
             }
         }
-        if (excess.empty() && finished.ending.signal == 0 && needs_gpu(*page_, *draft_) &&
+        if (reached_its_end(ran) && needs_gpu(*page_, *draft_) &&
             !workshop_->toolkit.sanitizer.empty()) {
-            sanitize("memcheck", limits);
+            sanitize("memcheck");
             if (mentions(*page_, *draft_, "__shared__")) {
-                sanitize("racecheck", limits);
+                sanitize("racecheck");
             }
+        }
+        for (std::size_t at = 0; ends_well && at < program_->outputs.size(); ++at) {
+            compare(program_->outputs[at]);
         }
     }
 
 private:
-    [[nodiscard]] Words command(Words words) const
+    /// `words` go before the program's name.
+    [[nodiscard]] Limited launch(Words words, const page::Invocation& run,
+                                 const Limits& limits) const
     {
+        const Words arguments = run.arguments.value_or(Words{});
         words.push_back(fmt::format("./{}", program_file));
-        words.insert(words.end(), record_->arguments.begin(), record_->arguments.end());
-        return words;
+        words.insert(words.end(), arguments.begin(), arguments.end());
+        os::write_atomically(folder_.path() / input_file, run.input.value_or(""));
+        return workshop_->sandbox.run(words, folder_.path(), limits);
     }
 
-    /// What the program may have missed.
-    [[nodiscard]] std::string lack() const
+    /// Once for the same arguments and input.
+    const Ran& start(const page::Invocation& run)
     {
-        for (const char* reader : {"cin", "getchar", "scanf", "stdin"}) {
-            if (mentions(*page_, *draft_, reader)) {
-                return "; it reads standard input, which is empty here";
+        constexpr std::size_t most_runs = 20;
+        const std::pair key{run.arguments.value_or(Words{}), run.input.value_or("")};
+        if (!runs_.contains(key)) {
+            if (runs_.size() == most_runs) {
+                throw MachineFailure{
+                    fmt::format("the page runs it in more than {} ways", most_runs)};
             }
+            const Limited limited = launch({}, run, limits_);
+            if (const std::string cause = machine_cause_of_run(limited); !cause.empty()) {
+                throw MachineFailure{cause};
+            }
+            runs_[key] = {limited.finished.ending, limited.excess, limited.finished.out,
+                          read_watcher(limited.finished.err)};
         }
-        return !program_->arguments &&
-                       parameters_of_main(page_->listings[program_->listing]).first_read
-                   ? "; it takes arguments, which `cuconform: args …` can give"
-                   : "";
+        return runs_.at(key);
+    }
+
+    void report_failure(const Ran& ran)
+    {
+        if (!ran.excess.empty()) {
+            report(FindingKind::limit, {}, failure_of(ran));
+        } else if (ran.ending.signal != 0) {
+            report(FindingKind::crash, place_of(ran.watched.crash_addresses), failure_of(ran));
+        } else {
+            const bool may_want_arguments =
+                !program_->run.arguments &&
+                first_read_of_arguments(page_->listings[program_->listing]);
+            report(FindingKind::exit, {},
+                   failure_of(ran) +
+                       (may_want_arguments
+                            ? "; it takes arguments, which `cuconform: args …` can give"
+                            : ""),
+                   record_->printed);
+        }
     }
 
     /// Each thing once a line, however many threads or rounds of a loop did it.
@@ -155,47 +186,78 @@ private:
         return place_in(workshop_->sandbox.run(words, folder_.path(), {}).finished.out, sources_);
     }
 
-    void compare(const std::string& out, const std::string& err)
+    void compare(const page::ShownOutput& shown)
     {
-        if (!program_->output) {
+        std::string out;
+        std::string err;
+        std::string doubt; // why a difference may be no fault of the page
+        for (const page::Invocation& run : shown.runs) {
+            const Ran& ran = start(run);
+            doubt = doubt.empty() ? lack_of(*page_, *draft_, run) : doubt;
+            if (!reached_its_end(ran) && shown.certainty == Certainty::certain && doubt.empty()) {
+                report_failure(ran);
+                return;
+            }
+            out += ran.out;
+            err += ran.watched.err;
+        }
+        const std::vector<page::Line>& lines = page_->listings[shown.listing].block.lines;
+        auto difference = compare_output(
+            lines, out, has_launch(*page_, *draft_) ? LineOrder::any : LineOrder::fixed);
+        // A terminal mixes the two streams.
+        if (!err.empty() && !compare_output(lines, out + '\n' + err, LineOrder::any)) {
+            difference.reset();
+        }
+        model::Listing& output = records_[shown.listing];
+        const bool is_mere_guess = shown.certainty == Certainty::possible ||
+                                   (output.kind != model::ListingKind::output && out.empty());
+        if (is_mere_guess && (out.empty() || (difference && !resembles(lines, out)))) {
             return;
         }
-        const std::vector<page::Line>& shown = page_->listings[*program_->output].block.lines;
-        const auto difference = compare_output(
-            shown, out, has_launch(*page_, *draft_) ? LineOrder::any : LineOrder::fixed);
-        // A terminal mixes the two streams.
-        record_->output_matches =
-            !difference ||
-            (!err.empty() && !compare_output(shown, out + '\n' + err, LineOrder::any));
-        if (difference && record_->output_matches == false) {
+        output.kind = model::ListingKind::output;
+        output.left_out.clear();
+        output.program_line = record_->line;
+        output.output_matches = !difference;
+        if (!record_->output_matches) {
+            record_->output_line = output.line;
+            record_->output_matches = !difference;
+        }
+        if (difference && shown.certainty == Certainty::certain && doubt.empty()) {
             record_->findings.push_back(
                 {FindingKind::output, difference->line, difference->message});
+        } else if (difference) {
+            output.unchecked = fmt::format(
+                "{}; {}", difference->message,
+                doubt.empty()
+                    ? fmt::format("mark it skip if the program at line {} is not meant to print it",
+                                  record_->line)
+                    : doubt);
         }
     }
 
-    void sanitize(const std::string& tool, Limits limits)
+    void sanitize(const std::string& tool)
     {
         constexpr int slowdown = 5;
+        Limits limits = limits_;
         limits.time *= slowdown;
         limits.output_bytes *= 2;
         limits.memory_bytes *= 2;
         Words words = sanitizer_flags(tool);
         words.insert(words.begin(), workshop_->toolkit.sanitizer);
-        const auto [finished, excess] =
-            workshop_->sandbox.run(command(words), folder_.path(), limits);
+        const auto [finished, excess] = launch(words, program_->run, limits);
         const auto [complaints, failure] = read_sanitizer(finished.out + '\n' + finished.err);
         for (const Complaint& complaint : complaints) {
             const auto place = place_in(complaint.text, sources_);
             report(complaint.kind, place ? place : place_of(complaint.addresses), complaint.message,
                    complaint.text);
         }
-        if (excess.empty() && failure.empty()) {
+        // A program that never came to call CUDA leaves the tool nothing to check.
+        if (excess.empty() &&
+            (failure.empty() || contains(failure, "first instrumented API call"))) {
             record_->sanitizers.push_back(tool);
         } else if (complaints.empty()) {
-            record_->hints.push_back(
-                {record_->line,
-                 fmt::format("compute-sanitizer's {} could not check this program: {}", tool,
-                             excess.empty() ? failure : "it " + excess)});
+            record_->unchecked = fmt::format("compute-sanitizer's {} could not check it: {}", tool,
+                                             excess.empty() ? failure : "it " + excess);
         }
     }
 
@@ -203,41 +265,38 @@ private:
     const page::Page* page_;
     const page::Program* program_;
     const Draft* draft_;
+    Limits limits_;
+    std::span<model::Listing> records_;
     model::Listing* record_;
     os::TemporaryFolder folder_;
     Sources sources_;
+    std::map<std::pair<Words, std::string>, Ran> runs_; ///< by arguments and input
 };
 
 } // namespace
 
-bool needs_arguments(const page::Page& page, const Draft& draft)
-{
-    const MainParameters parameters =
-        parameters_of_main(page.listings[draft.units.front().listings.front()]);
-    return parameters.first_read && parameters.count_uses == 0;
-}
-
 void run_program(const Workshop& workshop, const page::Page& page, const page::Program& program,
-                 const Draft& draft, const Limits& limits, model::Listing& record)
+                 const Draft& draft, const Limits& limits, std::span<model::Listing> records)
 {
     static std::mutex turn;
-    if (!record.needs_arguments || program.arguments) {
-        if (Trial trial{workshop, page, program, draft, record}; trial.prepare()) {
-            const std::scoped_lock lock{turn};
-            trial.run(limits);
-        }
+    model::Listing& record = records[program.listing];
+    if (!record.needs_arguments || program.run.arguments) {
+        Trial trial{workshop, page, program, draft, limits, records};
+        trial.prepare();
+        const std::scoped_lock lock{turn};
+        trial.run();
     }
-    const auto first_read = parameters_of_main(page.listings[program.listing]).first_read;
+    const auto first_read = first_read_of_arguments(page.listings[program.listing]);
     const bool has_shown_usage =
         record.findings.size() == 1 && record.findings.front().kind == FindingKind::exit &&
         (contains(lowered(record.printed), "usage") || contains(record.printed, "./program"));
-    if (first_read && !program.arguments && (record.needs_arguments || has_shown_usage)) {
+    if (first_read && !program.run.arguments && (record.needs_arguments || has_shown_usage)) {
         record.needs_arguments = true;
         record.run = model::RunStatus::needs_arguments;
         record.findings = {
             finding_at(page, {program.listing, *first_read}, FindingKind::arguments,
                        "it needs arguments; a `cuconform: args …` comment can give them")};
-    } else {
+    } else if (!record.run) {
         record.run = record.findings.empty() ? model::RunStatus::passed : model::RunStatus::failed;
     }
 }

@@ -2,14 +2,15 @@
 
 #include "audit/compiler.hpp"
 
+#include <span>
+
 namespace cuconform::audit {
 
-/// Whether main reads its arguments without asking how many there are.
-bool needs_arguments(const page::Page& page, const Draft& draft);
-
-/// Runs a program that has built, alone and then under compute-sanitizer, and fills in its record.
-/// Threads take turns, so that each program has the GPU to itself.
+/// Runs a program that has built, alone and then under compute-sanitizer, and again for each output
+/// that another command gives. Fills in its record and those of its outputs, among `records`, which
+/// are the page's. Threads take turns, so that each program has the GPU to itself. Throws
+/// MachineFailure.
 void run_program(const Workshop& workshop, const page::Page& page, const page::Program& program,
-                 const Draft& draft, const Limits& limits, model::Listing& record);
+                 const Draft& draft, const Limits& limits, std::span<model::Listing> records);
 
 } // namespace cuconform::audit

@@ -52,6 +52,25 @@ Words mounts_of(std::vector<fs::path> prefixes)
     return mounts;
 }
 
+constexpr const char* usual_fix =
+    "Install bubblewrap 0.7 or later, and allow it user namespaces. If you trust the page as you "
+    "do your own code, pass --no-sandbox.";
+
+constexpr const char* apparmor_fix =
+    "AppArmor keeps user namespaces from bubblewrap, as on Ubuntu 24.04. An administrator can load "
+    "a profile that allows `userns` to bwrap, or run `sysctl "
+    "kernel.apparmor_restrict_unprivileged_userns=0`. If you trust the page as you do your own "
+    "code, pass --no-sandbox.";
+
+/// AppArmor lets bubblewrap make its namespaces, and then denies it every right in them.
+bool is_apparmors_refusal(const std::string& message)
+{
+    return os::read_file_or_empty("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
+               .starts_with('1') ||
+           contains(message, "setting up uid map: Permission denied") ||
+           contains(message, "RTM_NEWADDR: Operation not permitted");
+}
+
 } // namespace
 
 Sandbox::Sandbox(const Toolkit& toolkit, bool encloses)
@@ -66,20 +85,19 @@ Sandbox::Sandbox(const Toolkit& toolkit, bool encloses)
     if (!encloses) {
         return;
     }
-    constexpr const char* fix = "Install bubblewrap 0.7 or later, and allow it user namespaces. If "
-                                "you trust the page as you do your own code, pass --no-sandbox.";
     bubblewrap_ = on_path("bwrap");
     if (bubblewrap_.empty()) {
         bubblewrap_ = on_path(toolkit.host_compiler.parent_path() / "bwrap");
     }
     if (bubblewrap_.empty()) {
         throw Unusable{"A page's code is built only inside bubblewrap, and there is no bwrap.",
-                       fix};
+                       usual_fix};
     }
     const os::TemporaryFolder folder;
     const os::Finished trial = build({toolkit.nvcc, "--version"}, folder.path()).finished;
     if (!is_success(trial.ending)) {
-        throw Unusable{"bubblewrap does not work here: " + head_of(trial.err), fix};
+        throw Unusable{"bubblewrap does not work here: " + head_of(trial.err),
+                       is_apparmors_refusal(trial.err) ? apparmor_fix : usual_fix};
     }
 }
 
@@ -130,7 +148,9 @@ Limited Sandbox::build(const Words& command, const fs::path& folder) const
 Limited Sandbox::run(const Words& command, const fs::path& folder, const Limits& limits) const
 {
     Words mounts = scratch_mount(work_folder);
-    append(mounts, {"--ro-bind", folder / program_file, fs::path{work_folder} / program_file});
+    for (const char* file : {program_file, input_file}) {
+        append(mounts, {"--ro-bind-try", folder / file, fs::path{work_folder} / file});
+    }
     append(mounts, gpu_mounts_);
     Limited limited = run_within(enclosed(command, folder, mounts), limits);
     // bubblewrap tells of a signal as a shell does.

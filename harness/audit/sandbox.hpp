@@ -10,6 +10,9 @@ using Words = std::vector<std::string>;
 /// The name of a built program, in its folder.
 inline constexpr const char* program_file = "program";
 
+/// Beside it. The watcher makes this file its standard input.
+inline constexpr const char* input_file = ".input";
+
 /// Where a page's code is compiled and run: no network, none of the user's files or variables.
 class Sandbox {
 public:

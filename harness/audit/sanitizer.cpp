@@ -42,10 +42,11 @@ std::vector<std::string> sanitizer_flags(const std::string& tool)
 
 Sanitized read_sanitizer(const std::string& printed)
 {
-    static const os::Pattern frame{R"(Host Frame:.*\[(0x[0-9a-f]+)\] in (.*/)?program$)"};
+    static const os::Pattern frame{R"(Host Frame:.*\[(0x[0-9a-f]+)\] +in (.*/)?program$)"};
     constexpr std::string_view prefix = "========= ";
     Sanitized sanitized{.failure = "it gave no summary"};
     std::string trouble;
+    std::string previous;
     bool is_in_complaint = false;
     for (const std::string_view line : split(printed, '\n')) {
         const std::size_t at = line.find(prefix); // the program's last line may lack its end
@@ -67,10 +68,13 @@ Sanitized read_sanitizer(const std::string& printed)
         }
         if (is_in_complaint) {
             sanitized.complaints.back().text += text + '\n';
-            if (const auto match = frame.find_in(text)) {
+            // Version 12.4 gives a frame's file a line of its own.
+            const bool goes_on = trimmed(text).starts_with("in ");
+            if (const auto match = frame.find_in(goes_on ? previous + text : text)) {
                 sanitized.complaints.back().addresses.push_back(match->at(1));
             }
         }
+        previous = text;
     }
     // After a bad access every cudaFree fails, so all that is allocated seems to leak.
     if (std::ranges::count(sanitized.complaints, model::FindingKind::bad_access, &Complaint::kind) >

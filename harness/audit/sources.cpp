@@ -129,6 +129,7 @@ Sources sources_of(const page::Page& page, const Draft& draft, const Rewrite& re
         writer.add_unit(unit, prelude, draft.is_plain_c ? "c" : "cu");
     }
     Sources sources = writer.finish();
+    sources.arguments.push_back(architecture_flag(draft));
     sources.arguments.insert(sources.arguments.end(), draft.flags.begin(), draft.flags.end());
     sources.arguments.insert(sources.arguments.end(),
                              {"-w", "-Wno-deprecated-gpu-targets", "-o", program_file});

@@ -261,7 +261,7 @@ private:
         AuditArguments& own = arguments_.audit;
         CLI::App& audit =
             declare("audit", audit_command, "Build, and run, the listings of a tutorial");
-        audit.add_option("PAGE", arguments_.paths, "Markdown, saved HTML or pasted text")
+        audit.add_option("PAGE", arguments_.paths, "Markdown, reST, saved HTML or pasted text")
             ->type_name("")
             ->required();
         take_format(audit, {"text", "html", "junit", "json"});
@@ -269,6 +269,10 @@ private:
                   "Also write audit.json, audit.html and junit.xml here");
         take_path(audit, "--root", "DIR", own.root,
                   "Let pages include files below this folder (default: their own)");
+        audit
+            .add_option("--encoding", own.encoding,
+                        "Read the pages in this encoding, such as GB18030")
+            ->type_name("NAME");
         audit
             .add_option("--toolkit", own.toolkit, "Build with this installed toolkit, such as 13.0")
             ->type_name("VERSION");

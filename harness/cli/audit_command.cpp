@@ -5,6 +5,7 @@
 #include "cli/report_files.hpp"
 #include "model/json.hpp"
 #include "os/parallel.hpp"
+#include "render/audit_junit.hpp"
 #include "render/audit_text.hpp"
 #include "render/html/audit_page.hpp"
 #include "render/text.hpp"
@@ -29,7 +30,8 @@ std::vector<page::Page> read_pages(const Arguments& arguments)
     for (const std::string& path : arguments.paths) {
         try {
             if (seen.insert(path).second) {
-                pages.push_back(page::read_page(path, root));
+                pages.push_back(
+                    page::read_page(path, {.root = root, .encoding = arguments.audit.encoding}));
             }
         } catch (const model::InputError& error) {
             throw model::InputError{fmt::format("cannot read the page {}: {}", path, error.what())};
@@ -119,7 +121,7 @@ ExitCode audit_command(const Arguments& arguments)
                 << render::one_line((std::filesystem::path{*arguments.out} / "audit.html").string())
                 << '\n';
     }
-    return judge::exit_code_of(audit);
+    return judge::exit_code_of(account_of(audit));
 }
 
 } // namespace cuconform::cli

@@ -13,6 +13,7 @@ struct AuditArguments {
     std::optional<std::string> root{};
     std::optional<std::string> nvcc{};
     std::optional<std::string> cache{};
+    std::string encoding{};
     std::string toolkit{};
     std::string architecture{};
     unsigned jobs{};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/account.hpp"
 #include "model/report.hpp"
 
 // What `audit` found on some pages. Every line number is the page's own.
@@ -21,11 +22,12 @@ constexpr auto names_of(BuildStatus /*tag*/)
     return std::to_array<std::string_view>({"ok", "repaired", "failed"});
 }
 
-enum class RunStatus : std::uint8_t { passed, failed, needs_arguments, needs_gpu };
+enum class RunStatus : std::uint8_t { passed, failed, needs_arguments, needs_gpu, needs_input };
 
 constexpr auto names_of(RunStatus /*tag*/)
 {
-    return std::to_array<std::string_view>({"passed", "failed", "needs-arguments", "needs-gpu"});
+    return std::to_array<std::string_view>(
+        {"passed", "failed", "needs-arguments", "needs-gpu", "needs-input"});
 }
 
 enum class FindingKind : std::uint8_t {
@@ -41,13 +43,14 @@ enum class FindingKind : std::uint8_t {
     leak,
     output,
     no_failure,
+    command,
 };
 
 constexpr auto names_of(FindingKind /*tag*/)
 {
     return std::to_array<std::string_view>({"include", "build", "arguments", "crash", "exit",
                                             "limit", "cuda-error", "bad-access", "race", "leak",
-                                            "output", "no-failure"});
+                                            "output", "no-failure", "command"});
 }
 
 struct Finding {
@@ -77,6 +80,9 @@ struct Listing {
     std::string language{};
     std::string file{}; ///< from which the page includes it
     bool skipped{};
+    std::string unchecked{};           ///< why there is no evidence either way
+    std::string left_out{};            ///< of an output: why it need not be compared
+    std::optional<int> program_line{}; ///< of the program that prints it, or that it went into
 
     std::optional<BuildStatus> build{};
     bool cached{};
@@ -88,8 +94,8 @@ struct Listing {
     std::vector<std::string> arguments{};
     std::optional<RunStatus> run{};
     std::vector<std::string> sanitizers{}; ///< the tools that followed the program to its end
-    std::optional<int> output_line{};
-    std::optional<bool> output_matches{};
+    std::optional<int> output_line{};      ///< of a program: its first output
+    std::optional<bool> output_matches{};  ///< of that output, and of each output itself
     std::string printed{};
 
     std::vector<Finding> findings{};
@@ -113,6 +119,7 @@ struct Audit {
     std::string driver = none;
     bool sandboxed{};
     bool runs_programs{};
+    bool leaves_out_gpu{};
     bool has_sanitizer{};
     std::vector<AuditedPage> pages{};
     std::vector<Listing> listings{};
@@ -121,5 +128,15 @@ struct Audit {
 /// Those that the page does not announce.
 std::size_t count_findings(const Listing& listing);
 std::size_t count_findings(const Audit& audit);
+
+/// A page passes only with a program to check, and a listing only with evidence.
+Item item_of(const Audit& audit, const AuditedPage& page);
+Item item_of(const Audit& audit, const Listing& listing);
+
+/// The item of every page and listing, and the runs that were not asked for.
+Account account_of(const Audit& audit);
+
+/// Whether nothing that was asked for is left unchecked.
+bool is_complete(const Audit& audit);
 
 } // namespace cuconform::model

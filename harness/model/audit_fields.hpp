@@ -30,6 +30,7 @@ void fields(auto& io, Is<Listing> auto& listing)
     io.required("language", listing.language);
     io.required("file", listing.file);
     io.required("skipped", listing.skipped);
+    io.required("program_line", listing.program_line);
     io.required("build", listing.build);
     io.required("cached", listing.cached);
     io.required("parts", listing.parts);
@@ -56,7 +57,8 @@ void fields(auto& io, Is<AuditedPage> auto& page)
 void fields(auto& io, Is<Audit> auto& audit)
 {
     io.derived("format", [] { return audit_format; });
-    io.derived("complete", [&] { return !audit.problem; });
+    io.derived("complete", [&] { return is_complete(audit); });
+    io.derived("standing", [&] { return standing_of(account_of(audit)); });
     io.required("problem", audit.problem);
     io.required("seconds", audit.seconds);
     io.required("toolkit", audit.toolkit);
@@ -66,9 +68,11 @@ void fields(auto& io, Is<Audit> auto& audit)
     io.required("driver", audit.driver);
     io.required("sandboxed", audit.sandboxed);
     io.required("runs_programs", audit.runs_programs);
+    io.required("leaves_out_gpu", audit.leaves_out_gpu);
     io.required("has_sanitizer", audit.has_sanitizer);
     io.required("pages", audit.pages);
     io.required("listings", audit.listings);
+    io.derived("account", [&] { return account_of(audit); });
 }
 
 } // namespace cuconform::model

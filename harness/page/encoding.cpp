@@ -1,55 +1,45 @@
 #include "page/encoding.hpp"
 
-#include "model/input_error.hpp"
 #include "os/pattern.hpp"
 #include "text/charset.hpp"
 #include "text/strings.hpp"
 
-#include <algorithm>
+#include <fmt/format.h>
+
+#include <array>
 
 namespace cuconform::page {
 namespace {
 
-/// Windows-1252 text is often valid GB18030 too, but its bytes over 127 mostly stand alone.
-bool has_paired_high_bytes(std::string_view bytes)
+/// Empty if the bytes start with no byte-order mark.
+std::string encoding_of_mark(std::string_view bytes)
 {
-    std::size_t high = 0;
-    std::size_t pairs = 0;
-    bool was_high = false;
-    for (const char byte : bytes) {
-        const bool is_high = static_cast<unsigned char>(byte) > 0x7f;
-        high += is_high ? 1U : 0U;
-        pairs += is_high && was_high && byte != '\xa0' ? 1U : 0U;
-        was_high = is_high;
-    }
-    return 3 * pairs >= high;
-}
-
-std::vector<std::string> likely_encodings(std::string_view bytes)
-{
-    static const os::Pattern declaration{R"(<meta[^>]{1,80}charset=["']?([-_[:alnum:]]+))"};
     using namespace std::string_view_literals;
     if (bytes.starts_with("\xff\xfe\0\0"sv) || bytes.starts_with("\0\0\xfe\xff"sv)) {
-        return {"UTF-32"};
+        return "UTF-32";
     }
     if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
-        return {"UTF-16"};
+        return "UTF-16";
     }
-    if (contains(bytes, "\0"sv)) {
-        const std::size_t at = bytes.find("\n\0"sv);
-        return {at != std::string_view::npos && at % 2 == 0 ? "UTF-16LE" : "UTF-16BE"};
+    return bytes.starts_with("\ufeff") ? "UTF-8" : "";
+}
+
+/// On the web these labels mean larger sets than they do to iconv, whose Shift_JIS has no `~` or
+/// backslash.
+std::string iconv_name_of(const std::string& label)
+{
+    constexpr auto meanings = std::to_array<std::pair<const char*, const char*>>(
+        {{"UTF-8", "utf-8 utf8"},
+         {"CP932", "shift_jis shift-jis sjis x-sjis ms_kanji csshiftjis"},
+         {"GB18030", "gb2312 gb_2312 gbk x-gbk"},
+         {"CP949", "euc-kr ks_c_5601-1987 windows-949"},
+         {"windows-1252", "iso-8859-1 iso8859-1 latin1 ascii us-ascii"}});
+    for (const auto& [name, labels] : meanings) {
+        if (is_one_of(lowered(label), labels)) {
+            return name;
+        }
     }
-    std::vector<std::string> likely{"UTF-8"};
-    // Pages that say GB2312 or ISO-8859-1 mean their supersets below.
-    if (const auto declared = declaration.find_in(lowered(bytes.substr(0, 2048)));
-        declared && !declared->at(1).starts_with("utf")) {
-        likely.push_back(declared->at(1));
-    }
-    if (has_paired_high_bytes(bytes)) {
-        likely.emplace_back("GB18030");
-    }
-    likely.insert(likely.end(), {"windows-1252", "GB18030"});
-    return likely;
+    return label;
 }
 
 std::string with_plain_line_ends(std::string_view text)
@@ -68,22 +58,39 @@ std::string with_plain_line_ends(std::string_view text)
 
 } // namespace
 
-Decoded decode(const std::string& bytes)
+std::string charset_declared_in(std::string_view html)
+{
+    static const os::Pattern declaration{
+        R"((<meta[^>]{1,80}charset|<\?xml[^>]{1,40}encoding) *= *["']?([-_[:alnum:]]+))"};
+    const auto match = declaration.find_in(lowered(html.substr(0, 8192)));
+    if (!match) {
+        return "";
+    }
+    // A declaration that reads as ASCII is not in UTF-16, whatever it says.
+    return match->back().starts_with("utf-16") ? "UTF-8" : match->back();
+}
+
+Decoded decode(const std::string& bytes, const std::string& declared)
 {
     constexpr std::string_view mark = "\ufeff";
     if (bytes.starts_with("%PDF-")) {
         throw model::InputError{"it is a PDF; paste its text into a file"};
     }
-    for (const std::string& encoding : likely_encodings(bytes)) {
-        const std::optional<std::string> text = to_utf8(bytes, encoding);
-        const bool is_wide = encoding.starts_with("UTF-16") && encoding != "UTF-16";
-        if (text && text->find('\0') == std::string::npos && (!is_wide || contains(*text, "\n"))) {
-            return {with_plain_line_ends(
-                        std::string_view{*text}.substr(text->starts_with(mark) ? mark.size() : 0)),
-                    encoding};
-        }
+    std::string encoding = encoding_of_mark(bytes);
+    if (encoding.empty()) {
+        encoding = declared.empty() ? "UTF-8" : iconv_name_of(declared);
     }
-    throw model::InputError{"it is not text in UTF-8, UTF-16, GB18030 or Windows-1252"};
+    const std::optional<std::string> text = to_utf8(bytes, encoding);
+    if (!text || text->find('\0') != std::string::npos) {
+        throw EncodingError{fmt::format(
+            "{}; name its encoding, as in --encoding GB18030, Big5 or windows-1252 (`iconv -l` "
+            "lists them), or save it as UTF-8",
+            is_known_charset(encoding) ? "it is not text in " + encoding
+                                       : "this system knows no encoding called " + encoding)};
+    }
+    return {with_plain_line_ends(
+                std::string_view{*text}.substr(text->starts_with(mark) ? mark.size() : 0)),
+            encoding};
 }
 
 } // namespace cuconform::page

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "model/input_error.hpp"
+
 #include <string>
 
 namespace cuconform::page {
@@ -9,7 +11,17 @@ struct Decoded {
     std::string encoding{};
 };
 
-/// Throws InputError if the bytes are not text.
-Decoded decode(const std::string& bytes);
+/// The bytes are not text in the encoding that was declared, or else in UTF-8.
+class EncodingError : public model::InputError {
+public:
+    using InputError::InputError;
+};
+
+/// What an HTML page's `<meta>` or XML declaration says; else empty.
+std::string charset_declared_in(std::string_view html);
+
+/// By the byte-order mark, or else as `declared`, or else as UTF-8. Nothing is guessed: most bytes
+/// are valid in several encodings, with other letters in each. Throws EncodingError.
+Decoded decode(const std::string& bytes, const std::string& declared);
 
 } // namespace cuconform::page

@@ -13,9 +13,10 @@ namespace cuconform::page {
 
 namespace fs = std::filesystem;
 
-Folder::Folder(const fs::path& page, const fs::path& root)
+Folder::Folder(const fs::path& page, const Reading& reading)
     : folder_{fs::weakly_canonical(fs::absolute(page).parent_path())},
-      root_{root.empty() ? folder_ : fs::canonical(root)}
+      root_{reading.root.empty() ? folder_ : fs::canonical(reading.root)},
+      encoding_{reading.encoding}
 {
 }
 
@@ -33,7 +34,7 @@ std::string Folder::read(const fs::path& file)
     }
     const std::string bytes = os::read_file(file, bytes_left_);
     bytes_left_ -= bytes.size();
-    return decode(bytes).text;
+    return decode(bytes, encoding_).text;
 }
 
 Block Folder::include(int line, const std::string& name, const fs::path& beside)
@@ -48,6 +49,8 @@ Block Folder::include(int line, const std::string& name, const fs::path& beside)
                                                        : folder_ / beside.parent_path() / name);
         block.lines = numbered_lines(read(file), 1);
         block.file = file.lexically_relative(folder_);
+    } catch (const EncodingError& error) {
+        throw EncodingError{fmt::format("line {} takes in {}: {}", line, name, error.what())};
     } catch (const model::InputError& error) {
         fail(error.what());
     } catch (const std::system_error& error) {

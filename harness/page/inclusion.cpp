@@ -82,6 +82,25 @@ Block snippet(int line, std::string_view target, bool is_mdbook, Folder& folder)
 
 } // namespace
 
+DirectiveOptions take_options(std::vector<Line>& lines)
+{
+    static const os::Pattern option{R"re(^:?([-a-z]+): *["']?(.*[^"'])?["']?$)re"};
+    const bool is_yaml = !lines.empty() && trimmed(lines.front().text) == "---";
+    DirectiveOptions options;
+    auto line = lines.begin() + (is_yaml ? 1 : 0);
+    for (; line != lines.end() && (is_yaml || trimmed(line->text).starts_with(':')); ++line) {
+        if (trimmed(line->text) == "---") {
+            ++line;
+            break;
+        }
+        if (const auto match = option.find_in(head_of(line->text))) {
+            options[match->at(1)] = match->at(2);
+        }
+    }
+    lines.erase(lines.begin(), line);
+    return options;
+}
+
 Block literal_include(int line, const std::string& name, const DirectiveOptions& options,
                       Folder& folder)
 {

@@ -9,7 +9,10 @@ namespace cuconform::page {
 
 using DirectiveOptions = std::map<std::string, std::string>;
 
-/// MyST's `{literalinclude}`, with its options that choose lines.
+/// Takes them off the front: either `:name: value` lines, or YAML between `---`.
+DirectiveOptions take_options(std::vector<Line>& lines);
+
+/// Sphinx's `literalinclude`, with its options that choose lines.
 Block literal_include(int line, const std::string& name, const DirectiveOptions& options,
                       Folder& folder);
 

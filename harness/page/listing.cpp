@@ -17,6 +17,28 @@ constexpr std::string_view shell_languages =
     "bash bat cmd console powershell sh shell shell-session shellsession terminal zsh";
 constexpr std::string_view output_languages = "out output stdout";
 constexpr std::string_view no_languages = "log none nohighlight plain plaintext text txt";
+constexpr std::string_view data_languages = "csv ini json properties toml tsv xml yaml yml";
+constexpr std::string_view unprinted_languages =
+    "asm cmake diff dockerfile latex llvm make makefile math mermaid nasm ptx sass tex";
+constexpr std::string_view languages_with_main =
+    "diff glsl hip hlsl markdown md metal objc opencl sycl";
+
+bool ends_with_run(const Listing& listing)
+{
+    return !listing.commands.empty() && invocation_of(listing.commands.back());
+}
+
+/// `cat` shows what an earlier command of the listing had the program write.
+bool shows_programs_work(const Listing& listing)
+{
+    return ends_with_run(listing) ||
+           (!listing.commands.empty() && !listing.commands.back().empty() &&
+            listing.commands.back().front() == "cat" &&
+            std::ranges::any_of(listing.commands, [](const Words& command) {
+                const auto run = invocation_of(command);
+                return run && !run->is_exact;
+            }));
+}
 
 /// Each ends at a `&&` or `;`. Pipes and redirections stay as words, which nothing will act on.
 void add_commands(std::string_view line, std::vector<Words>& commands)
@@ -50,8 +72,10 @@ void add_session(const Block& block, std::vector<Listing>& listings)
         block.lines, [](const Line& line) { return after_prompt(line.text).has_value(); });
     const std::size_t first = listings.size();
     bool is_spliced = false;
-    bool has_run = !listings.empty() && !listings.back().commands.empty() &&
-                   runs_own_program(listings.back().commands.back());
+    bool has_run = !listings.empty() && ends_with_run(listings.back());
+    // Authors tag output as a shell's for its colours.
+    const bool may_be_output = std::ranges::none_of(
+        block.lines, [](const Line& line) { return looks_like_command(line.text); });
     for (const Line& line : block.lines) {
         const std::optional<std::string> prompted = after_prompt(line.text);
         const bool is_command =
@@ -61,37 +85,71 @@ void add_session(const Block& block, std::vector<Listing>& listings)
               (block.language != "console" && is_one_of(block.language, shell_languages))));
         const ListingKind kind = is_command ? ListingKind::other : ListingKind::output;
         if (listings.size() == first || (listings.back().kind != kind && !is_blank(line))) {
+            const Certainty of_commands = may_be_output ? Certainty::possible : Certainty::none;
+            const bool is_of_a_tool =
+                !is_command && (listings.empty() || !shows_programs_work(listings.back()));
             listings.push_back({.block = {.line = line.number, .language = block.language},
                                 .kind = kind,
-                                .is_of_a_tool = !has_run});
+                                .is_of_a_tool = is_of_a_tool,
+                                .as_output = is_command ? of_commands : Certainty::certain});
         }
         Listing& listing = listings.back();
         listing.block.lines.push_back(line);
         if (is_command) {
             add_commands(prompted.value_or(line.text), listing.commands);
-            has_run = !listing.commands.empty() && runs_own_program(listing.commands.back());
+            has_run = ends_with_run(listing);
         }
         is_spliced = is_command && trimmed(line.text).ends_with('\\');
     }
 }
 
+/// Text with no tag, or one that authors give to output too.
 Listing other_text(Block block, const Listing* previous)
 {
     const bool follows_command = previous != nullptr && !previous->commands.empty();
-    const bool follows_run = follows_command && runs_own_program(previous->commands.back());
+    const bool follows_run = follows_command && shows_programs_work(*previous);
     const bool follows_program = previous != nullptr && previous->kind == ListingKind::program;
     const bool is_output = is_one_of(block.language, output_languages) ||
                            announces_output(block.lead) ||
-                           (block.lead.empty() && (follows_command || follows_program));
-    const bool follows_build = follows_command && !previous->commands.back().empty() &&
-                               is_one_of(previous->commands.back().front(), "nvcc make cmake");
+                           (block.lead.empty() && (follows_command || follows_program) &&
+                            !is_one_of(block.language, data_languages));
+    if (!is_output) { // the prose may announce it in words that we do not know
+        const bool is_something_else = announces_other_text(block.lead) ||
+                                       looks_like_drawing(block.lines) ||
+                                       looks_like_other_code(block.lines);
+        return {.block = std::move(block),
+                .kind = ListingKind::other,
+                .as_output = is_something_else ? Certainty::possible : Certainty::likely};
+    }
+    const bool follows_build = follows_command && is_preparation(previous->commands.back());
     const bool is_of_notebook =
         follows_program && previous->block.title.starts_with("%%writefile") && block.lead.empty();
     const bool is_of_a_tool = is_of_notebook || (follows_command && !follows_run &&
                                                  (!follows_build || block.lead.empty()));
     return {.block = std::move(block),
-            .kind = is_output ? ListingKind::output : ListingKind::other,
-            .is_of_a_tool = is_of_a_tool};
+            .kind = ListingKind::output,
+            .is_of_a_tool = is_of_a_tool,
+            .as_output = Certainty::certain};
+}
+
+/// Text under the tag of another language, which may be there only for its colours.
+Listing foreign_text(Block block)
+{
+    Listing listing{.block = std::move(block), .kind = ListingKind::other};
+    const Block& own = listing.block;
+    if (is_one_of(own.language, unprinted_languages) ||
+        is_one_of(own.language, languages_with_main) || looks_like_other_code(own.lines)) {
+        return listing;
+    }
+    if (looks_like_code(own.lines) && outline_of(text_of(own.lines)).has_main) {
+        listing.doubt = "it looks like a program, and its tag is not one of C++ or CUDA";
+    } else if (announces_output(own.lead) && !announces_other_text(own.lead)) {
+        listing.kind = ListingKind::output;
+        listing.as_output = Certainty::likely;
+    } else {
+        listing.as_output = Certainty::possible;
+    }
+    return listing;
 }
 
 /// Leaves the block with just its own lines, and a language if anything tells one.
@@ -120,7 +178,7 @@ bool is_cxx_under_another_tag(const Block& block)
                !trimmed(line.text).starts_with('*');
     });
     return first != block.lines.end() && trimmed(first->text).starts_with("#include") &&
-           !is_one_of(block.language, "diff glsl hip hlsl markdown md metal objc opencl sycl");
+           !is_one_of(block.language, languages_with_main);
 }
 
 void add_listings(Block block, std::vector<Listing>& listings)
@@ -131,9 +189,12 @@ void add_listings(Block block, std::vector<Listing>& listings)
                                 language.starts_with("c++") || is_cxx_under_another_tag(block);
     const bool is_shell = is_one_of(language, shell_languages);
     const bool is_announced = announces_output(block.lead);
-    if (!block.failed_inclusion.empty() ||
-        !(is_untagged || is_tagged_code || is_shell || is_one_of(language, output_languages))) {
+    if (!block.failed_inclusion.empty()) {
         listings.push_back({.block = std::move(block), .kind = ListingKind::other});
+    } else if (!(is_untagged || is_tagged_code || is_shell ||
+                 is_one_of(language, output_languages) || is_one_of(language, data_languages) ||
+                 after_prompt(block.lines.front().text))) {
+        listings.push_back(foreign_text(std::move(block)));
     } else if (looks_like_command(block.lines.front().text) || (is_shell && !is_announced)) {
         add_session(block, listings);
     } else if (is_tagged_code ? !is_announced || looks_like_code(block.lines)
@@ -173,24 +234,6 @@ std::vector<Listing> listings_of(std::vector<Block> blocks)
         }
     }
     return listings;
-}
-
-bool runs_own_program(const Words& command)
-{
-    if (command.empty()) {
-        return false;
-    }
-    const std::string& name = command.front();
-    if (name == "nvcc") {
-        return std::ranges::any_of(
-            command, [](const std::string& word) { return is_one_of(word, "-run --run"); });
-    }
-    return (name.starts_with("./") || name.starts_with(".\\") || name.ends_with(".exe") ||
-            name == "a.out") &&
-           !is_one_of(name, "./bandwidthTest ./configure ./deviceQuery") &&
-           std::ranges::none_of(command, [](const std::string& word) {
-               return word.find_first_of("|<>$`") != std::string::npos || word.ends_with(".sh");
-           });
 }
 
 } // namespace cuconform::page

@@ -1,13 +1,21 @@
 #pragma once
 
 #include "model/audit.hpp"
+#include "page/invocation.hpp"
 #include "page/outline.hpp"
 #include "page/typography.hpp"
 #include "page/wishes.hpp"
 
 namespace cuconform::page {
 
-using Words = std::vector<std::string>;
+/// How sure it is that a text is what the program above it prints. That decides what a difference
+/// between the two means.
+enum class Certainty : std::uint8_t {
+    none,
+    possible, ///< nothing, unless the two resemble each other
+    likely,   ///< the text is not checked
+    certain,  ///< a finding
+};
 
 struct Listing {
     Block block{};
@@ -17,14 +25,13 @@ struct Listing {
     Outline outline{};             ///< of that code
     std::vector<Words> commands{}; ///< of a shell's listing
     bool is_of_a_tool{};           ///< output, but not of the page's program alone
+    Certainty as_output{};
+    std::string doubt{}; ///< why it may hide a program
 };
 
 /// Tells what each block is. A shell session becomes several listings: commands, and their output.
 std::vector<Listing> listings_of(std::vector<Block> blocks);
 
 Listing code_listing(Block block);
-
-/// Whether the command is just a program of the reader's own, like `./add 100`.
-bool runs_own_program(const Words& command);
 
 } // namespace cuconform::page

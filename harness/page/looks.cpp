@@ -6,6 +6,7 @@
 #include "text/strings.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace cuconform::page {
 namespace {
@@ -26,6 +27,30 @@ bool reads_as_sentence(const std::vector<Token>& tokens)
         names = token.kind == TokenKind::word && !is_specifier(token.text) ? names + 1 : 0;
         return names == 3 || token.kind == TokenKind::foreign;
     });
+}
+
+bool is_of_another_language(const std::string& line)
+{
+    static const os::Pattern opening{
+        R"(^(#version|#!|import \w|from \S+ import|def \w|fn \w|func \w|package \w|use \w+::|public (static )?(class|void)|using System|cmake_minimum_required|\.(version|visible|reg)\b))"};
+    return opening.is_in(line);
+}
+
+/// The last sentence, in lower case.
+std::string end_of_prose(std::string_view prose)
+{
+    std::string sentence = lowered(prose);
+    if (const auto stop = sentence.rfind(". "); stop != std::string::npos) {
+        sentence.erase(0, stop);
+    }
+    return sentence;
+}
+
+bool names_a_tool(const std::string& sentence)
+{
+    static const os::Pattern tool{
+        "nvprof|nsys|nsight|profil|sanitizer|memcheck|nvidia-smi|ptxas|cuobjdump|compiler"};
+    return tool.is_in(sentence);
 }
 
 } // namespace
@@ -57,14 +82,13 @@ Look look_of(std::string_view line)
 
 bool looks_like_code(std::span<const Line> lines)
 {
-    static const os::Pattern other_language{
-        R"(^(#version|#!|import \w|from \S+ import|def \w|fn \w|func \w|package \w|use \w+::|public (static )?(class|void)|using System|\.(version|visible|reg)\b|[[{]$))"};
     constexpr std::size_t enough = 200;
     std::size_t code = 0;
     std::size_t others = 0;
     for (const Line& line : lines.first(std::min(lines.size(), enough))) {
         const std::string head = head_of(line.text);
-        if (code == 0 && (other_language.is_in(head) || looks_like_command(head))) {
+        if (code == 0 &&
+            (is_of_another_language(head) || is_one_of(head, "[ {") || looks_like_command(head))) {
             return false;
         }
         if (others == 0 && head.starts_with("#include")) {
@@ -97,24 +121,43 @@ std::optional<std::string> after_prompt(std::string_view line)
 bool looks_like_command(std::string_view line)
 {
     static const os::Pattern command{
-        R"(^(!?(\./\w|(\S*/)?(nvcc|g\+\+|gcc|clang\+\+|nvprof|nsys|ncu|compute-sanitizer|cuobjdump|cmake) +(-|\./|profile|\S+\.\w))|(nvidia-smi|make)$|(sudo|apt|apt-get|pip|conda|git|export) [-[:alnum:]_]+([ =]\S+){0,4}$))"};
+        R"(^(!?(\./\w|(echo|printf|cat|seq) .*\| *\./\w|(\S*/)?(nvcc|g\+\+|gcc|clang\+\+|nvprof|nsys|ncu|compute-sanitizer|cuobjdump|cmake) +(-|\./|profile|\S+\.\w))|(nvidia-smi|make)$|(sudo|apt|apt-get|pip|conda|git|export) [-[:alnum:]_]+([ =]\S+){0,4}$))"};
     return after_prompt(line) || command.is_in(head_of(line));
 }
 
 bool announces_output(std::string_view prose)
 {
     static const os::Pattern cue{
-        R"(\b(outputs?|prints?|printed|(should|will|you|ll) (see|get)|stdout)\b|输出|打印|结果|)"
+        R"(\b(outputs?|prints?|printed|(should|will|you|ll) (see|get)|stdout)\b|)"
+        R"(输出|打印|结果|輸出|列印|印出|結果|出力|출력|결과|ывод|ыведет|\b(ausgabe|salida|imprime|sortie|affiche)\b|saída|)"
         // These are as common in other senses, so they count only at the end.
         R"(\b(results?|produces?|gives?|displays?)( +(are|as|be|below|following|follows|in|is|like|looks?|)"
         R"(should|shown|something|the|this|us|will|you))*[:.*_ ]*$)"};
-    static const os::Pattern of_a_tool{
-        "nvprof|nsys|nsight|profil|sanitizer|memcheck|nvidia-smi|ptxas|cuobjdump|compiler"};
-    std::string sentence = lowered(prose);
-    if (const auto stop = sentence.rfind(". "); stop != std::string::npos) {
-        sentence.erase(0, stop);
-    }
-    return cue.is_in(sentence) && !of_a_tool.is_in(sentence);
+    const std::string sentence = end_of_prose(prose);
+    return cue.is_in(sentence) && !names_a_tool(sentence);
+}
+
+bool announces_other_text(std::string_view prose)
+{
+    static const os::Pattern cue{
+        R"(\b(makefile|cmake\w*|files?|folders?|director(y|ies)|layout|diagram|figure|picture|)"
+        R"(formula|equation|table|structure|pseudo-?code|algorithm|syntax|ptx|sass|assembly)\b)"};
+    const std::string sentence = end_of_prose(prose);
+    return cue.is_in(sentence) || names_a_tool(sentence);
+}
+
+bool looks_like_other_code(std::span<const Line> lines)
+{
+    return std::ranges::any_of(
+        lines, [](const Line& line) { return is_of_another_language(head_of(line.text)); });
+}
+
+bool looks_like_drawing(std::span<const Line> lines)
+{
+    return std::ranges::any_of(lines, [](const Line& line) {
+        return std::ranges::any_of(std::array{"+--", "-->", "<--", "│", "─", "→", "↓"},
+                                   [&](const char* stroke) { return contains(line.text, stroke); });
+    });
 }
 
 } // namespace cuconform::page

@@ -14,6 +14,8 @@ enum class Look : std::uint8_t { blank, code, prose, unsure };
 Look look_of(std::string_view line);
 
 bool looks_like_code(std::span<const Line> lines);
+bool looks_like_other_code(std::span<const Line> lines);
+bool looks_like_drawing(std::span<const Line> lines);
 
 /// What follows a shell's prompt, if the line starts with one.
 std::optional<std::string> after_prompt(std::string_view line);
@@ -23,5 +25,8 @@ bool looks_like_command(std::string_view line);
 
 /// Whether this prose says that what a program prints comes next.
 bool announces_output(std::string_view prose);
+
+/// Whether it says that something else does, such as a file, a diagram or a profile.
+bool announces_other_text(std::string_view prose);
 
 } // namespace cuconform::page

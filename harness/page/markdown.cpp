@@ -43,26 +43,6 @@ std::string with_common_fences(std::string_view text)
     return common;
 }
 
-/// Takes them off the front: either `:name: value` lines, or YAML between `---`.
-DirectiveOptions take_options(std::vector<Line>& lines)
-{
-    static const os::Pattern option{R"re(^:?([-a-z]+): *["']?(.*[^"'])?["']?$)re"};
-    const bool is_yaml = !lines.empty() && trimmed(lines.front().text) == "---";
-    DirectiveOptions options;
-    auto line = lines.begin() + (is_yaml ? 1 : 0);
-    for (; line != lines.end() && (is_yaml || trimmed(line->text).starts_with(':')); ++line) {
-        if (trimmed(line->text) == "---") {
-            ++line;
-            break;
-        }
-        if (const auto match = option.find_in(head_of(line->text))) {
-            options[match->at(1)] = match->at(2);
-        }
-    }
-    lines.erase(lines.begin(), line);
-    return options;
-}
-
 /// "cuda" of `cuda`, `{.cuda .numberLines}`, `cuda{1,3}`, `cuda:add.cu` or `cuda,ignore`.
 std::string language_in(std::string_view info)
 {
@@ -174,7 +154,7 @@ private:
             block.title = options["caption"];
             blocks_->add(std::move(block));
         } else if (!block.lines.empty() && name == "eval-rst") {
-            read_plain_text(text_of(block.lines), block.lines.front().number, *blocks_);
+            read_plain_text(text_of(block.lines), block.lines.front().number, *folder_, *blocks_);
         } else if (!block.lines.empty() && !is_one_of(name, "math mermaid raw toctree")) {
             blocks_->add_prose(argument);
             read(text_of(block.lines), block.lines.front().number, depth + 1);

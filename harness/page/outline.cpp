@@ -167,6 +167,19 @@ bool is_gap_at(const Tokens& tokens, std::size_t at)
             (is_one_of(before, ", <") && is_one_of(text_at(tokens, at + 1), "} > ,")));
 }
 
+/// At any depth, since a lost brace or semicolon above it must not make a program a fragment.
+bool defines_main_at(const Tokens& tokens, std::size_t at)
+{
+    if (tokens[at].text != "main" || tokens[at].in_directive || text_at(tokens, at - 1) != "int" ||
+        text_at(tokens, at + 1) != "(") {
+        return false;
+    }
+    const auto rest = std::span{tokens}.subspan(at);
+    const auto end =
+        std::ranges::find_if(rest, [](const Token& token) { return is_one_of(token.text, ") {"); });
+    return rest.end() - end > 1 && std::next(end)->text != ";";
+}
+
 } // namespace
 
 Outline outline_of(std::string_view code)
@@ -196,6 +209,7 @@ Outline outline_of(std::string_view code)
     }
     for (std::size_t at = 0; at < tokens.size(); ++at) {
         const Token& token = tokens[at];
+        outline.has_main = outline.has_main || defines_main_at(tokens, at);
         if (token.kind == TokenKind::word && text_at(tokens, at + 1) == "(") {
             outline.calls.emplace(token.text, token.row);
         }

@@ -16,10 +16,9 @@ struct Page {
 /// The listing that this item includes, if it includes one.
 std::optional<std::size_t> header_of(const Page& page, std::size_t listing, const Item& item);
 
-/// `root` bounds what the page may include; empty for the page's own folder. Throws InputError,
-/// with only the cause, for what cannot be a page.
-Page read_page(const std::filesystem::path& path, const std::filesystem::path& root);
+/// Throws InputError, with only the cause, for what cannot be a page.
+Page read_page(const std::filesystem::path& path, const Reading& reading);
 Page parse_page(const std::string& bytes, const std::filesystem::path& path,
-                const std::filesystem::path& root);
+                const Reading& reading);
 
 } // namespace cuconform::page

@@ -2,6 +2,7 @@
 
 #include "page/gutters.hpp"
 #include "page/looks.hpp"
+#include "page/restructured.hpp"
 #include "page/tokens.hpp"
 #include "page/typography.hpp"
 #include "text/strings.hpp"
@@ -156,7 +157,7 @@ Stretch next_stretch(Lines lines, const std::string& lead, bool follows_bare_cod
 
 } // namespace
 
-void read_plain_text(std::string_view text, int first_line, Blocks& blocks)
+void read_plain_text(std::string_view text, int first_line, Folder& folder, Blocks& blocks)
 {
     const std::vector<Line> all = numbered_lines(text, first_line);
     bool follows_bare_code = false;
@@ -168,6 +169,10 @@ void read_plain_text(std::string_view text, int first_line, Blocks& blocks)
         if (trimmed(rest.front().text).starts_with("<!--")) {
             blocks.add_comment(rest.front().number, rest.front().text);
             rest = rest.subspan(1);
+            continue;
+        }
+        if (const std::size_t taken = read_rest_directive(rest, folder, blocks); taken > 0) {
+            rest = rest.subspan(taken);
             continue;
         }
         const auto [skipped, length] = next_stretch(rest, blocks.lead(), follows_bare_code);

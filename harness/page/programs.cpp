@@ -1,8 +1,10 @@
 #include "page/programs.hpp"
 
+#include "page/encoding.hpp"
 #include "text/strings.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace cuconform::page {
 namespace {
@@ -46,52 +48,141 @@ bool has_nvcc(const Listing& listing)
     return !listing.wishes.skip && std::ranges::any_of(listing.commands, is_nvcc);
 }
 
-/// The arguments of each command that runs the program.
-void add_runs(const Listing& listing, std::vector<Words>& runs)
+void read_input_file(Invocation& run, int line, Folder& folder)
 {
-    for (const Words& command : listing.commands) {
-        if (runs_own_program(command)) {
-            runs.emplace_back(is_nvcc(command) ? command.end() : command.begin() + 1,
-                              command.end());
+    try {
+        if (const Block file = folder.include(line, run.input_file);
+            file.failed_inclusion.empty()) {
+            run.input = text_of(file.lines);
         }
+    } catch (const EncodingError&) { // data need not be text
+        run.input.reset();
     }
+    run.is_exact &= run.input.has_value();
 }
 
-/// After a fragment that is not from the program, the page is talking about other code.
-void read_on(const std::vector<Listing>& listings, Program& program)
+/// Follows the page from a program to the next one, for its commands and its output.
+class Sequel {
+public:
+    Sequel(Program& program, const Wishes& wishes, Folder& folder)
+        : program_{&program}, wishes_{&wishes}, folder_{&folder}
+    {
+    }
+
+    /// After a fragment that is not from the program, the page may be talking about other code.
+    void stray() { has_strayed_ = true; }
+
+    void take(const Listing& listing, std::size_t index)
+    {
+        const bool is_output = listing.kind == model::ListingKind::output;
+        if (!listing.wishes.skip && listing.as_output != Certainty::none &&
+            (!listing.is_of_a_tool || follows_build_)) {
+            program_->outputs.push_back({index, runs_, certainty_of(listing)});
+            has_candidate_ |= listing.as_output >= Certainty::likely && !listing.is_of_a_tool;
+        }
+        if (is_output) {
+            has_shown_ |= !listing.is_of_a_tool;
+            runs_.clear();
+        }
+        if (has_nvcc(listing)) {
+            has_strayed_ |= first_run_ || has_shown_; // built anew, perhaps with other flags
+            program_->nvcc_command = has_strayed_ ? program_->nvcc_command : index;
+        }
+        take_runs(listing);
+        follows_build_ = !listing.commands.empty() && is_preparation(listing.commands.back());
+    }
+
+    void finish(const std::vector<Listing>& listings)
+    {
+        Invocation& run = program_->run = first_run_.value_or(Invocation{});
+        run.arguments = wishes_->arguments ? wishes_->arguments : run.arguments;
+        run.input = wishes_->input ? wishes_->input : run.input;
+        for (ShownOutput& shown : program_->outputs) {
+            if (shown.runs.empty()) {
+                shown.runs.push_back(run);
+            }
+            for (Invocation& own : shown.runs) {
+                own.arguments = own.arguments ? own.arguments : run.arguments;
+                own.input = own.input ? own.input : wishes_->input;
+            }
+            if (has_shown_ && listings[shown.listing].kind != model::ListingKind::output) {
+                shown.certainty = Certainty::possible;
+            }
+        }
+    }
+
+private:
+    [[nodiscard]] Certainty certainty_of(const Listing& listing) const
+    {
+        if (listing.is_of_a_tool) {
+            return Certainty::possible;
+        }
+        if (listing.kind != model::ListingKind::output) {
+            return has_strayed_ || has_candidate_ ? Certainty::possible : listing.as_output;
+        }
+        // A second output with no command of its own may be the first one's rest, or another GPU's.
+        const bool is_of_known_run =
+            runs_.empty()
+                ? !has_shown_
+                : runs_.size() == 1 && runs_.front().is_exact &&
+                      (!wishes_->arguments || wishes_->arguments == runs_.front().arguments);
+        return is_of_known_run && !has_strayed_ ? listing.as_output : Certainty::likely;
+    }
+
+    void take_runs(const Listing& listing)
+    {
+        std::vector<Invocation> runs;
+        for (const Words& command : listing.commands) {
+            if (std::optional<Invocation> run = invocation_of(command)) {
+                if (!run->input_file.empty()) {
+                    read_input_file(*run, listing.block.line, *folder_);
+                }
+                runs.push_back(listing.wishes.skip ? Invocation{.is_exact = false} : *run);
+            }
+        }
+        if (runs.empty()) {
+            return;
+        }
+        if (!first_run_ && !has_strayed_ && !has_shown_ && !listing.wishes.skip) {
+            first_run_ = runs.front();
+        }
+        runs_ = std::move(runs);
+    }
+
+    Program* program_;
+    const Wishes* wishes_;
+    Folder* folder_;
+    std::optional<Invocation> first_run_;
+    std::vector<Invocation> runs_; ///< of the latest commands, until their output
+    bool has_strayed_ = false;
+    bool has_shown_ = false;
+    bool has_candidate_ = false;
+    bool follows_build_ = false;
+};
+
+void read_on(const std::vector<Listing>& listings, Folder& folder, Program& program)
 {
+    const Listing& own = listings[program.listing];
     const std::size_t last =
         program.continuations.empty() ? program.listing : program.continuations.back();
-    std::vector<Words> runs;
-    for (std::size_t at = last + 1; at < listings.size() && !program.output; ++at) {
+    Sequel sequel{program, own.wishes, folder};
+    for (std::size_t at = last + 1; at < listings.size(); ++at) {
         const Listing& listing = listings[at];
-        if (listing.kind == model::ListingKind::program ||
-            (listing.kind == model::ListingKind::fragment &&
-             !quotes(listing, listings[program.listing]))) {
+        if (listing.kind == model::ListingKind::program) {
             break;
         }
-        if (listing.wishes.skip) {
-            continue;
+        if (listing.kind == model::ListingKind::fragment ? !quotes(listing, own)
+                                                         : !listing.doubt.empty()) {
+            sequel.stray();
         }
-        if (has_nvcc(listing) && runs.empty()) {
-            program.nvcc_command = at;
-        }
-        add_runs(listing, runs);
-        if (listing.kind == model::ListingKind::output && !listing.is_of_a_tool) {
-            program.output = at;
-        }
+        sequel.take(listing, at);
     }
-    if (!program.arguments && !runs.empty()) {
-        program.arguments = runs.front();
-    }
-    if (runs.size() > 1 || (!runs.empty() && runs.front() != program.arguments)) {
-        program.output.reset(); // it is not of the run that we will make
-    }
+    sequel.finish(listings);
 }
 
 } // namespace
 
-std::vector<Program> programs_of(const std::vector<Listing>& listings)
+std::vector<Program> programs_of(const std::vector<Listing>& listings, Folder& folder)
 {
     std::vector<Program> programs;
     std::optional<std::size_t> latest_nvcc; // that is no one program's own
@@ -102,17 +193,11 @@ std::vector<Program> programs_of(const std::vector<Listing>& listings)
         if (listings[at].kind == model::ListingKind::program && !listings[at].wishes.skip) {
             programs.push_back({.listing = at,
                                 .continuations = continuations_of(listings, at),
-                                .nvcc_command = latest_nvcc,
-                                .arguments = listings[at].wishes.arguments});
-            read_on(listings, programs.back());
+                                .nvcc_command = latest_nvcc});
+            read_on(listings, folder, programs.back());
         }
     }
     return programs;
-}
-
-bool is_nvcc(const Words& command)
-{
-    return !command.empty() && (command.front() == "nvcc" || command.front().ends_with("/nvcc"));
 }
 
 } // namespace cuconform::page

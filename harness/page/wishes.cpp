@@ -6,6 +6,7 @@
 #include "text/strings.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -33,10 +34,13 @@ void take_wish(const Line& line, const os::Pattern& comment, Wishes& wishes)
         wishes.fails = wishes.fails_to_run = true;
     } else if (wish == "args") {
         wishes.arguments.emplace(words.begin() + 1, words.end());
+    } else if (wish == "input") {
+        wishes.input = fmt::format("{}\n", fmt::join(words.begin() + 1, words.end(), "\n"));
     } else {
-        throw model::InputError{fmt::format("line {}: 'cuconform: {}' is none of skip, args, "
-                                            "fails, fails-to-build and fails-to-run",
-                                            line.number, wish)};
+        throw model::InputError{
+            fmt::format("line {}: 'cuconform: {}' is none of skip, args, input, "
+                        "fails, fails-to-build and fails-to-run",
+                        line.number, wish)};
     }
 }
 

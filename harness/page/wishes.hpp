@@ -13,6 +13,7 @@ struct Wishes {
     bool fails_to_build{};
     bool fails_to_run{};
     std::optional<std::vector<std::string>> arguments{};
+    std::optional<std::string> input{};
 };
 
 /// From the comments before the block, and those in it. Throws InputError for an unknown wish.

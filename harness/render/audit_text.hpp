@@ -8,10 +8,7 @@ namespace cuconform::render {
 /// A program's standing, and its repairs below.
 std::string audit_line(const Style& style, const model::Listing& listing);
 
-/// Hints, findings and figures, and last the headline.
+/// Hints, findings, figures and what was not checked, and last the headline.
 std::string audit_summary(const Style& style, const model::Audit& audit);
-
-/// A test suite for each page, and a test case for each program.
-std::string audit_junit(const model::Audit& audit);
 
 } // namespace cuconform::render

@@ -1,6 +1,7 @@
 #include "render/audit_words.hpp"
 
 #include "model/quantities.hpp"
+#include "render/account_words.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -18,21 +19,30 @@ std::string headline(const Audit& audit)
         audit.listings, [](const Listing& listing) { return count_findings(listing) > 0; }));
     std::string found =
         fmt::format("{} in {}.", count_of(findings, "finding"), count_of(listings, "listing"));
-    if (audit.problem) {
-        return "The audit is incomplete." + (findings > 0 ? " " + found : "");
+    if (is_complete(audit)) {
+        return findings > 0 ? found : "No findings.";
     }
-    if (findings > 0) {
-        return found;
+    Account gaps = account_of(audit);
+    for (Item& item : gaps) {
+        item.standing = item.standing == Standing::incomplete ? Standing::unchecked : item.standing;
     }
-    return std::ranges::any_of(audit.listings,
-                               [](const Listing& listing) { return listing.build.has_value(); })
-               ? "No findings."
-               : "No findings, and no program to build.";
+    return fmt::format("{}The audit is incomplete: {} could not be checked.",
+                       findings > 0 ? found + " " : "", counts_of(gaps, Standing::unchecked));
 }
 
 bool is_clean(const Audit& audit)
 {
-    return !audit.problem && count_findings(audit) == 0;
+    return standing_of(account_of(audit)) == Standing::fine;
+}
+
+std::vector<std::string> closing_lines(const Audit& audit)
+{
+    const Account account = account_of(audit);
+    std::vector<std::string> lines = unchecked_lines(account);
+    if (std::string left_out = left_out_sentence(account); !left_out.empty()) {
+        lines.push_back(std::move(left_out));
+    }
+    return lines;
 }
 
 std::vector<std::string> figures_of(const Audit& audit)
@@ -45,9 +55,6 @@ std::vector<std::string> figures_of(const Audit& audit)
         count_of(count(ListingKind::program, &Listing::kind), "program"),
         count_of(count(ListingKind::fragment, &Listing::kind), "fragment"),
         count(ListingKind::output, &Listing::kind), count(ListingKind::other, &Listing::kind))};
-    if (const std::size_t skipped = count(true, &Listing::skipped); skipped > 0) {
-        figures.push_back(fmt::format("The page asks to skip {}.", count_of(skipped, "listing")));
-    }
     if (audit.toolkit == none) {
         return figures;
     }
@@ -57,7 +64,6 @@ std::vector<std::string> figures_of(const Audit& audit)
                                   count(BuildStatus::repaired, &Listing::build),
                                   count(BuildStatus::failed, &Listing::build)));
     if (!audit.runs_programs) {
-        figures.emplace_back("Nothing was run; --run does that.");
         return figures;
     }
     figures.push_back(fmt::format("{}: {} ran cleanly, {} did not, {} not run.",
@@ -65,7 +71,8 @@ std::vector<std::string> figures_of(const Audit& audit)
                                   count(RunStatus::passed, &Listing::run),
                                   count(RunStatus::failed, &Listing::run),
                                   count(RunStatus::needs_arguments, &Listing::run) +
-                                      count(RunStatus::needs_gpu, &Listing::run)));
+                                      count(RunStatus::needs_gpu, &Listing::run) +
+                                      count(RunStatus::needs_input, &Listing::run)));
     if (audit.gpu != none && !audit.has_sanitizer) {
         figures.emplace_back("compute-sanitizer is not installed, so races, bad accesses and leaks "
                              "were not looked for.");
@@ -78,8 +85,14 @@ std::string label(const Listing& listing)
     if (listing.skipped) {
         return "skipped";
     }
+    if (count_findings(listing) > 0) {
+        return "failed";
+    }
+    if (!listing.unchecked.empty()) {
+        return "unknown";
+    }
     if (!listing.findings.empty()) {
-        return count_findings(listing) > 0 ? "failed" : "expected";
+        return "expected";
     }
     return std::string{
         listing.build && listing.run != RunStatus::needs_gpu ? name_of(*listing.build) : "not-run"};
@@ -91,11 +104,15 @@ std::string story_of(const Listing& listing)
         return "the page asks to skip it";
     }
     if (!listing.build) {
-        return listing.findings.empty() ? "not built" : "cannot be read";
+        if (listing.findings.empty()) {
+            return listing.unchecked.empty() ? "not built" : listing.unchecked;
+        }
+        return listing.findings.front().kind == FindingKind::command ? "nvcc refuses this command"
+                                                                     : "cannot be read";
     }
     constexpr std::array builds{"builds as written", "builds after a repair", "does not build"};
     constexpr std::array runs{"; runs cleanly", "; runs with findings", "; needs arguments",
-                              "; needs a GPU to run"};
+                              "; needs a GPU to run", "; needs input"};
     std::string story = builds.at(static_cast<std::size_t>(*listing.build));
     if (!listing.parts.empty()) {
         story += fmt::format(", with the listing{} at {}", listing.parts.size() == 1 ? "" : "s",
@@ -109,7 +126,9 @@ std::string story_of(const Listing& listing)
     if (listing.output_line && listing.output_matches == true) {
         story += fmt::format("; prints what line {} shows", *listing.output_line);
     }
-    return story;
+    return story + (listing.unchecked.empty() || listing.run == RunStatus::needs_gpu
+                        ? ""
+                        : "; " + listing.unchecked);
 }
 
 std::string to_string(const Finding& finding, const std::string& page)

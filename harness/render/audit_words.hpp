@@ -9,10 +9,13 @@ namespace cuconform::render {
 std::string headline(const model::Audit& audit);
 bool is_clean(const model::Audit& audit);
 
-/// What there was, what it was built with, and what was not checked.
+/// What could not be checked, and what was left out.
+std::vector<std::string> closing_lines(const model::Audit& audit);
+
+/// What there was, and what it was built and run with.
 std::vector<std::string> figures_of(const model::Audit& audit);
 
-/// A program's standing in one word: ok, repaired, failed, expected, skipped or not-run.
+/// A program's standing in one word: ok, repaired, failed, expected, unknown, skipped or not-run.
 std::string label(const model::Listing& listing);
 
 /// "builds as written with the listings at 43, 69; runs; prints what line 157 shows"

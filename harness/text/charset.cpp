@@ -24,8 +24,14 @@ std::optional<std::string> to_utf8(std::string bytes, const std::string& charset
     if (unread > 0) {
         return std::nullopt;
     }
+    iconv(converter.get(), nullptr, nullptr, &to, &room); // some sets hold back their last letter
     text.resize(text.size() - room);
     return text;
+}
+
+bool is_known_charset(const std::string& charset)
+{
+    return to_utf8("", charset).has_value();
 }
 
 } // namespace cuconform

@@ -8,4 +8,6 @@ namespace cuconform {
 /// Nothing if the bytes are not text in that character set, or the system does not know the set.
 std::optional<std::string> to_utf8(std::string bytes, const std::string& charset);
 
+bool is_known_charset(const std::string& charset);
+
 } // namespace cuconform

@@ -3,6 +3,7 @@
 #include "watch.hpp"
 
 #include <execinfo.h>
+#include <fcntl.h>
 #include <link.h>
 #include <unistd.h>
 
@@ -29,6 +30,16 @@ void report_crash(int signal)
                 address - load_address - (at > own_frames ? 1 : 0));
     }
     std::raise(signal);
+}
+
+// Done here, since it then holds under compute-sanitizer too and takes no shell.
+__attribute__((constructor(101))) void open_input()
+{
+    const int input = open(".input", O_RDONLY);
+    if (input > STDIN_FILENO) {
+        dup2(input, STDIN_FILENO);
+        close(input);
+    }
 }
 
 __attribute__((constructor(101))) void watch_for_crashes()

@@ -49,7 +49,8 @@ inline void try_as_page(const std::string& bytes, const std::filesystem::path& p
     } catch (const model::InputError&) {
         return;
     }
-    const auto last_line = std::ranges::count(page::decode(bytes).text, '\n') + 1;
+    const auto last_line =
+        std::ranges::count(page::decode(bytes, page.facts.encoding).text, '\n') + 1;
     for (const page::Listing& listing : page.listings) {
         insist(listing.block.line >= 1 && listing.block.line <= last_line,
                "a listing is on the page");
@@ -58,7 +59,9 @@ inline void try_as_page(const std::string& bytes, const std::filesystem::path& p
         insist(listing.code.text.empty() ||
                    std::ranges::count(listing.code.text, '\n') == std::ssize(listing.block.lines),
                "straightening keeps the lines");
-        for (const std::string& flag : audit::flags_in(listing.commands).flags) {
+        page::Words flags = audit::flags_in(listing.commands).flags;
+        std::ranges::move(audit::options_in(listing.commands), std::back_inserter(flags));
+        for (const std::string& flag : flags) {
             insist(flag.find_first_of(" \t\n\"'`$;&|<>()\\/*?,") == std::string::npos,
                    "a flag is plain");
         }

@@ -272,7 +272,8 @@ test("a fleet of 10,000 GPUs leads with its outliers, and stays short", async (t
 test("an audit's finding links to its listing, whose text stays text", async (t) => {
   const lesson = join(scratch, "lesson.md");
   writeFileSync(lesson, "```cuda\nint main() {\n  </pre><script>alert(1)</script>\n}\n```\n");
-  assert.equal(spawnSync(program, ["audit", lesson, "--no-cache", "--out", scratch]).status, 1);
+  const flags = ["--no-cache", "--no-sandbox", "--out", scratch];
+  assert.equal(spawnSync(program, ["audit", lesson, ...flags]).status, 1);
   const page = await open(t, { file: join(scratch, "audit.html"), viewport: phone });
   await page.click("#findings a");
   await page.locator("mark").waitFor();

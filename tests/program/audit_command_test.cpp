@@ -1,6 +1,5 @@
-#include "audit/toolkit.hpp"
 #include "os/descriptor.hpp"
-#include "support/program.hpp"
+#include "support/auditing.hpp"
 
 #include <fmt/format.h>
 #include <netinet/in.h>
@@ -11,54 +10,14 @@
 namespace cuconform::tests {
 namespace {
 
-class Auditing : public Program {
-public:
-    os::Finished audit(Words words)
-    {
-        words.insert(words.begin(), {"--cache", "cache", "--out", "out"});
-        return on_suite("audit", std::move(words));
-    }
-
-    os::Finished audit_code(const std::string& code, Words words = {})
-    {
-        os::write_atomically(scratch() / "page.md", "```cuda\n" + code + "\n```\n");
-        words.emplace_back("page.md");
-        return audit(std::move(words));
-    }
-
-    [[nodiscard]] nlohmann::json listing_at(int line) const
-    {
-        const auto stored = nlohmann::json::parse(os::read_file(scratch() / "out/audit.json"));
-        for (const nlohmann::json& listing : stored.at("listings")) {
-            if (listing.at("line") == line) {
-                return listing;
-            }
-        }
-        throw std::runtime_error{fmt::format("no listing starts at line {}", line)};
-    }
-
-    /// "12 crash: it crashed", a line each.
-    [[nodiscard]] std::string findings_at(int line) const
-    {
-        std::string text;
-        for (const nlohmann::json listing = listing_at(line);
-             const nlohmann::json& finding : listing.at("findings")) {
-            text += fmt::format("{} {}: {}\n", finding.at("line").get<int>(),
-                                finding.at("kind").get<std::string>(),
-                                finding.at("message").get<std::string>());
-        }
-        return text;
-    }
-};
-
 const std::string tutorials = CUCONFORM_SOURCE_DIR "/tests/tutorials/";
 
 TEST_CASE_FIXTURE(Auditing, "audit builds, joins and repairs a page's programs")
 {
     const os::Finished first = audit({tutorials + "building.md"});
     CHECK(first.ending.code == 1);
-    CHECK_HAS(first.out, "1 finding in 1 listing.");
-    CHECK_HAS(first.out, "This command asks for sm_35");
+    CHECK_HAS(first.out, "1 finding in 1 listing. The audit is incomplete: 1 program could not");
+    CHECK_HAS(first.out, "1 program (marked skip), 5 runs (no --run).");
     CHECK(listing_at(6)["kind"] == "fragment");
     CHECK(listing_at(15)["build"] == "repaired");
     CHECK(listing_at(15)["repairs"] ==
@@ -75,7 +34,8 @@ TEST_CASE_FIXTURE(Auditing, "audit builds, joins and repairs a page's programs")
     CHECK(listing_at(59)["repairs"] == Words{"passed -extended-lambda"});
     CHECK(listing_at(72)["build"] == "ok");
     CHECK(listing_at(89)["build"] == "repaired");
-    CHECK(listing_at(93)["kind"] == "fragment");
+    CHECK(standing_at(6) == "fine");
+    CHECK_HAS(standing_at(93), "unchecked: identifier \"buffer\" is undefined, and a `...`");
     CHECK(listing_at(15)["cached"] == false);
     CHECK_FALSE(exists(scratch() / "owned"));
 
@@ -84,7 +44,8 @@ TEST_CASE_FIXTURE(Auditing, "audit builds, joins and repairs a page's programs")
     CHECK(listing_at(15)["build"] == "repaired");
     pugi::xml_document junit;
     REQUIRE(junit.load_string(again.out.c_str()));
-    CHECK(junit.select_nodes("//testcase").size() == 8);
+    CHECK(junit.select_nodes("/testsuites[@name='cuconform']//testcase").size() == 9);
+    CHECK(junit.select_nodes("//testsuite[@errors=1]/testcase[@line=93]/error").size() == 1);
     CHECK(junit.select_nodes("//testsuite[@failures=1][@skipped=1]/testcase[@line=42]/failure")
               .size() == 1);
     CHECK_HAS(os::read_file(scratch() / "out/audit.html"), "std::vector&lt;int&gt; values");
@@ -105,13 +66,19 @@ TEST_CASE_FIXTURE(Auditing, "audit --run reports what each program does")
     CHECK(listing_at(47)["run"] == "needs-gpu");
 
     const os::Finished wanting_gpu = audit({tutorials + "running.md", "--run"});
-    CHECK(wanting_gpu.ending.code == 3);
-    CHECK_HAS(wanting_gpu.out, "The audit is incomplete.");
+    CHECK(wanting_gpu.ending.code == 1);
+    CHECK_HAS(wanting_gpu.out, "The audit is incomplete: 1 program could not be checked.");
+    CHECK(standing_at(47) == "unchecked: there is no usable GPU");
+    CHECK(stored()["complete"] == false);
     CHECK_HAS(os::read_file(scratch() / "out/junit.xml"), "errors=\"1\"");
 }
 
 TEST_CASE_FIXTURE(Auditing, "an audited program sees no file, variable or socket of the user's")
 {
+    if (!has_sandbox()) {
+        MESSAGE("SKIPPED: bubblewrap does not work here; AppArmor may deny it user namespaces");
+        return;
+    }
     const os::Descriptor server{socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)};
     if (!server.is_open()) {
         os::throw_errno("cannot make a socket");
@@ -157,13 +124,17 @@ TEST_CASE_FIXTURE(Auditing,
 TEST_CASE_FIXTURE(Auditing, "audit refuses to build where bubblewrap does not work")
 {
     os::write_atomically(scratch() / "page.md", "```cuda\nint main() {}\n```\n");
-    std::filesystem::create_symlink(audit::on_path("false"), scratch() / "bwrap");
+    os::write_atomically(
+        scratch() / "bwrap",
+        "#!/bin/sh\necho 'bwrap: setting up uid map: Permission denied' >&2\nexit 1\n");
+    permissions(scratch() / "bwrap", std::filesystem::perms::owner_all);
     const os::Finished refused =
         call({fmt::format("PATH={}:{}", scratch().string(), os::variables()["PATH"]),
               CUCONFORM_PROGRAM, "audit", "page.md", "--no-cache", "--json"},
              "env");
     CHECK(refused.ending.code == 3);
     CHECK_HAS(refused.err, "--no-sandbox");
+    CHECK_HAS(refused.err, "AppArmor");
     CHECK(nlohmann::json::parse(refused.out)["listings"][0]["build"].is_null());
 }
 
@@ -177,10 +148,11 @@ TEST_CASE_FIXTURE(Auditing, "audit names what is wrong with its input")
     expect_bad_input(audit_code("int main() {}", {"--nvcc", "absent"}), "not a working nvcc");
     expect_bad_input(audit_code("int main() {}", {"--toolkit", "9.9"}), "this machine has nvcc");
     expect_bad_input(audit_code("int main() {}", {"--arch", "sm_1;id"}), "builds for");
-
-    const os::Finished fragment = audit_code("cudaFree(p);");
-    CHECK(fragment.ending.code == 0);
-    CHECK_HAS(fragment.out, "no program to build");
+    expect_bad_input(audit_code("int main() {}", {"--arch", "sm_80a"}), "builds for");
+    expect_bad_input(audit_code("// \xa4\xa4"),
+                     "not text in UTF-8; name its encoding, as in --encoding");
+    expect_bad_input(audit_code("int main() {}", {"--encoding", "runes"}),
+                     "no encoding called runes");
 }
 
 } // namespace

@@ -2,13 +2,20 @@
 #include "audit/flags.hpp"
 #include "audit/hints.hpp"
 #include "audit/limits.hpp"
+#include "audit/machine.hpp"
 #include "audit/output.hpp"
 #include "audit/sanitizer.hpp"
 #include "audit/watch.hpp"
+#include "judge/exit_code.hpp"
 #include "os/files.hpp"
+#include "render/audit_junit.hpp"
+#include "render/audit_words.hpp"
 #include "support/pages.hpp"
 #include "support/records.hpp"
 #include "text/strings.hpp"
+
+#include <csignal>
+#include <random>
 
 namespace cuconform::tests {
 namespace {
@@ -52,6 +59,103 @@ TEST_CASE("output that differs is shown at the page's line")
     CHECK_HAS(difference_of("1 23\n", "12 3\n"), "10: ");
 }
 
+TEST_CASE("a number is a timing only if its label is about the time")
+{
+    const auto is_timing = [](const std::string& label) {
+        return difference_of(label + " 0.25", label + " 31.5").empty();
+    };
+    for (const char* label : {"Time elapsed:", "Kernel time (ms) =", "Time for 4 streams:",
+                              "Time taken by the GPU:", "Speedup:", "耗时："}) {
+        CAPTURE(label);
+        CHECK(is_timing(label));
+    }
+    for (const char* label :
+         {"Largest error after time stepping:", "u at time",
+          "Energy at final time:", "Time-averaged flux:", "Bandwidth test checksum:",
+          "Time for copy: 2.5 sum:", "时间步长："}) {
+        CAPTURE(label);
+        CHECK_FALSE(is_timing(label));
+    }
+}
+
+TEST_CASE("the machine's failures are told from the page's")
+{
+    const auto failed = [](const std::string& err) {
+        return audit::Limited{.finished = {.ending = {.code = 1}, .err = err}};
+    };
+    for (const char* log :
+         {"virtual memory exhausted: Cannot allocate memory",
+          "nvcc error   : 'cicc' died due to signal 9 (Kill signal)", "as: No space left on device",
+          "listing-0:1:10: fatal error: cudnn.h: No such file or directory"}) {
+        CAPTURE(log);
+        CHECK_FALSE(machine_cause_of_build(failed(log)).empty());
+    }
+    for (const char* log : {"listing-0(3): error: expected a \";\"\n    puts(\"out of memory\")",
+                            "listing-0:1:10: fatal error: cstdoi: No such file or directory"}) {
+        CAPTURE(log);
+        CHECK(machine_cause_of_build(failed(log)).empty());
+    }
+    CHECK(machine_cause_of_run(failed("wrong sum")).empty());
+    CHECK_FALSE(machine_cause_of_run(failed("cudaErrorDevicesUnavailable")).empty());
+    audit::Limited killed{.finished = {.ending = {.signal = SIGKILL}}};
+    CHECK_FALSE(machine_cause_of_run(killed).empty());
+    killed.excess = "ran for more than 1 s";
+    CHECK(machine_cause_of_run(killed).empty());
+}
+
+model::Audit good_audit(std::mt19937& random)
+{
+    using model::ListingKind;
+    model::Audit audit{.runs_programs = true};
+    for (const char* path : {"a.md", "b.md"}) {
+        audit.pages.push_back({.path = path});
+        for (int line = 10 * static_cast<int>(1 + (random() % 3)); line > 0; line -= 10) {
+            audit.listings.push_back({.page = path,
+                                      .line = line,
+                                      .kind = ListingKind::program,
+                                      .build = model::BuildStatus::ok,
+                                      .run = model::RunStatus::passed});
+            audit.listings.push_back({.page = path,
+                                      .line = line + 1,
+                                      .kind = ListingKind::output,
+                                      .program_line = line,
+                                      .output_matches = true});
+        }
+    }
+    return audit;
+}
+
+TEST_CASE("an audit that loses any of its evidence does not pass, in any of its forms")
+{
+    using Spoil = void (*)(model::Audit&, std::size_t);
+    constexpr auto spoils = std::to_array<Spoil>(
+        {[](auto& audit, auto at) { audit.listings[at].build.reset(); },
+         [](auto& audit, auto at) { audit.listings[at].build = model::BuildStatus::failed; },
+         [](auto& audit, auto at) { audit.listings[at].run.reset(); },
+         [](auto& audit, auto at) { audit.listings[at].run = model::RunStatus::needs_gpu; },
+         [](auto& audit, auto at) { audit.listings[at].findings.emplace_back(); },
+         [](auto& audit, auto at) { audit.listings[at].unchecked = "no memory"; },
+         [](auto& audit, auto at) { audit.listings[at + 1].output_matches.reset(); },
+         [](auto& audit, auto at) { audit.listings[at + 1].output_matches = false; },
+         [](auto& audit, auto at) {
+             std::erase_if(audit.listings, [page = audit.listings[at].page](const auto& listing) {
+                 return listing.page == page;
+             });
+         }});
+    for (unsigned seed = 0; seed < 90; ++seed) {
+        CAPTURE(seed);
+        std::mt19937 random{seed};
+        model::Audit audit = good_audit(random);
+        REQUIRE(judge::exit_code_of(account_of(audit)) == judge::ExitCode::success);
+        spoils.at(seed % spoils.size())(audit, 2 * (random() % (audit.listings.size() / 2)));
+        const judge::ExitCode code = judge::exit_code_of(account_of(audit));
+        CHECK(code != judge::ExitCode::success);
+        CHECK(render::headline(audit) != "No findings.");
+        CHECK_HAS(render::audit_junit(audit),
+                  (code == judge::ExitCode::unexpected ? "<failure" : "<error"));
+    }
+}
+
 TEST_CASE("only harmless flags come from a page's command")
 {
     const audit::PageFlags wanted =
@@ -61,7 +165,13 @@ TEST_CASE("only harmless flags come from a page's command")
                                   "--run -o /etc/x -std=c++11 -I/home a.cu")});
     CHECK(wanted.flags == page::Words{"-O2", "-std=c++17", "-DN=4", "-rdc=true", "-lcublas",
                                       "-Xcompiler=-fopenmp"});
-    CHECK(wanted.architecture == "sm_80");
+    CHECK(wanted.architectures == page::Words{"sm_80"});
+    CHECK(wanted.has_own_paths);
+    CHECK(audit::flags_in({words_of("nvcc -arch=compute_80 -code=sm_86,sm_90a")}).architectures ==
+          page::Words{"sm_80", "sm_86", "sm_90a"});
+    CHECK(
+        audit::options_in({words_of("nvcc -G -Xptxas -v '-D$(id)' -ccbin=/x -arch=sm_80 a.cu")}) ==
+        page::Words{"-G", "-Xptxas"});
     CHECK(audit::flags_in({{"g++", "-O2"}}).flags.empty());
     CHECK(audit::library_of("cublasCreate_v2") == "-lcublas");
     CHECK(audit::library_of("cuInit") == "-lcuda");
@@ -103,6 +213,19 @@ TEST_CASE("compute-sanitizer's reports become findings at a listing's row")
           "4 this write of shared memory races with another thread's access");
     CHECK(complaints_in("leak.txt") == "3 1,200 bytes allocated here are never freed");
     CHECK(audit::read_sanitizer("").failure == "it gave no summary");
+}
+
+TEST_CASE("a frame of compute-sanitizer 12.4 takes two lines")
+{
+    const audit::Sanitized sanitized =
+        audit::read_sanitizer("========= Leaked 8 bytes at 0x7f0000000000\n"
+                              "=========     Host Frame: [0x1111]\n"
+                              "=========                in /usr/lib/libcuda.so.1\n"
+                              "=========     Host Frame:cudaMalloc [0x2222]\n"
+                              "=========                in /listing/./program\n"
+                              "=========     Host Frame:main [0x3333]\n"
+                              "=========                in /listing/./program\n");
+    CHECK(sanitized.complaints.at(0).addresses == page::Words{"0x2222", "0x3333"});
 }
 
 TEST_CASE("an erratum is a hint where a listing calls its function")

@@ -3,6 +3,8 @@
 #include "support/pages.hpp"
 #include "support/records.hpp"
 
+#include <algorithm>
+
 namespace cuconform::tests {
 namespace {
 
@@ -50,8 +52,9 @@ TEST_CASE("a listing's kind follows from its text")
     const auto kind_of = [](const std::string& info, const std::string& text) {
         return kinds_of(page_of(fenced(info, text + "\n"))).substr(2);
     };
-    for (const char* text : {"main() { }", "auto main() -> int { try {} catch (...) {} }",
-                             "int f(int, ...);\nint\nmain(void)\n{\n// ...\n}"}) {
+    for (const char* text :
+         {"main() { }", "auto main() -> int { try {} catch (...) {} }", "void f() {\nint main() {}",
+          "struct A {}\nint main() {}", "int f(int, ...);\nint\nmain(void)\n{\n// ...\n}"}) {
         CHECK(kind_of("cuda", text) == "program");
     }
     for (const char* text : {"__global__ void k() {}", "int main();", "int main() { ... }",
@@ -114,8 +117,8 @@ TEST_CASE("pasted text is parted into prose, code, commands and output")
                                     "That is all there is to it.\n",
                                     "pasted.txt");
     CHECK(kinds_of(page) == "2 fragment, 9 program, 16 program, 18 other, 19 output");
-    CHECK(page.programs.at(1).arguments == Words{"5"});
-    CHECK(page.programs.at(1).output == 4);
+    CHECK(page.programs.at(1).run.arguments == Words{"5"});
+    CHECK(page.programs.at(1).outputs.at(0).listing == 4);
 }
 
 TEST_CASE("HTML's listings are found in the usual highlighters' markup")
@@ -156,7 +159,7 @@ TEST_CASE("HTML keeps its own line numbers, languages and comments")
     CHECK(kinds_of(page) == "70001 other, 70004 program, 70009 output");
     CHECK(page.listings.at(1).block.lines.front().text == "#include <a>");
     CHECK(page.listings.at(1).block.lines.back().number == 70'008);
-    CHECK(page.programs.at(0).arguments == Words{"7"});
+    CHECK(page.programs.at(0).run.arguments == Words{"7"});
 }
 
 TEST_CASE("a newline that HTML spells as a reference starts no line of the page")
@@ -193,22 +196,68 @@ TEST_CASE("a long HTML listing keeps its line numbers wherever the parser splits
     }
 }
 
-TEST_CASE("a page reads the same in each encoding")
+TEST_CASE("a page is read in the encoding that it or the user declares")
 {
     using namespace std::string_literals;
-    const auto comment_of = [](const std::string& bytes) {
-        return text_of(page_of(bytes, "a.txt"));
+    const auto comment_of = [](const std::string& bytes, const std::string& encoding = "") {
+        return text_of(page::parse_page(bytes, "a.txt", {.encoding = encoding}));
     };
-    CHECK(comment_of("\xef\xbb\xbf// 编程\r\n") == "// 编程\n");
-    CHECK(comment_of("// \xb1\xe0\xb3\xcc\r") == "// 编程\n");
+    CHECK(comment_of("\xef\xbb\xbf// 编程\r\n", "Big5") == "// 编程\n");
     CHECK(comment_of("\xff\xfe/\0/\0\x16\x7f\n\0"s) == "//编\n");
     CHECK(comment_of("\xfe\xff\0/\0/\x7f\x16"s) == "//编\n");
-    CHECK(comment_of("/\0/\0\x16\x7f\n\0"s) == "//编\n");
-    CHECK(comment_of("// \x93it\x94s") == "// “it”s\n");
-    CHECK(text_of(page_of("<meta charset=shift_jis><pre>// \x82\xa0</pre>", "a.html")) ==
-          "// あ\n");
-    CHECK_THROWS_WITH(page_of("\x89PNG\0\0\0\r"s), doctest::Contains{"it is not text"});
+    CHECK(comment_of("/\0/\0\x16\x7f\n\0"s, "UTF-16LE") == "//编\n");
+    CHECK(comment_of("// \xb1\xe0\xb3\xcc\r", "gb2312") == "// 编程\n");
+    CHECK(comment_of("// \xa4\xa4\xa4\xe5", "Big5") == "// 中文\n");
+    CHECK(comment_of("// \xc4\xc1", "KOI8-R") == "// да\n");
+    CHECK(comment_of("// \x93it\x94s", "ISO-8859-1") == "// “it”s\n");
+    CHECK(text_of(page_of("<meta charset=shift_jis><pre>// \x82\xa0~\\</pre>", "a.html")) ==
+          "// あ~\\\n");
+    CHECK(page_of("Thus:\n" + fenced("html", "<meta charset=big5>\n")).facts.encoding == "UTF-8");
+}
+
+TEST_CASE("an encoding is never guessed")
+{
+    using namespace std::string_literals;
+    for (const std::string& bytes :
+         {"// \xa4\xa4\xa4\xe5"s, "// \xc4\xc1"s, "// \x93it\x94s"s, "\x89PNG\0\0\0\r"s}) {
+        CHECK_THROWS_WITH(page_of(bytes),
+                          doctest::Contains{"not text in UTF-8; name its encoding"});
+    }
+    CHECK_THROWS_WITH(page_of("<meta charset=shift_jis>\x82", "a.html"),
+                      doctest::Contains{"not text in CP932"});
     CHECK_THROWS_WITH(page_of("%PDF-1.7"), doctest::Contains{"it is a PDF"});
+
+    const os::TemporaryFolder folder;
+    os::write_atomically(folder.path() / "a.h", "// \xc4\xc1\n");
+    CHECK_THROWS_WITH(
+        page::parse_page(fenced("cuda", "#include \"a.h\"\n"), folder.path() / "a.md", {}),
+        doctest::Contains{"line 2 takes in a.h: it is not text in UTF-8"});
+}
+
+TEST_CASE("reStructuredText's directives are followed")
+{
+    const page::Page page = page_of("Title\n=====\n\n"
+                                    ".. literalinclude:: code/broken.cu\n   :language: cuda\n\n"
+                                    ".. cuconform: args 3\n"
+                                    ".. code-block:: cuda\n   :linenos:\n\n"
+                                    "   int main() {\n     return 0;\n   }\n\n"
+                                    "It prints:\n\n.. code:: text\n\n   nothing\n",
+                                    "a.rst");
+    CHECK(kinds_of(page) == "4 program, 11 program, 19 output");
+    CHECK(text_of(page, 1) == tiny_program);
+    CHECK(page.programs.at(1).run.arguments == Words{"3"});
+}
+
+TEST_CASE("code that a page brings in by other means is not passed over")
+{
+    for (const char* line : {"include::a.cu[]", "\\lstinputlisting{a.cu}", "<<< @/src/a.cu",
+                             "{{< readfile \"a.cu\" >}}", "```cuda file=a.cu\n```",
+                             "<script src=\"https://gist.github.com/a/1.js\"></script>"}) {
+        CAPTURE(line);
+        CHECK_FALSE(page_of(line).listings.at(0).doubt.empty());
+        CHECK(page_of(std::string{"<!-- cuconform: skip -->\n"} + line).listings.at(0).wishes.skip);
+    }
+    CHECK(page_of("{% include footer.html %}\nSee include::a.cu[] there.\n").listings.empty());
 }
 
 TEST_CASE("typography is undone in code, and kept in strings and comments")
@@ -241,10 +290,12 @@ TEST_CASE("an outline knows what a listing defines")
     CHECK(outline.items.back().kind == page::ItemKind::statement);
 }
 
-TEST_CASE("output belongs to a program only if that program alone printed it")
+TEST_CASE("output is surely a program's only if that program alone printed it")
 {
     const auto has_output = [](const std::string& after) {
-        return page_of(fenced("cuda") + after).programs.at(0).output.has_value();
+        const page::Page page = page_of(fenced("cuda") + after);
+        return std::ranges::count(page.programs.at(0).outputs, page::Certainty::certain,
+                                  &page::ShownOutput::certainty) > 0;
     };
     CHECK(has_output(fenced("", "42\n")));
     CHECK(has_output("You should see:\n" + fenced("text", "42\n")));
@@ -255,6 +306,9 @@ TEST_CASE("output belongs to a program only if that program alone printed it")
     CHECK(has_output(fenced("", "bash-4.2$ CUDA_VISIBLE_DEVICES=0 ./a\n42\n")));
     CHECK(has_output(fenced("", "$nvcc -run a.cu\n42\n")));
     CHECK(has_output(fenced("cuda", "return 0;\n") + "The result is:\n" + fenced("", "42\n")));
+    CHECK(has_output(fenced("sh", "cd build\n") + "It prints:\n" + fenced("", "42\n")));
+    CHECK(has_output(fenced("", "echo 6 7 | ./a\n42\n")));
+    CHECK_FALSE(has_output(fenced("", "$ ./a\n") + fenced("", "$ nvcc -DN=2 a.cu\n$ ./a\n42\n")));
     CHECK_FALSE(has_output("It finds its result with this formula:\n" + fenced("", "a + b\n")));
     CHECK_FALSE(has_output(fenced("sh", "./a 2\n./a 5\n") + fenced("", "2\n5\n")));
     CHECK_FALSE(has_output("The layout is:\n" + fenced("text", "a | b\n")));
@@ -294,7 +348,9 @@ TEST_CASE("a page includes files, but only from its own folder")
     const auto read = [&](const std::string& info, const std::string& text,
                           const fs::path& root = {}) {
         const page::Block block =
-            page::parse_page(fenced(info, text), folder / "page.md", root).listings.at(0).block;
+            page::parse_page(fenced(info, text), folder / "page.md", {.root = root})
+                .listings.at(0)
+                .block;
         return block.failed_inclusion + text_of(block.lines);
     };
     CHECK(read("{literalinclude} a.cu", ":lines: 2,4-\n") == "int a;\nint b;\n");

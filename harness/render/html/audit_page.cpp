@@ -35,14 +35,23 @@ void add_listing_code(const Element& parent, const Listing& listing)
     }
 }
 
-void add_listing(const Element& section, const Listing& listing, std::size_t number)
+void add_listing(const Element& section, const Listing& listing, const Item& item,
+                 std::size_t number)
 {
     const Element entry = section.add("details.claim").set("id", fmt::format("listing-{}", number));
     const Element summary = entry.add("summary");
-    add_badge(summary, is_examined(listing) ? label(listing) : name_of(listing.kind));
+    const bool is_unknown =
+        item.standing == Standing::unchecked || item.standing == Standing::incomplete;
+    if (is_unknown) {
+        summary.add("span.badge.inconclusive", "unknown");
+    } else {
+        add_badge(summary, is_examined(listing) ? label(listing) : name_of(listing.kind));
+    }
     summary.add("code", fmt::format("{}:{}", listing.page, listing.line));
-    summary.add("span.statement",
-                is_examined(listing) ? story_of(listing) : count_of(listing.lines.size(), "line"));
+    summary.add("span.statement", is_examined(listing)
+                                      ? story_of(listing)
+                                      : count_of(listing.lines.size(), "line") +
+                                            (item.cause.empty() ? "" : "; " + item.cause));
     const Element body = entry.add("div.body");
     for (const Finding& finding : listing.findings) {
         body.add(finding.expected ? "p" : "p.finding", to_string(finding, listing.page));
@@ -90,6 +99,9 @@ std::string audit_page(const Audit& audit)
         answer.add("p", audit.problem->cause + " " + audit.problem->fix);
     }
     answer.add("p", fmt::format("{}", fmt::join(figures_of(audit), " ")));
+    for (const std::string& line : closing_lines(audit)) {
+        answer.add("p", line);
+    }
     const Element contents = page.main().add("nav");
     if (count_findings(audit) > 0) {
         add_audit_findings(page.main(), audit);
@@ -102,7 +114,8 @@ std::string audit_page(const Audit& audit)
                                              : add_section(page.main(), "others", "Other listings");
         for (std::size_t at = 0; at < audit.listings.size(); ++at) {
             if (is_examined(audit.listings[at]) == are_examined) {
-                add_listing(section, audit.listings[at], at + 1);
+                add_listing(section, audit.listings[at], item_of(audit, audit.listings[at]),
+                            at + 1);
             }
         }
     }

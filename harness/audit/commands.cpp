@@ -1,0 +1,75 @@
+#include "audit/commands.hpp"
+
+#include "audit/flags.hpp"
+#include "os/files.hpp"
+#include "os/pattern.hpp"
+#include "text/strings.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace cuconform::audit {
+namespace {
+
+/// In nvcc's words; empty if it takes the option.
+std::string refusal_of(const Workshop& workshop, const std::string& option)
+{
+    static const os::Pattern refusal{
+        "^nvcc fatal *: ((Unknown option|Unsupported gpu|Value ).*|.*expected a number)"};
+    const os::TemporaryFolder folder;
+    const Limited answer =
+        workshop.sandbox.build({workshop.toolkit.nvcc, "-dryrun", option}, folder.path());
+    const auto match = refusal.find_in(answer.finished.out + answer.finished.err);
+    return match ? match->at(1) : "";
+}
+
+} // namespace
+
+bool builds_for(const Workshop& workshop, const std::string& architecture)
+{
+    // nvcc lists sm_90, and not sm_90a.
+    const std::string plain = fmt::format("sm_{}", number_of_architecture(architecture));
+    return std::ranges::count(workshop.toolkit.architectures, plain) > 0 &&
+           (architecture == plain || refusal_of(workshop, "-arch=" + architecture).empty());
+}
+
+bool is_too_new(const Toolkit& toolkit, const std::string& architecture)
+{
+    return std::ranges::all_of(toolkit.architectures, [&](const std::string& offered) {
+        return number_of_architecture(offered) < number_of_architecture(architecture);
+    });
+}
+
+void check_commands(const Workshop& workshop, const page::Listing& listing, model::Listing& record)
+{
+    constexpr std::size_t most = 32;
+    const auto refuse = [&](const std::string& option, const std::string& reason) {
+        const auto line = std::ranges::find_if(listing.block.lines, [&](const page::Line& one) {
+            return contains(one.text, option.substr(option.starts_with("sm_") ? 2 : 0));
+        });
+        record.findings.push_back(
+            {model::FindingKind::command,
+             line != listing.block.lines.end() ? line->number : record.line,
+             fmt::format("nvcc {} refuses {}: {}", workshop.toolkit.version, option, reason)});
+    };
+    Words architectures = flags_in(listing.commands).architectures;
+    architectures.resize(std::min(architectures.size(), most));
+    for (const std::string& architecture : architectures) {
+        if (is_too_new(workshop.toolkit, architecture)) {
+            record.unchecked = fmt::format("{} needs a later toolkit than {}", architecture,
+                                           workshop.toolkit.version);
+        } else if (!builds_for(workshop, architecture)) {
+            refuse(architecture, "it does not build for that architecture");
+        }
+    }
+    Words options = options_in(listing.commands);
+    options.resize(std::min(options.size(), most));
+    for (const std::string& option : options) {
+        if (const std::string refusal = refusal_of(workshop, option); !refusal.empty()) {
+            refuse(option, refusal);
+        }
+    }
+}
+
+} // namespace cuconform::audit

@@ -1,0 +1,92 @@
+#include "audit/needs.hpp"
+
+#include "os/pattern.hpp"
+#include "page/tokens.hpp"
+#include "text/strings.hpp"
+
+#include <algorithm>
+
+namespace cuconform::audit {
+namespace {
+
+struct MainParameters {
+    std::size_t count_uses{};
+    std::optional<std::size_t> first_read{}; ///< the row at which it reads an argument
+};
+
+MainParameters parameters_of_main(const page::Listing& listing)
+{
+    const auto tokens = page::code_tokens_of(listing.code.text);
+    auto at = static_cast<std::size_t>(std::ranges::find(tokens, "main", &page::Token::text) -
+                                       tokens.begin());
+    std::vector<std::string_view> names;
+    for (; at < tokens.size() && tokens[at].text != "{"; ++at) {
+        if (tokens[at].kind == page::TokenKind::word &&
+            !is_one_of(tokens[at].text, "main int char const void")) {
+            names.push_back(tokens[at].text);
+        }
+    }
+    MainParameters parameters;
+    for (; names.size() == 2 && at < tokens.size(); ++at) {
+        parameters.count_uses += tokens[at].text == names[0] ? 1U : 0U;
+        if (!parameters.first_read && tokens[at].text == names[1] &&
+            text_at(tokens, at + 1) == "[" && text_at(tokens, at + 2) != "0") {
+            parameters.first_read = tokens[at].row;
+        }
+    }
+    return parameters;
+}
+
+/// `getchar();` and `cin.get();` only keep a window open.
+bool reads_input(const page::Listing& listing)
+{
+    const auto tokens = page::code_tokens_of(listing.code.text);
+    for (std::size_t at = 0; at < tokens.size(); ++at) {
+        const bool is_pause =
+            (tokens[at].text == "getchar" && is_one_of(text_at(tokens, at - 1), "; { }")) ||
+            (tokens[at].text == "cin" && is_one_of(text_at(tokens, at + 2), "get ignore") &&
+             is_one_of(text_at(tokens, at - (text_at(tokens, at - 1) == "::" ? 3 : 1)), "; { }"));
+        if (is_one_of(tokens[at].text, "cin getchar scanf stdin STDIN_FILENO") && !is_pause) {
+            return true;
+        }
+    }
+    return false;
+}
+
+} // namespace
+
+std::optional<std::size_t> first_read_of_arguments(const page::Listing& program)
+{
+    return parameters_of_main(program).first_read;
+}
+
+bool needs_arguments(const page::Page& page, const Draft& draft)
+{
+    const MainParameters parameters =
+        parameters_of_main(page.listings[draft.units.front().listings.front()]);
+    return parameters.first_read && parameters.count_uses == 0;
+}
+
+std::string lack_of(const page::Page& page, const Draft& draft, const page::Invocation& run)
+{
+    static const os::Pattern file_name{R"(\w\.[a-z]{2,4}$)"};
+    if (!run.input && std::ranges::any_of(listings_in(page, draft), [&](std::size_t listing) {
+            return reads_input(page.listings[listing]);
+        })) {
+        return "it reads standard input, which a `cuconform: input …` comment can give";
+    }
+    if (!run.is_exact && mentions(page, draft, "getenv")) {
+        return "it reads variables, and audit sets none";
+    }
+    if (mentions(page, draft, "ifstream") || mentions(page, draft, "fread") ||
+        mentions(page, draft, "fscanf") || mentions(page, draft, "fgets")) {
+        for (const std::string& argument : run.arguments.value_or(Words{})) {
+            if (file_name.is_in(argument)) {
+                return "it reads " + argument + ", and audit gives a program no files";
+            }
+        }
+    }
+    return "";
+}
+
+} // namespace cuconform::audit
