@@ -54,7 +54,7 @@ ListingStanding standing_of_output(const Audit& audit, const Listing& output)
         return {Standing::worse, "its program prints something else"};
     }
     return {Standing::unchecked, output.program_line ? "its program did not run to a clean end"
-                                                     : "no program comes before it"};
+                                                     : "no program is known to print it"};
 }
 
 ListingStanding standing_of_listing(const Audit& audit, const Listing& listing)

@@ -86,11 +86,11 @@ struct Listing {
 
     std::optional<BuildStatus> build{};
     bool cached{};
+    bool needs_arguments{};
     std::vector<int> parts{}; ///< the other listings that went into the program
     std::vector<std::string> flags{};
     std::vector<std::string> repairs{};
 
-    bool needs_arguments{};
     std::vector<std::string> arguments{};
     std::optional<RunStatus> run{};
     std::vector<std::string> sanitizers{}; ///< the tools that followed the program to its end

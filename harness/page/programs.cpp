@@ -75,8 +75,9 @@ public:
     void take(const Listing& listing, std::size_t index)
     {
         const bool is_output = listing.kind == model::ListingKind::output;
-        if (!listing.wishes.skip && listing.as_output != Certainty::none &&
-            (!listing.is_of_a_tool || follows_build_)) {
+        constexpr std::size_t most = 50; // each holds a copy of its input
+        if (program_->outputs.size() < most && !listing.wishes.skip &&
+            listing.as_output != Certainty::none && (!listing.is_of_a_tool || follows_build_)) {
             program_->outputs.push_back({index, runs_, certainty_of(listing)});
             has_candidate_ |= listing.as_output >= Certainty::likely && !listing.is_of_a_tool;
         }

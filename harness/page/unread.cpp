@@ -12,7 +12,7 @@ bool brings_in_code(const std::string& line, std::string_view next)
 {
     static const os::Pattern directive{
         R"(^(\.\. +[-a-z]*include::|include::|\\(lstinputlisting|inputminted)|<<< |-+8<-+|@include|)"
-        R"(\{(\{[<%]?|%|!) *[-#_a-z]*(include|readfile|code|snippet|embed)|\{!|#\+INCLUDE|\[!code|:::code|```+\{include\}))"};
+        R"(\{(\{[<%]?|%|!) *[-#_a-z]*(include|readfile|code[^b]|snippet|embed)|\{!|#\+INCLUDE|\[!code|:::code|```+\{include\}))"};
     static const os::Pattern fence_with_file{R"(^```.*\b(file|src|include)=)"};
     static const os::Pattern source{R"(\w\.(cu|cuh|cpp|cc|c)\b)"};
     static const os::Pattern gist{R"(^(<script[^>]*gist\.github|\{(\{<|%) *gist ))"};
@@ -30,7 +30,12 @@ void add_unread_inclusions(std::string_view text, std::vector<Listing>& listings
 {
     const std::vector<std::string_view> lines = split(text, '\n');
     std::set<int> read;
-    for (const Listing& listing : listings) {
+    constexpr const char* doubt = "it brings in code in a way that audit does not follow";
+    for (Listing& listing : listings) {
+        if (listing.block.lines.size() == 1 &&
+            brings_in_code(head_of(listing.block.lines.front().text), "")) {
+            listing.doubt = doubt;
+        }
         read.insert(listing.block.line);
         for (const Line& line : listing.block.lines) {
             read.insert(line.number);
@@ -49,7 +54,7 @@ void add_unread_inclusions(std::string_view text, std::vector<Listing>& listings
                         {.block = {.line = number, .lines = {{number, line}}},
                          .kind = model::ListingKind::other,
                          .wishes = {.skip = at > 0 && contains(lines[at - 1], "cuconform: skip")},
-                         .doubt = "it brings in code in a way that audit does not follow"});
+                         .doubt = doubt});
         ++added;
     }
 }

@@ -17,10 +17,10 @@ std::string headline(const Audit& audit)
     const std::size_t findings = count_findings(audit);
     const auto listings = static_cast<std::size_t>(std::ranges::count_if(
         audit.listings, [](const Listing& listing) { return count_findings(listing) > 0; }));
-    std::string found =
+    const std::string found =
         fmt::format("{} in {}.", count_of(findings, "finding"), count_of(listings, "listing"));
     if (is_complete(audit)) {
-        return findings > 0 ? found : "No findings.";
+        return is_clean(audit) ? "No findings." : found;
     }
     Account gaps = account_of(audit);
     for (Item& item : gaps) {

@@ -250,9 +250,10 @@ TEST_CASE("reStructuredText's directives are followed")
 
 TEST_CASE("code that a page brings in by other means is not passed over")
 {
-    for (const char* line : {"include::a.cu[]", "\\lstinputlisting{a.cu}", "<<< @/src/a.cu",
-                             "{{< readfile \"a.cu\" >}}", "```cuda file=a.cu\n```",
-                             "<script src=\"https://gist.github.com/a/1.js\"></script>"}) {
+    for (const char* line :
+         {"include::a.cu[]", "\\lstinputlisting{a.cu}", "<<< @/src/a.cu",
+          "{{< readfile \"a.cu\" >}}", "```cuda file=a.cu\n```", "```cuda\n{% include a.cu %}\n```",
+          "<script src=\"https://gist.github.com/a/1.js\"></script>"}) {
         CAPTURE(line);
         CHECK_FALSE(page_of(line).listings.at(0).doubt.empty());
         CHECK(page_of(std::string{"<!-- cuconform: skip -->\n"} + line).listings.at(0).wishes.skip);
