@@ -147,7 +147,8 @@ TEST_CASE("an audit that loses any of its evidence does not pass, in any of its 
         std::mt19937 random{seed};
         model::Audit audit = good_audit(random);
         REQUIRE(judge::exit_code_of(account_of(audit)) == judge::ExitCode::success);
-        spoils.at(seed % spoils.size())(audit, 2 * (random() % (audit.listings.size() / 2)));
+        const Spoil spoil = spoils.at(seed % spoils.size());
+        spoil(audit, 2 * (random() % (audit.listings.size() / 2)));
         const judge::ExitCode code = judge::exit_code_of(account_of(audit));
         CHECK(code != judge::ExitCode::success);
         CHECK(render::headline(audit) != "No findings.");
