@@ -24,6 +24,8 @@ find_package(simdjson REQUIRED) # 3.0 or later; its package takes only an exact 
 find_package(Threads REQUIRED)
 find_path(CMARK_INCLUDE_DIR cmark-gfm.h REQUIRED)
 find_library(CMARK_LIBRARY NAMES libcmark-gfm.a cmark-gfm REQUIRED)
+find_path(UCHARDET_INCLUDE_DIR uchardet.h PATH_SUFFIXES uchardet REQUIRED)
+find_library(UCHARDET_LIBRARY NAMES libuchardet.a uchardet REQUIRED)
 find_library(ICONV_LIBRARY iconv) # glibc needs none
 find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED) # as headers: its package may name a shared library
 

@@ -41,6 +41,8 @@ add_layer(kit STATIC cuconform_model cuconform_os CUDA::cudart doctest::doctest 
 add_layer(worker OBJECT cuconform_kit cuconform_source)
 add_layer(standalone STATIC cuconform_kit) # reproducers compile it; here it is only checked
 add_subdirectory(mutants)
+target_include_directories(cuconform_text SYSTEM PRIVATE "${UCHARDET_INCLUDE_DIR}")
+target_link_libraries(cuconform_text PRIVATE "${UCHARDET_LIBRARY}")
 if(ICONV_LIBRARY) # conda's libxml2 brings GNU libiconv, whose header hides glibc's
     target_link_libraries(cuconform_text PRIVATE "${ICONV_LIBRARY}")
 endif()
@@ -96,7 +98,7 @@ set_target_properties(cuconform PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin" INSTALL_RPATH "$ORIGIN/../lib/cuconform")
 install(TARGETS cuconform RUNTIME_DEPENDENCY_SET libraries DESTINATION bin COMPONENT program)
 cuconform_install_rpath(bin/cuconform "$ORIGIN/../lib/cuconform" program)
-# A node has only glibc. Where simdjson, pugixml, cmark or libiconv is shared, it goes with the program.
+# A node has only glibc. Where simdjson, pugixml, cmark, uchardet or libiconv is shared, it goes with the program.
 get_target_property(pugixml_file ${pugixml} LOCATION)
 cmake_path(GET pugixml_file PARENT_PATH pugixml_folder)
 install(RUNTIME_DEPENDENCY_SET libraries DESTINATION lib/cuconform COMPONENT program

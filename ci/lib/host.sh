@@ -41,7 +41,7 @@ conda_host_tools() {
     platform=linux-$(uname -m)
     platform=${platform/x86_64/64}
     conda_install "$deps/host" "gxx_impl_$platform=12" "sysroot_$platform=2.28" cmake ninja \
-        doctest cli11 fmt pugixml nlohmann_json simdjson tomlplusplus cmark-gfm libxml2-devel \
+        doctest cli11 fmt pugixml nlohmann_json simdjson tomlplusplus cmark-gfm libxml2-devel uchardet \
         bubblewrap
 }
 

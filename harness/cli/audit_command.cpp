@@ -3,6 +3,7 @@
 #include "cli/context.hpp"
 #include "cli/files.hpp"
 #include "cli/report_files.hpp"
+#include "model/audit.hpp"
 #include "model/json.hpp"
 #include "os/parallel.hpp"
 #include "render/audit_junit.hpp"
@@ -18,6 +19,16 @@
 
 namespace cuconform::cli {
 namespace {
+
+struct Form {
+    const char* name;
+    const char* file;
+    std::string (*render)(const model::Audit&);
+};
+
+constexpr std::array forms{Form{"json", "audit.json", model::to_json<model::Audit>},
+                           Form{"junit", "junit.xml", render::audit_junit},
+                           Form{"html", "audit.html", render::html::audit_page}};
 
 std::vector<page::Page> read_pages(const Arguments& arguments)
 {
@@ -74,7 +85,8 @@ audit::Settings settings_of(const Arguments& arguments)
     if (!arguments.options.no_gpu) {
         settings.find_gpu = [&arguments] {
             const os::Seconds start_timeout{60};
-            const auto jobs = chosen_jobs(arguments, allowed_suites(arguments), {}, start_timeout);
+            auto jobs = chosen_jobs(arguments, allowed_suites(arguments), {}, start_timeout);
+            jobs.front().options.allow_faults = arguments.audit.run; // a page's kernel may fault
             return run::check_up(jobs.front(), start_timeout).front();
         };
     }
@@ -85,6 +97,11 @@ audit::Settings settings_of(const Arguments& arguments)
 
 ExitCode audit_command(const Arguments& arguments)
 {
+    if (arguments.out) {
+        for (const Form& form : forms) {
+            remove_output(std::filesystem::path{*arguments.out} / form.file, form.render({}));
+        }
+    }
     const std::vector<page::Page> pages = read_pages(arguments);
     const audit::Settings settings = settings_of(arguments);
     if (arguments.out) {
@@ -101,14 +118,7 @@ ExitCode audit_command(const Arguments& arguments)
         });
     console << render::audit_summary(style, audit);
 
-    struct Form {
-        const char* name;
-        const char* file;
-        std::string (*render)(const model::Audit&);
-    };
-    for (const Form& form : {Form{"json", "audit.json", model::to_json<model::Audit>},
-                             Form{"junit", "junit.xml", render::audit_junit},
-                             Form{"html", "audit.html", render::html::audit_page}}) {
+    for (const Form& form : forms) {
         if (format == form.name) {
             std::cout << form.render(audit);
         }

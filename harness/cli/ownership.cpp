@@ -17,7 +17,8 @@ constexpr auto signatures = std::to_array<Signature>({
     {"a diff", "# cuconform diff: ", ""},
     {"a report", "# ", "\n## Score by source"},
     {"a page", "<!", " · cuconform</title>"},
-    {"JUnit", "<?xml", "cuconform"},
+    {"a report's JUnit", "<?xml", "<property name=\"cuconform\""},
+    {"JUnit", "<?xml", "<testsuites name=\"cuconform\""},
     {"a diff's JSON", "{", "\"only_old\""},
     {"JSON", "{", "\"format\""},
 });

@@ -25,14 +25,6 @@ ExitCode exit_code_of(const model::Proof& proof)
                                                                 : ExitCode::success;
 }
 
-ExitCode exit_code_of(const model::Audit& audit)
-{
-    if (audit.problem) {
-        return ExitCode::unusable;
-    }
-    return count_findings(audit) > 0 ? ExitCode::unexpected : ExitCode::success;
-}
-
 ExitCode exit_code_of(const std::exception& error)
 {
     return dynamic_cast<const model::InputError*>(&error) != nullptr ? ExitCode::bad_input

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "model/account.hpp"
-#include "model/audit.hpp"
 #include "model/proof.hpp"
 
 namespace cuconform::judge {
@@ -15,7 +14,6 @@ enum class ExitCode : std::uint8_t {
 
 ExitCode exit_code_of(const model::Account& account);
 ExitCode exit_code_of(const model::Proof& proof);
-ExitCode exit_code_of(const model::Audit& audit);
 
 /// For what a command throws.
 ExitCode exit_code_of(const std::exception& error);

@@ -54,7 +54,7 @@ std::optional<Problem> objection_to_faults(const Environment& environment)
         return std::nullopt;
     }
     return Problem{"faults are refused under MPS, where one would kill the other clients' work",
-                   "Leave out --allow-faults, or use a GPU without MPS."};
+                   "Use a GPU without MPS, or leave out --allow-faults (for `audit`, --run)."};
 }
 
 } // namespace cuconform::judge

@@ -11,17 +11,26 @@
 namespace cuconform::page {
 namespace {
 
-/// Empty if the bytes start with no byte-order mark.
-std::string encoding_of_mark(std::string_view bytes)
+/// Empty unless a byte-order mark, or a line end of two bytes, settles it.
+std::string unicode_form_of(std::string_view bytes)
 {
     using namespace std::string_view_literals;
-    if (bytes.starts_with("\xff\xfe\0\0"sv) || bytes.starts_with("\0\0\xfe\xff"sv)) {
-        return "UTF-32";
+    constexpr auto marks =
+        std::to_array<std::pair<std::string_view, const char*>>({{"\xff\xfe\0\0"sv, "UTF-32"},
+                                                                 {"\0\0\xfe\xff"sv, "UTF-32"},
+                                                                 {"\xff\xfe", "UTF-16"},
+                                                                 {"\xfe\xff", "UTF-16"},
+                                                                 {"\ufeff", "UTF-8"}});
+    for (const auto& [mark, form] : marks) {
+        if (bytes.starts_with(mark)) {
+            return form;
+        }
     }
-    if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
-        return "UTF-16";
+    const std::size_t line_end = bytes.find("\n\0"sv);
+    if (line_end == std::string_view::npos) {
+        return "";
     }
-    return bytes.starts_with("\ufeff") ? "UTF-8" : "";
+    return line_end % 2 == 0 ? "UTF-16LE" : "UTF-16BE";
 }
 
 /// On the web these labels mean larger sets than they do to iconv, whose Shift_JIS has no `~` or
@@ -39,7 +48,7 @@ std::string iconv_name_of(const std::string& label)
             return name;
         }
     }
-    return label;
+    return label.empty() ? "UTF-8" : label;
 }
 
 std::string with_plain_line_ends(std::string_view text)
@@ -76,9 +85,10 @@ Decoded decode(const std::string& bytes, const std::string& declared)
     if (bytes.starts_with("%PDF-")) {
         throw model::InputError{"it is a PDF; paste its text into a file"};
     }
-    std::string encoding = encoding_of_mark(bytes);
+    std::string encoding = unicode_form_of(bytes);
     if (encoding.empty()) {
-        encoding = declared.empty() ? "UTF-8" : iconv_name_of(declared);
+        encoding = iconv_name_of(
+            declared.empty() && !to_utf8(bytes, "UTF-8") ? detect_charset(bytes) : declared);
     }
     const std::optional<std::string> text = to_utf8(bytes, encoding);
     if (!text || text->find('\0') != std::string::npos) {

@@ -11,7 +11,7 @@ struct Decoded {
     std::string encoding{};
 };
 
-/// The bytes are not text in the encoding that was declared, or else in UTF-8.
+/// The bytes are not text in the encoding that was declared or detected.
 class EncodingError : public model::InputError {
 public:
     using InputError::InputError;
@@ -20,8 +20,8 @@ public:
 /// What an HTML page's `<meta>` or XML declaration says; else empty.
 std::string charset_declared_in(std::string_view html);
 
-/// By the byte-order mark, or else as `declared`, or else as UTF-8. Nothing is guessed: most bytes
-/// are valid in several encodings, with other letters in each. Throws EncodingError.
+/// By the byte-order mark, or else as `declared`, or else as UTF-8 if it is that, or else as
+/// uchardet finds. Throws EncodingError.
 Decoded decode(const std::string& bytes, const std::string& declared);
 
 } // namespace cuconform::page

@@ -55,6 +55,12 @@ std::vector<std::string> figures_of(const Audit& audit)
         count_of(count(ListingKind::program, &Listing::kind), "program"),
         count_of(count(ListingKind::fragment, &Listing::kind), "fragment"),
         count(ListingKind::output, &Listing::kind), count(ListingKind::other, &Listing::kind))};
+    for (const AuditedPage& page : audit.pages) {
+        if (!page.encoding.starts_with("UTF")) {
+            figures.push_back(fmt::format("{} was read as {}; --encoding names another.", page.path,
+                                          page.encoding));
+        }
+    }
     if (audit.toolkit == none) {
         return figures;
     }

@@ -1,6 +1,7 @@
 #include "text/charset.hpp"
 
 #include <iconv.h>
+#include <uchardet.h>
 
 #include <bit>
 #include <cstdint>
@@ -27,6 +28,14 @@ std::optional<std::string> to_utf8(std::string bytes, const std::string& charset
     iconv(converter.get(), nullptr, nullptr, &to, &room); // some sets hold back their last letter
     text.resize(text.size() - room);
     return text;
+}
+
+std::string detect_charset(std::string_view bytes)
+{
+    const std::unique_ptr<uchardet, void (*)(uchardet_t)> detector{uchardet_new(), uchardet_delete};
+    uchardet_handle_data(detector.get(), bytes.data(), bytes.size());
+    uchardet_data_end(detector.get());
+    return uchardet_get_charset(detector.get());
 }
 
 bool is_known_charset(const std::string& charset)

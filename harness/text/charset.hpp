@@ -10,4 +10,7 @@ std::optional<std::string> to_utf8(std::string bytes, const std::string& charset
 
 bool is_known_charset(const std::string& charset);
 
+/// What uchardet takes the bytes for; empty if it cannot tell.
+std::string detect_charset(std::string_view bytes);
+
 } // namespace cuconform

@@ -17,7 +17,7 @@ TEST_CASE_FIXTURE(Auditing, "audit builds, joins and repairs a page's programs")
     const os::Finished first = audit({tutorials + "building.md"});
     CHECK(first.ending.code == 1);
     CHECK_HAS(first.out, "1 finding in 1 listing. The audit is incomplete: 1 program could not");
-    CHECK_HAS(first.out, "1 program (marked skip), 5 runs (no --run).");
+    CHECK_HAS(first.out, "1 program (marked skip); 5 runs (no --run).");
     CHECK(listing_at(6)["kind"] == "fragment");
     CHECK(listing_at(15)["build"] == "repaired");
     CHECK(listing_at(15)["repairs"] ==
@@ -149,7 +149,7 @@ TEST_CASE_FIXTURE(Auditing, "audit names what is wrong with its input")
     expect_bad_input(audit_code("int main() {}", {"--toolkit", "9.9"}), "this machine has nvcc");
     expect_bad_input(audit_code("int main() {}", {"--arch", "sm_1;id"}), "builds for");
     expect_bad_input(audit_code("int main() {}", {"--arch", "sm_80a"}), "builds for");
-    expect_bad_input(audit_code("// \xa4\xa4"),
+    expect_bad_input(audit_code("// \xa4\xa4", {"--encoding", "UTF-8"}),
                      "not text in UTF-8; name its encoding, as in --encoding");
     expect_bad_input(audit_code("int main() {}", {"--encoding", "runes"}),
                      "no encoding called runes");

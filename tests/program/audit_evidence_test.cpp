@@ -45,8 +45,8 @@ TEST_CASE_FIXTURE(Auditing, "fragments, diagrams and other commands' output leav
                        block_of("python", "import os"),
                    on_host);
     CHECK(finished.ending.code == 0);
-    CHECK_HAS(finished.out, "Left out: 2 fragments (in no program), 3 listings (commands or other "
-                            "text), 1 output (of another command).\nNo findings.");
+    CHECK_HAS(finished.out, "Left out: 2 fragments (in no program); 3 listings (commands or other "
+                            "text); 1 output (of another command).\nNo findings.");
 }
 
 TEST_CASE_FIXTURE(Auditing, "a comment does not hide a program's mistake")
