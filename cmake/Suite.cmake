@@ -31,7 +31,9 @@ function(cuconform_add_suite name)
     add_executable(${name}_worker ${compiled})
     # What is deprecated is still promised.
     target_compile_definitions(${name}_worker PRIVATE CUDA_ENABLE_DEPRECATED)
-    target_link_libraries(${name}_worker PRIVATE cuconform_worker)
+    # A case can include only the kit.
+    target_link_libraries(${name}_worker PRIVATE $<TARGET_OBJECTS:cuconform_worker> cuconform_kit
+                          $<LINK_ONLY:cuconform_worker>)
     # Two thirds of a case file's build time go on the kit's headers. nvcc has nothing like this.
     target_precompile_headers(${name}_worker PRIVATE
         "$<$<COMPILE_LANGUAGE:CXX>:${PROJECT_SOURCE_DIR}/harness/kit/kit.hpp>")

@@ -9,7 +9,7 @@ if(EXISTS "${SOURCE_DIR}/.git")
     endif()
 endif()
 file(CONFIGURE OUTPUT "${OUTPUT}" CONTENT [[
-#include "model/version.hpp"
-std::string_view cuconform::model::version() { return "@VERSION@"; }
-std::string_view cuconform::model::commit() { return "@commit@"; }
+#include "commands/run/version.hpp"
+std::string_view cuconform::run::version() { return "@VERSION@"; }
+std::string_view cuconform::run::commit() { return "@commit@"; }
 ]])

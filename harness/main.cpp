@@ -1,25 +1,53 @@
-#include "cli/arguments.hpp"
-#include "model/input_error.hpp"
-#include "render/text.hpp"
+#include "base/command_line.hpp"
+#include "base/text/printable.hpp"
+#include "commands/audit/command.hpp"
+#include "commands/diff/command.hpp"
+#include "commands/fleet/command.hpp"
+#include "commands/prove/command.hpp"
+#include "commands/report/command.hpp"
+#include "commands/repro/command.hpp"
+#include "commands/run/command.hpp"
+#include "commands/run/version.hpp"
 
 #include <csignal>
 #include <filesystem>
 #include <iostream>
 
+namespace {
+
+using namespace cuconform;
+
+void declare_commands(const Command& program)
+{
+    const run::Extensible running = run::declare(program);
+    report::declare(program);
+    diff::declare(program, running);
+    repro::declare(program);
+    prove::declare(program);
+    audit::declare(program);
+    fleet::declare(program);
+}
+
+} // namespace
+
 int main(int count, char** words)
 {
-    using namespace cuconform;
     std::signal(SIGXFSZ, SIG_IGN); // a file size limit is then an error that we can explain
     try {
-        const judge::ExitCode code = cli::run_command_line(count, words);
+        const std::string version = std::string{"cuconform "}
+                                        .append(run::version())
+                                        .append(" (commit ")
+                                        .append(run::commit())
+                                        .append(")");
+        const ExitCode code = run_command_line(count, words, version, declare_commands);
         // A reader that has left a pipe, as `head` does, wants no more.
         if (std::error_code unknown;
             !std::cout.flush() && !std::filesystem::is_fifo("/dev/stdout", unknown)) {
-            throw model::InputError{"cannot write to standard output"};
+            throw InputError{"cannot write to standard output"};
         }
         return static_cast<int>(code);
     } catch (const std::exception& error) {
-        std::cerr << "cuconform: " << render::printable(error.what()) << '\n';
-        return static_cast<int>(judge::exit_code_of(error));
+        std::cerr << "cuconform: " << printable(error.what()) << '\n';
+        return static_cast<int>(exit_code_of(error));
     }
 }

@@ -3,13 +3,13 @@ cuconform_add_suite(test_suite CASES suite FOLDER tests/suite)
 
 find_file(stub_libcuda stubs/libcuda.so PATHS "${CUDAToolkit_LIBRARY_DIR}" NO_DEFAULT_PATH NO_CACHE)
 
-file(GLOB sources CONFIGURE_DEPENDS support/*.cpp unit/*.cpp program/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS support/*.cpp model/*.cpp kit/*.cpp worker/*.cpp commands/*/*.cpp)
 add_executable(harness_tests ${sources})
 set_target_properties(harness_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)
 set_property(SOURCE support/main.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 add_dependencies(harness_tests cuconform test_suite)
 target_include_directories(harness_tests PRIVATE .)
-target_link_libraries(harness_tests PRIVATE cuconform_audit cuconform_fleet cuconform_repro doctest::doctest
+target_link_libraries(harness_tests PRIVATE cuconform_audit cuconform_diff cuconform_fleet cuconform_prove cuconform_repro doctest::doctest
                       fmt::fmt-header-only nlohmann_json::nlohmann_json)
 target_compile_options(harness_tests PRIVATE -O0)
 target_compile_definitions(harness_tests PRIVATE

@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-namespace cuconform::model {
+namespace cuconform {
 
 /// Of any input file. Parsers recurse, so a deeper one could exhaust the stack.
 inline constexpr int deepest_nesting = 64;
@@ -13,4 +13,4 @@ public:
     using std::runtime_error::runtime_error;
 };
 
-} // namespace cuconform::model
+} // namespace cuconform

@@ -1,8 +1,8 @@
-#include "cli/ownership.hpp"
+#include "base/ownership.hpp"
 
 #include <array>
 
-namespace cuconform::cli {
+namespace cuconform {
 namespace {
 
 struct Signature {
@@ -36,4 +36,4 @@ std::string_view kind_of_output(std::string_view text)
     return "";
 }
 
-} // namespace cuconform::cli
+} // namespace cuconform

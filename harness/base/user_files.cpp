@@ -1,19 +1,18 @@
-#include "cli/files.hpp"
+#include "base/user_files.hpp"
 
-#include "cli/ownership.hpp"
-#include "os/files.hpp"
-#include "text/charset.hpp"
+#include "base/os/files.hpp"
+#include "base/ownership.hpp"
+#include "base/text/charset.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
 
-namespace cuconform::cli {
+namespace cuconform {
 namespace {
 
 namespace fs = std::filesystem;
-using model::InputError;
 
 constexpr std::size_t largest_mebibytes = 256;
 
@@ -97,7 +96,7 @@ std::vector<fs::path> files_below(const fs::path& folder, std::string_view name)
             }
         }
     } catch (const std::system_error& error) {
-        throw model::InputError{
+        throw InputError{
             fmt::format("cannot search {}: {}", current.string(), error.code().message())};
     }
     std::ranges::sort(files);
@@ -132,4 +131,4 @@ void remove_output(const fs::path& file, std::string_view sample)
     }
 }
 
-} // namespace cuconform::cli
+} // namespace cuconform

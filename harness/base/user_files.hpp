@@ -1,12 +1,12 @@
 #pragma once
 
-#include "model/input_error.hpp"
+#include "base/input_error.hpp"
 
 #include <filesystem>
 #include <vector>
 
 // Users' files. Every failure is an InputError that names the file and the cause.
-namespace cuconform::cli {
+namespace cuconform {
 
 /// As UTF-8. The parsers themselves take its byte-order mark, and CRLF. The InputError has only the
 /// cause.
@@ -18,8 +18,8 @@ auto read_input(const std::filesystem::path& file, const std::string& what, Pars
 {
     try {
         return parse(read_text(file));
-    } catch (const model::InputError& error) {
-        throw model::InputError{"cannot read " + what + " " + file.string() + ": " + error.what()};
+    } catch (const InputError& error) {
+        throw InputError{"cannot read " + what + " " + file.string() + ": " + error.what()};
     }
 }
 
@@ -38,4 +38,4 @@ void check_writable(const std::filesystem::path& file, std::string_view sample);
 /// answer cannot be taken for a new one.
 void remove_output(const std::filesystem::path& file, std::string_view sample);
 
-} // namespace cuconform::cli
+} // namespace cuconform

@@ -1,9 +1,9 @@
 #include "kit/child.hpp"
 
+#include "base/os/descriptor.hpp"
+#include "base/os/process.hpp"
 #include "kit/describe.hpp"
 #include "kit/recorder.hpp"
-#include "os/descriptor.hpp"
-#include "os/process.hpp"
 
 #include <unistd.h>
 

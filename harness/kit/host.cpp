@@ -1,8 +1,8 @@
 #include "kit/host.hpp"
 
+#include "base/os/files.hpp"
+#include "base/os/thread.hpp"
 #include "kit/check.hpp"
-#include "os/files.hpp"
-#include "os/thread.hpp"
 
 #include <future>
 

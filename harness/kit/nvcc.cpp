@@ -1,7 +1,7 @@
 #include "kit/nvcc.hpp"
 
-#include "os/files.hpp"
-#include "os/process.hpp"
+#include "base/os/files.hpp"
+#include "base/os/process.hpp"
 
 #include <regex>
 

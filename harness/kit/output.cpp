@@ -1,6 +1,6 @@
 #include "kit/output.hpp"
 
-#include "os/descriptor.hpp"
+#include "base/os/descriptor.hpp"
 
 #include <unistd.h>
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/exit_code.hpp"
 #include "model/names.hpp"
 
 #include <array>
@@ -40,6 +41,8 @@ using Account = std::vector<Item>;
 
 /// The greatest standing, or `unchecked` if nothing at all was checked.
 Standing standing_of(const Account& account);
+
+ExitCode exit_code_of(const Account& account);
 
 std::size_t count_items(const Account& account, Standing standing);
 

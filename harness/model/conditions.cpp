@@ -1,10 +1,10 @@
-#include "judge/conditions.hpp"
+#include "model/conditions.hpp"
 
 #include <fmt/format.h>
 
 #include <charconv>
 
-namespace cuconform::judge {
+namespace cuconform::model {
 namespace {
 
 using namespace model;
@@ -104,4 +104,4 @@ std::optional<std::string> first_unmet(const std::vector<Condition>& conditions,
     return std::nullopt;
 }
 
-} // namespace cuconform::judge
+} // namespace cuconform::model

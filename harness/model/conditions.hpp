@@ -4,7 +4,7 @@
 
 #include <compare>
 
-namespace cuconform::judge {
+namespace cuconform::model {
 
 /// Compares dotted numbers as far as `bound` goes, so that 580.95.05 equals 580. Unordered if
 /// either is no such number.
@@ -14,4 +14,4 @@ std::partial_ordering compare_versions(std::string_view version, std::string_vie
 std::optional<std::string> first_unmet(const std::vector<model::Condition>& conditions,
                                        const model::Environment& environment);
 
-} // namespace cuconform::judge
+} // namespace cuconform::model

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "base/input_error.hpp"
 #include "model/codec.hpp"
-#include "model/input_error.hpp"
 #include "model/names.hpp"
 
 #include <fmt/format.h>
@@ -156,6 +156,17 @@ void decode(JsonIn json, Value& value)
         FieldReader reader{as_shape<simdjson::dom::object>(json, "an object")};
         fields(reader, value);
     }
+}
+
+/// Valid until this thread parses another text.
+JsonIn parse_with_format(std::string_view text, std::uint64_t newest_format);
+
+template <class Stored>
+Stored parse_stored(std::string_view text, std::uint64_t newest_format)
+{
+    Stored stored;
+    decode(parse_with_format(text, newest_format), stored);
+    return stored;
 }
 
 } // namespace cuconform::model

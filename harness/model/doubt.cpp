@@ -53,6 +53,15 @@ bool was_blocked(const Outcome& outcome)
     return any_reason_has(outcome, blocked_mark) && !met_contention(outcome);
 }
 
+bool has_unsteady_value(const Result& result, const Variant& variant)
+{
+    return result.claim.kind == Kind::measured ||
+           (variant.verdict == Verdict::refuted && variant.checks.empty()) ||
+           std::ranges::any_of(result.claim.errata, [&](const Erratum& erratum) {
+               return std::ranges::count(erratum.seen, Failure{variant.name}) > 0;
+           });
+}
+
 bool is_broken(const Result& result)
 {
     const Outcome& outcome = result.outcome;

@@ -15,6 +15,10 @@ bool met_contention(const Outcome& outcome);
 /// Whether a call held up the experiment, with no other work in sight.
 bool was_blocked(const Outcome& outcome);
 
+/// A race or a measurement sees another value each time. Its erratum then gives none, and nor does
+/// a baseline.
+bool has_unsteady_value(const Result& result, const Variant& variant);
+
 /// An error, a flaky claim, a blocked call or a refutation that no erratum foretold, waived or not.
 bool is_broken(const Result& result);
 

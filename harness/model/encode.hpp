@@ -79,4 +79,10 @@ inline std::string dump(const JsonOut& json, int indent)
     return json.dump(indent, ' ', false, JsonOut::error_handler_t::replace) + '\n';
 }
 
+template <class Value>
+std::string to_json(const Value& value)
+{
+    return dump(encode(value), 1);
+}
+
 } // namespace cuconform::model

@@ -2,11 +2,8 @@
 
 #include "model/account.hpp"
 #include "model/codec.hpp"
-#include "model/comparison.hpp"
 #include "model/protocol.hpp"
 #include "model/report.hpp"
-
-#include <algorithm>
 
 // The JSON form of the model. docs/report.schema.json publishes it, and released names are
 // permanent. A field added later must be optional, so that older reports still open.
@@ -229,66 +226,6 @@ void fields(auto& io, Is<Item> auto& item)
     io.required("kind", item.kind);
     io.required("name", item.name);
     io.required("cause", item.cause);
-}
-
-void fields(auto& io, Is<WaiverUse> auto& use)
-{
-    io.required("claim", use.waiver.claim);
-    io.required("fact", use.waiver.fact);
-    io.required("reason", use.waiver.reason);
-    io.required("expires", use.waiver.expires);
-    io.required("scope", use.waiver.scope);
-    io.required("seen", use.waiver.seen);
-    io.required("hosts", use.waiver.hosts);
-    io.required("line", use.waiver.line);
-    io.required("status", use.status);
-}
-
-void fields(auto& io, Is<Difference> auto& difference)
-{
-    io.required("name", difference.name);
-    io.required("old", difference.before);
-    io.required("new", difference.after);
-}
-
-void fields(auto& io, Is<Change> auto& change)
-{
-    io.required("kind", change.kind);
-    io.required("id", change.id);
-    io.required("statement", change.statement);
-    io.required("details", change.details);
-    io.derived("finding", [&] { return is_worse(change); });
-    io.required("standing", change.standing);
-    io.required("cause", change.cause);
-    io.required("code_changed", change.code_changed);
-    io.required("waiver", change.waiver);
-}
-
-void fields(auto& io, Is<Diff> auto& diff)
-{
-    io.required("environment", diff.environment);
-    io.derived("complete", [&] { return !diff.problem; });
-    io.required("problem", diff.problem);
-    io.required("compared", diff.compared);
-    io.required("changes", diff.changes);
-    io.required("old", diff.before);
-    io.required("new", diff.after);
-}
-
-void fields(auto& io, Is<Comparison> auto& comparison)
-{
-    io.derived("findings", [&] { return findings_in(comparison); });
-    io.derived("conclusive", [&] { return is_conclusive(comparison); });
-    io.required("diffs", comparison.diffs);
-    io.required("only_old", comparison.only_before);
-    io.required("only_new", comparison.only_after);
-    io.required("unpaired", comparison.unpaired);
-    io.required("waivers", comparison.waivers);
-    io.derived("proposed_waivers", [&] {
-        std::vector<std::string> texts(comparison.proposals.size());
-        std::ranges::transform(comparison.proposals, texts.begin(), to_toml);
-        return texts;
-    });
 }
 
 void fields(auto& io, Is<Catalog> auto& catalog)

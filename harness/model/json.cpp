@@ -1,8 +1,6 @@
 #include "model/json.hpp"
 
-#include "model/audit_fields.hpp"
 #include "model/encode.hpp"
-#include "model/fleet_fields.hpp"
 #include "model/proof_fields.hpp"
 
 #include <set>
@@ -11,7 +9,6 @@
 namespace cuconform::model {
 namespace {
 
-constexpr int indent = 1;
 constexpr int on_one_line = -1;
 
 /// Erases the fields that are as in `blank`, but for those named.
@@ -44,19 +41,9 @@ std::string baseline_line(const Result& result)
 
 } // namespace
 
-template <class Value>
-std::string to_json(const Value& value)
-{
-    return dump(encode(value), indent);
-}
-
 template std::string to_json(const Report&);
 template std::string to_json(const Proof&);
-template std::string to_json(const Audit&);
-template std::string to_json(const Fleet&);
-template std::string to_json(const Roster&);
 template std::string to_json(const Claim&);
-template std::string to_json(const Comparison&);
 template std::string to_json(const std::vector<Report>&);
 template std::string to_json(const std::vector<Claim>&);
 template std::string to_json(const std::vector<Checkup>&);
@@ -68,7 +55,7 @@ std::string to_baseline_json(const Report& baseline)
     head.erase("claims");
     erase_defaults(head["environment"], encode(Environment{}),
                    {"architecture", "gpu", "driver", "toolkit"});
-    std::string text = dump(head, indent);
+    std::string text = dump(head, 1);
     text.replace(text.rfind("\n}"), std::string::npos, ",\n \"claims\": [");
     for (const Result& result : baseline.results) {
         text += (text.ends_with('[') ? "\n" : ",\n") + baseline_line(result);

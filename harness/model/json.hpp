@@ -1,13 +1,12 @@
 #pragma once
 
-#include "model/fleet.hpp"
 #include "model/proof.hpp"
 #include "model/protocol.hpp"
 #include "model/report.hpp"
 
 namespace cuconform::model {
 
-/// For the types that json.cpp lists.
+/// For the types that a json.cpp lists, here or in a command.
 template <class Value>
 std::string to_json(const Value& value);
 
@@ -18,7 +17,6 @@ std::string to_baseline_json(const Report& baseline);
 /// read.
 Report parse_report(std::string_view text);
 Proof parse_proof(std::string_view text);
-Roster parse_roster(std::string_view text);
 
 /// For Catalog, Materials, Probe, Reply and Api. The line ends with a newline.
 template <class Message>

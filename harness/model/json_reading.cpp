@@ -1,5 +1,4 @@
 #include "model/decode.hpp"
-#include "model/fleet_fields.hpp"
 #include "model/json.hpp"
 #include "model/proof_fields.hpp"
 #include "model/variables.hpp"
@@ -94,17 +93,14 @@ void check_format(JsonIn json, std::uint64_t newest)
     }
 }
 
-template <class Stored>
-Stored parse_stored(std::string_view text, std::uint64_t newest_format)
+} // namespace
+
+JsonIn parse_with_format(std::string_view text, std::uint64_t newest_format)
 {
     const JsonIn json = parse(text);
     check_format(json, newest_format);
-    Stored stored;
-    decode(json, stored);
-    return stored;
+    return json;
 }
-
-} // namespace
 
 Report parse_report(std::string_view text)
 {
@@ -124,11 +120,6 @@ Proof parse_proof(std::string_view text)
     auto proof = parse_stored<Proof>(text, proof_format);
     hide_unknown_values(proof.environment.variables);
     return proof;
-}
-
-Roster parse_roster(std::string_view text)
-{
-    return parse_stored<Roster>(text, fleet_format);
 }
 
 template <class Message>

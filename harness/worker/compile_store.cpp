@@ -1,8 +1,8 @@
 #include "worker/compile_store.hpp"
 
+#include "base/os/files.hpp"
+#include "base/os/process.hpp"
 #include "model/protocol.hpp"
-#include "os/files.hpp"
-#include "os/process.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -1,6 +1,6 @@
 #include "worker/contention.hpp"
 
-#include "os/thread.hpp"
+#include "base/os/thread.hpp"
 #include "worker/gpu/context.hpp"
 
 #include <fmt/format.h>

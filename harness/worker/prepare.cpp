@@ -1,15 +1,15 @@
 #include "worker/prepare.hpp"
 
+#include "base/os/files.hpp"
+#include "base/os/process.hpp"
 #include "kit/claim.hpp"
 #include "kit/hooks.hpp"
 #include "kit/recorder.hpp"
 #include "model/json.hpp"
-#include "os/files.hpp"
-#include "os/process.hpp"
-#include "source/excerpt.hpp"
 #include "worker/assertions.hpp"
 #include "worker/build_facts.hpp"
 #include "worker/compile_store.hpp"
+#include "worker/source/excerpt.hpp"
 
 #include <algorithm>
 #include <set>
@@ -56,7 +56,7 @@ std::map<std::string, std::string> kit_sources(const fs::path& harness)
 {
     std::map<std::string, std::string> sources{
         {"kit/enum_names.cpp", os::read_file(CUCONFORM_ENUM_NAMES_FILE)}};
-    for (const char* layer : {"kit", "model", "os", "standalone"}) {
+    for (const char* layer : {"kit", "model", "base/os", "worker/standalone"}) {
         for (const auto& entry : fs::recursive_directory_iterator{harness / layer}) {
             if (entry.is_regular_file()) {
                 sources[entry.path().lexically_relative(harness)] = os::read_file(entry.path());

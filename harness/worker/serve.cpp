@@ -1,12 +1,12 @@
 #include "worker/serve.hpp"
 
+#include "base/os/descriptor.hpp"
 #include "kit/child.hpp"
 #include "kit/claim.hpp"
 #include "kit/gpu/handles.hpp"
 #include "kit/measure.hpp"
 #include "kit/recorder.hpp"
 #include "model/json.hpp"
-#include "os/descriptor.hpp"
 #include "worker/assertions.hpp"
 #include "worker/contention.hpp"
 #include "worker/gpu/context.hpp"

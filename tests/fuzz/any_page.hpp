@@ -1,13 +1,13 @@
 #pragma once
 
-#include "audit/diagnostics.hpp"
-#include "audit/flags.hpp"
-#include "audit/output.hpp"
-#include "audit/repairs.hpp"
-#include "audit/sanitizer.hpp"
-#include "audit/watch.hpp"
-#include "model/input_error.hpp"
-#include "page/encoding.hpp"
+#include "base/input_error.hpp"
+#include "commands/audit/diagnostics.hpp"
+#include "commands/audit/flags.hpp"
+#include "commands/audit/output.hpp"
+#include "commands/audit/page/encoding.hpp"
+#include "commands/audit/repairs.hpp"
+#include "commands/audit/sanitizer.hpp"
+#include "commands/audit/watch.hpp"
 
 #include <algorithm>
 
@@ -21,7 +21,7 @@ inline void insist(bool holds, const char* rule)
 }
 
 /// The bytes stand in too for what nvcc, compute-sanitizer and the program print.
-inline void try_program(const page::Page& page, const page::Program& program,
+inline void try_program(const audit::page::Page& page, const audit::page::Program& program,
                         const std::string& bytes)
 {
     audit::Draft draft{.units = {{.listings = {program.listing}}}};
@@ -43,30 +43,30 @@ inline void try_program(const page::Page& page, const page::Program& program,
 /// What must hold of any bytes whatever. Throws anything but InputError if it does not.
 inline void try_as_page(const std::string& bytes, const std::filesystem::path& path)
 {
-    page::Page page;
+    audit::page::Page page;
     try {
-        page = page::parse_page(bytes, path, {});
-    } catch (const model::InputError&) {
+        page = audit::page::parse_page(bytes, path, {});
+    } catch (const InputError&) {
         return;
     }
     const auto last_line =
-        std::ranges::count(page::decode(bytes, page.facts.encoding).text, '\n') + 1;
-    for (const page::Listing& listing : page.listings) {
+        std::ranges::count(audit::page::decode(bytes, page.facts.encoding).text, '\n') + 1;
+    for (const audit::page::Listing& listing : page.listings) {
         insist(listing.block.line >= 1 && listing.block.line <= last_line,
                "a listing is on the page");
-        insist(std::ranges::is_sorted(listing.block.lines, {}, &page::Line::number),
+        insist(std::ranges::is_sorted(listing.block.lines, {}, &audit::page::Line::number),
                "lines are in order");
         insist(listing.code.text.empty() ||
                    std::ranges::count(listing.code.text, '\n') == std::ssize(listing.block.lines),
                "straightening keeps the lines");
-        page::Words flags = audit::flags_in(listing.commands).flags;
+        audit::page::Words flags = audit::flags_in(listing.commands).flags;
         std::ranges::move(audit::options_in(listing.commands), std::back_inserter(flags));
         for (const std::string& flag : flags) {
             insist(flag.find_first_of(" \t\n\"'`$;&|<>()\\/*?,") == std::string::npos,
                    "a flag is plain");
         }
     }
-    for (const page::Program& program : page.programs) {
+    for (const audit::page::Program& program : page.programs) {
         try_program(page, program, bytes);
     }
 }

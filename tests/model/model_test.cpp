@@ -1,7 +1,7 @@
-#include "model/input_error.hpp"
+#include "base/input_error.hpp"
+#include "base/os/files.hpp"
 #include "model/json.hpp"
 #include "model/quantities.hpp"
-#include "os/files.hpp"
 #include "support/records.hpp"
 
 #include <nlohmann/json.hpp>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "os/files.hpp"
-#include "os/process.hpp"
+#include "base/os/files.hpp"
+#include "base/os/process.hpp"
 #include "support/records.hpp"
 
 namespace cuconform::tests {

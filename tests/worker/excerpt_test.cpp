@@ -1,6 +1,6 @@
-#include "os/files.hpp"
-#include "source/excerpt.hpp"
+#include "base/os/files.hpp"
 #include "support/records.hpp"
+#include "worker/source/excerpt.hpp"
 
 namespace cuconform::tests {
 namespace {

@@ -1,4 +1,4 @@
-#include "os/descriptor.hpp"
+#include "base/os/descriptor.hpp"
 
 #include <fcntl.h>
 #include <poll.h>

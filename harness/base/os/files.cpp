@@ -1,6 +1,6 @@
-#include "os/files.hpp"
+#include "base/os/files.hpp"
 
-#include "os/descriptor.hpp"
+#include "base/os/descriptor.hpp"
 
 #include <fcntl.h>
 #include <unistd.h>

@@ -1,4 +1,4 @@
-#include "os/pattern.hpp"
+#include "base/os/pattern.hpp"
 
 #include <stdexcept>
 

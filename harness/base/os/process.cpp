@@ -1,6 +1,6 @@
-#include "os/process.hpp"
+#include "base/os/process.hpp"
 
-#include "os/descriptor.hpp"
+#include "base/os/descriptor.hpp"
 
 #include <fcntl.h>
 #include <poll.h>

@@ -1,6 +1,6 @@
-#include "os/thread.hpp"
+#include "base/os/thread.hpp"
 
-#include "os/files.hpp"
+#include "base/os/files.hpp"
 
 #include <pthread.h>
 

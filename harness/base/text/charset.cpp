@@ -1,4 +1,4 @@
-#include "text/charset.hpp"
+#include "base/text/charset.hpp"
 
 #include <iconv.h>
 #include <uchardet.h>

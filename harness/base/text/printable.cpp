@@ -1,11 +1,11 @@
-#include "render/text.hpp"
+#include "base/text/printable.hpp"
 
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <sstream>
 
-namespace cuconform::render {
+namespace cuconform {
 namespace {
 
 struct Character {
@@ -88,4 +88,4 @@ std::string wrapped(std::string_view text, std::string_view indent)
     return result.append(indent).append(line).append("\n");
 }
 
-} // namespace cuconform::render
+} // namespace cuconform

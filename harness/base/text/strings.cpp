@@ -1,4 +1,4 @@
-#include "text/strings.hpp"
+#include "base/text/strings.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,10 +1,10 @@
-#include "render/html/page.hpp"
+#include "base/view/html_page.hpp"
 
-#include "render/html/assets.hpp"
+#include "base/view/assets.hpp"
 
 #include <fmt/format.h>
 
-namespace cuconform::render::html {
+namespace cuconform {
 
 Page::Page(std::string_view title)
     : html_{document_.root().add("html").set("lang", "en")},
@@ -71,4 +71,4 @@ void add_badge(const Element& parent, std::string_view label)
     parent.add(fmt::format("span.badge.{}", label), label);
 }
 
-} // namespace cuconform::render::html
+} // namespace cuconform

@@ -1,9 +1,10 @@
 #pragma once
 
-#include "model/environment.hpp"
-#include "render/markup.hpp"
+#include "base/view/markup.hpp"
 
-namespace cuconform::render::html {
+#include <vector>
+
+namespace cuconform {
 
 /// The frame of every page: one file that loads nothing, and reads well with scripts off.
 class Page {
@@ -37,4 +38,4 @@ void add_link(const Element& parent, std::string_view text, std::string_view url
 /// A verdict as a word on a coloured ground.
 void add_badge(const Element& parent, std::string_view label);
 
-} // namespace cuconform::render::html
+} // namespace cuconform

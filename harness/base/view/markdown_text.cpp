@@ -1,11 +1,11 @@
-#include "render/markdown_text.hpp"
+#include "base/view/markdown_text.hpp"
 
-#include "render/text.hpp"
+#include "base/text/printable.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-namespace cuconform::render::md {
+namespace cuconform::md {
 
 std::string text(std::string_view plain)
 {
@@ -51,4 +51,4 @@ std::string folded(std::string_view title, const std::string& content)
     return fmt::format("<details><summary>{}</summary>\n\n{}\n</details>\n\n", title, content);
 }
 
-} // namespace cuconform::render::md
+} // namespace cuconform::md

@@ -1,13 +1,13 @@
-#include "render/markup.hpp"
+#include "base/view/markup.hpp"
 
-#include "render/text.hpp"
+#include "base/text/printable.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <sstream>
 
-namespace cuconform::render {
+namespace cuconform {
 namespace {
 
 class EndTagGiver : public pugi::xml_tree_walker {
@@ -84,4 +84,4 @@ std::string Document::to_html()
     return "<!DOCTYPE html>\n" + out.str() + '\n';
 }
 
-} // namespace cuconform::render
+} // namespace cuconform

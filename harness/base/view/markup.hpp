@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace cuconform::render {
+namespace cuconform {
 
 /// An element of an HTML, SVG or XML document. Pages are built as trees, so that a report's text
 /// can only ever become text.
@@ -46,4 +46,4 @@ private:
     pugi::xml_document document_;
 };
 
-} // namespace cuconform::render
+} // namespace cuconform

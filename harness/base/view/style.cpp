@@ -1,12 +1,13 @@
-#include "render/style.hpp"
+#include "base/view/style.hpp"
 
-#include "render/text.hpp"
+#include "base/text/printable.hpp"
 
 #include <fmt/format.h>
 
-namespace cuconform::render {
+namespace cuconform {
 
-Style style_for(bool is_terminal, std::size_t columns, const model::Variables& variables)
+Style style_for(bool is_terminal, std::size_t columns,
+                const std::map<std::string, std::string>& variables)
 {
     const auto value_of = [&](const char* name) {
         return variables.contains(name) ? variables.at(name) : "";
@@ -27,4 +28,4 @@ std::string paint(const Style& style, Tone tone, std::string_view text)
                        one_line(text));
 }
 
-} // namespace cuconform::render
+} // namespace cuconform

@@ -1,8 +1,11 @@
 #pragma once
 
-#include "model/claim.hpp"
+#include <array>
+#include <cstdint>
+#include <map>
+#include <string>
 
-namespace cuconform::render {
+namespace cuconform {
 
 enum class Tone : std::uint8_t { plain, strong, faint, good, notable, bad };
 
@@ -13,9 +16,10 @@ struct Style {
     std::size_t columns = 80;
 };
 
-Style style_for(bool is_terminal, std::size_t columns, const model::Variables& variables);
+Style style_for(bool is_terminal, std::size_t columns,
+                const std::map<std::string, std::string>& variables);
 
 /// One line of printable text.
 std::string paint(const Style& style, Tone tone, std::string_view text);
 
-} // namespace cuconform::render
+} // namespace cuconform

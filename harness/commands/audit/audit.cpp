@@ -1,9 +1,11 @@
-#include "model/audit.hpp"
+#include "commands/audit/audit.hpp"
 
 #include <algorithm>
 
-namespace cuconform::model {
+namespace cuconform::audit {
 namespace {
+
+using namespace model;
 
 struct ListingStanding {
     Standing standing{};
@@ -167,4 +169,4 @@ bool is_complete(const Audit& audit)
            0;
 }
 
-} // namespace cuconform::model
+} // namespace cuconform::audit

@@ -4,7 +4,7 @@
 #include "model/report.hpp"
 
 // What `audit` found on some pages. Every line number is the page's own.
-namespace cuconform::model {
+namespace cuconform::audit {
 
 inline constexpr int audit_format = 1;
 
@@ -110,13 +110,13 @@ struct AuditedPage {
 };
 
 struct Audit {
-    std::optional<Problem> problem{};
+    std::optional<model::Problem> problem{};
     double seconds{};
-    std::string toolkit = none;
-    std::string host_compiler = none;
-    std::string architecture = none;
-    std::string gpu = none;
-    std::string driver = none;
+    std::string toolkit = model::none;
+    std::string host_compiler = model::none;
+    std::string architecture = model::none;
+    std::string gpu = model::none;
+    std::string driver = model::none;
     bool sandboxed{};
     bool runs_programs{};
     bool leaves_out_gpu{};
@@ -130,13 +130,13 @@ std::size_t count_findings(const Listing& listing);
 std::size_t count_findings(const Audit& audit);
 
 /// A page passes only with a program to check, and a listing only with evidence.
-Item item_of(const Audit& audit, const AuditedPage& page);
-Item item_of(const Audit& audit, const Listing& listing);
+model::Item item_of(const Audit& audit, const AuditedPage& page);
+model::Item item_of(const Audit& audit, const Listing& listing);
 
 /// The item of every page and listing, and the runs that were not asked for.
-Account account_of(const Audit& audit);
+model::Account account_of(const Audit& audit);
 
 /// Whether nothing that was asked for is left unchecked.
 bool is_complete(const Audit& audit);
 
-} // namespace cuconform::model
+} // namespace cuconform::audit

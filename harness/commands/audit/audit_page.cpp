@@ -1,15 +1,15 @@
-#include "render/html/audit_page.hpp"
+#include "commands/audit/audit_page.hpp"
 
+#include "base/view/html_page.hpp"
+#include "commands/audit/audit_words.hpp"
 #include "model/quantities.hpp"
-#include "render/audit_words.hpp"
-#include "render/html/page.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
 
-namespace cuconform::render::html {
+namespace cuconform::audit {
 namespace {
 
 using namespace model;
@@ -131,4 +131,4 @@ std::string audit_page(const Audit& audit)
     return page.finish();
 }
 
-} // namespace cuconform::render::html
+} // namespace cuconform::audit

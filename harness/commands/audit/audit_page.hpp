@@ -1,9 +1,9 @@
 #pragma once
 
-#include "model/audit.hpp"
+#include "commands/audit/audit.hpp"
 
-namespace cuconform::render::html {
+namespace cuconform::audit {
 
-std::string audit_page(const model::Audit& audit);
+std::string audit_page(const Audit& audit);
 
-} // namespace cuconform::render::html
+} // namespace cuconform::audit

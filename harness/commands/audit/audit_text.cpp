@@ -1,12 +1,12 @@
-#include "render/audit_text.hpp"
+#include "commands/audit/audit_text.hpp"
 
-#include "render/audit_words.hpp"
-#include "render/terminal.hpp"
-#include "render/text.hpp"
+#include "base/text/printable.hpp"
+#include "commands/audit/audit_words.hpp"
+#include "commands/report/terminal.hpp"
 
 #include <fmt/format.h>
 
-namespace cuconform::render {
+namespace cuconform::audit {
 
 using namespace model;
 
@@ -46,11 +46,11 @@ std::string audit_summary(const Style& style, const Audit& audit)
     for (const std::string& figure : figures_of(audit)) {
         text += one_line(figure) + '\n';
     }
-    text += audit.problem ? problem_text(style, *audit.problem) : "";
+    text += audit.problem ? report::problem_text(style, *audit.problem) : "";
     for (const std::string& line : closing_lines(audit)) {
         text += one_line(line) + '\n';
     }
     return text + paint(style, is_clean(audit) ? Tone::good : Tone::bad, headline(audit)) + '\n';
 }
 
-} // namespace cuconform::render
+} // namespace cuconform::audit

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "model/audit.hpp"
-#include "render/style.hpp"
+#include "base/view/style.hpp"
+#include "commands/audit/audit.hpp"
 
-namespace cuconform::render {
+namespace cuconform::audit {
 
 /// A program's standing, and its repairs below.
-std::string audit_line(const Style& style, const model::Listing& listing);
+std::string audit_line(const Style& style, const Listing& listing);
 
 /// Hints, findings, figures and what was not checked, and last the headline.
-std::string audit_summary(const Style& style, const model::Audit& audit);
+std::string audit_summary(const Style& style, const Audit& audit);
 
-} // namespace cuconform::render
+} // namespace cuconform::audit

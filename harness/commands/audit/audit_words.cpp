@@ -1,14 +1,14 @@
-#include "render/audit_words.hpp"
+#include "commands/audit/audit_words.hpp"
 
+#include "commands/report/account_words.hpp"
 #include "model/quantities.hpp"
-#include "render/account_words.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
 
-namespace cuconform::render {
+namespace cuconform::audit {
 
 using namespace model;
 
@@ -27,7 +27,8 @@ std::string headline(const Audit& audit)
         item.standing = item.standing == Standing::incomplete ? Standing::unchecked : item.standing;
     }
     return fmt::format("{}The audit is incomplete: {} could not be checked.",
-                       findings > 0 ? found + " " : "", counts_of(gaps, Standing::unchecked));
+                       findings > 0 ? found + " " : "",
+                       report::counts_of(gaps, Standing::unchecked));
 }
 
 bool is_clean(const Audit& audit)
@@ -38,8 +39,8 @@ bool is_clean(const Audit& audit)
 std::vector<std::string> closing_lines(const Audit& audit)
 {
     const Account account = account_of(audit);
-    std::vector<std::string> lines = unchecked_lines(account);
-    if (std::string left_out = left_out_sentence(account); !left_out.empty()) {
+    std::vector<std::string> lines = report::unchecked_lines(account);
+    if (std::string left_out = report::left_out_sentence(account); !left_out.empty()) {
         lines.push_back(std::move(left_out));
     }
     return lines;
@@ -170,4 +171,4 @@ std::vector<HintGroup> hint_groups(const Audit& audit)
     return groups;
 }
 
-} // namespace cuconform::render
+} // namespace cuconform::audit

@@ -1,14 +1,14 @@
-#include "audit/auditor.hpp"
+#include "commands/audit/auditor.hpp"
 
-#include "audit/builder.hpp"
-#include "audit/commands.hpp"
-#include "audit/flags.hpp"
-#include "audit/hints.hpp"
-#include "audit/machine.hpp"
-#include "audit/needs.hpp"
-#include "audit/runner.hpp"
-#include "model/input_error.hpp"
-#include "os/parallel.hpp"
+#include "base/input_error.hpp"
+#include "base/os/parallel.hpp"
+#include "commands/audit/builder.hpp"
+#include "commands/audit/commands.hpp"
+#include "commands/audit/flags.hpp"
+#include "commands/audit/hints.hpp"
+#include "commands/audit/machine.hpp"
+#include "commands/audit/needs.hpp"
+#include "commands/audit/runner.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -19,47 +19,46 @@
 namespace cuconform::audit {
 namespace {
 
-model::Listing record_of(const page::Page& page, const page::Listing& listing)
+Listing record_of(const page::Page& page, const page::Listing& listing)
 {
     const page::Block& block = listing.block;
-    model::Listing record{.page = page.facts.path,
-                          .line = block.line,
-                          .kind = listing.kind,
-                          .language = block.language,
-                          .file = block.file,
-                          .skipped = listing.wishes.skip,
-                          .unchecked = listing.doubt};
+    Listing record{.page = page.facts.path,
+                   .line = block.line,
+                   .kind = listing.kind,
+                   .language = block.language,
+                   .file = block.file,
+                   .skipped = listing.wishes.skip,
+                   .unchecked = listing.doubt};
     for (const page::Line& line : block.lines) {
         record.lines.push_back({line.number, line.text});
     }
     if (!block.failed_inclusion.empty() && !record.skipped) {
-        record.findings.push_back(
-            {model::FindingKind::include, block.line, block.failed_inclusion});
+        record.findings.push_back({FindingKind::include, block.line, block.failed_inclusion});
     }
     return record;
 }
 
 /// With what the page alone tells of each output.
-std::vector<model::Listing> records_of(const page::Page& page)
+std::vector<Listing> records_of(const page::Page& page)
 {
-    std::vector<model::Listing> records;
+    std::vector<Listing> records;
     bool follows_skipped_program = false;
     for (const page::Listing& listing : std::span{page.listings}.first(page.shown)) {
-        model::Listing& record = records.emplace_back(record_of(page, listing));
-        if (listing.kind == model::ListingKind::program) {
+        Listing& record = records.emplace_back(record_of(page, listing));
+        if (listing.kind == ListingKind::program) {
             follows_skipped_program = listing.wishes.skip;
-        } else if (listing.is_of_a_tool && listing.kind == model::ListingKind::output) {
+        } else if (listing.is_of_a_tool && listing.kind == ListingKind::output) {
             record.left_out = "of another command";
-        } else if (follows_skipped_program && listing.kind == model::ListingKind::output) {
+        } else if (follows_skipped_program && listing.kind == ListingKind::output) {
             record.left_out = "of a program marked skip";
         }
     }
     for (const page::Program& program : page.programs) {
-        model::Listing& record = records[program.listing];
+        Listing& record = records[program.listing];
         record.arguments = program.run.arguments.value_or(Words{});
         for (const page::ShownOutput& shown : program.outputs) {
-            model::Listing& output = records[shown.listing];
-            if (output.kind == model::ListingKind::output && output.left_out.empty()) {
+            Listing& output = records[shown.listing];
+            if (output.kind == ListingKind::output && output.left_out.empty()) {
                 output.program_line = record.line;
                 record.output_line = record.output_line.value_or(output.line);
             }
@@ -68,50 +67,48 @@ std::vector<model::Listing> records_of(const page::Page& page)
     return records;
 }
 
-void leave_out_outputs(const page::Program& program, std::span<model::Listing> records,
-                       const char* cause)
+void leave_out_outputs(const page::Program& program, std::span<Listing> records, const char* cause)
 {
     for (const page::ShownOutput& shown : program.outputs) {
-        if (model::Listing& output = records[shown.listing]; output.program_line) {
+        if (Listing& output = records[shown.listing]; output.program_line) {
             output.left_out = cause;
             output.unchecked.clear();
         }
     }
 }
 
-void weigh_against(const page::Wishes& wishes, model::Listing& record)
+void weigh_against(const page::Wishes& wishes, Listing& record)
 {
-    const bool was_tried = record.unchecked.empty() &&
-                           (wishes.fails_to_build || record.run == model::RunStatus::passed);
-    for (model::Finding& finding : record.findings) {
-        finding.expected = wishes.fails && finding.kind != model::FindingKind::arguments &&
-                           (finding.kind != model::FindingKind::build || !wishes.fails_to_run);
+    const bool was_tried =
+        record.unchecked.empty() && (wishes.fails_to_build || record.run == RunStatus::passed);
+    for (Finding& finding : record.findings) {
+        finding.expected = wishes.fails && finding.kind != FindingKind::arguments &&
+                           (finding.kind != FindingKind::build || !wishes.fails_to_run);
     }
     if (wishes.fails && was_tried && record.findings.empty()) {
-        record.findings.push_back({model::FindingKind::no_failure, record.line,
+        record.findings.push_back({FindingKind::no_failure, record.line,
                                    wishes.fails_to_build
                                        ? "it is meant not to build, and it builds"
                                        : "it is meant to fail, and it ran cleanly"});
     }
-    std::ranges::stable_sort(record.findings, {}, &model::Finding::line);
+    std::ranges::stable_sort(record.findings, {}, &Finding::line);
 }
 
 /// A page, and the records of its listings.
 struct Task {
     const page::Page* page{};
-    std::span<model::Listing> records{};
+    std::span<Listing> records{};
 };
 
 class Auditor {
 public:
-    Auditor(const Settings& settings, model::Audit& audit, model::Environment& environment)
+    Auditor(const Settings& settings, Audit& audit, model::Environment& environment)
         : Auditor{settings, audit, find_toolkit(settings.nvcc, settings.toolkit)}
     {
         const Toolkit& toolkit = workshop_.toolkit;
         if (!architectures_.asked.empty() && !builds_for(workshop_, architectures_.asked)) {
-            throw model::InputError{fmt::format("--arch {}: nvcc {} builds for {}",
-                                                architectures_.asked, toolkit.version,
-                                                fmt::join(toolkit.architectures, ", "))};
+            throw InputError{fmt::format("--arch {}: nvcc {} builds for {}", architectures_.asked,
+                                         toolkit.version, fmt::join(toolkit.architectures, ", "))};
         }
         if (settings.runs_programs && settings.find_gpu) {
             model::Checkup checkup = settings.find_gpu();
@@ -136,7 +133,7 @@ public:
     }
 
     void work_through(const std::vector<Task>& tasks,
-                      const std::function<void(const model::Listing&)>& on_program)
+                      const std::function<void(const Listing&)>& on_program)
     {
         std::vector<std::pair<const Task*, const page::Program*>> programs;
         for (const Task& task : tasks) {
@@ -153,14 +150,14 @@ public:
         os::in_parallel(programs.size(), settings_->jobs, [&](std::size_t at) {
             const auto [task, program] = programs[at];
             const std::set<std::size_t> parts = examine(*task->page, *program, task->records);
-            const model::Listing& record = task->records[program->listing];
+            const Listing& record = task->records[program->listing];
             const std::scoped_lock lock{telling};
-            if (record.run == model::RunStatus::needs_gpu) {
+            if (record.run == RunStatus::needs_gpu) {
                 audit_->problem = no_gpu_;
             }
             for (const std::size_t part : parts) { // which several programs may share
                 if (part < task->records.size() &&
-                    task->page->listings[part].kind == model::ListingKind::fragment) {
+                    task->page->listings[part].kind == ListingKind::fragment) {
                     std::optional<int>& user = task->records[part].program_line;
                     user = std::min(user.value_or(record.line), record.line);
                 }
@@ -170,7 +167,7 @@ public:
     }
 
 private:
-    Auditor(const Settings& settings, model::Audit& audit, const Toolkit& toolkit)
+    Auditor(const Settings& settings, Audit& audit, const Toolkit& toolkit)
         : settings_{&settings},
           audit_{&audit},
           workshop_{toolkit, Sandbox{toolkit, settings.sandboxed}, Cache{settings.cache}},
@@ -180,12 +177,11 @@ private:
 
     /// Returns the listings that went into the program, if it built. No other thread writes to the
     /// records of this program and its outputs.
-    [[nodiscard]] std::set<std::size_t> examine(const page::Page& page,
-                                                const page::Program& program,
-                                                std::span<model::Listing> records) const
+    [[nodiscard]] std::set<std::size_t>
+    examine(const page::Page& page, const page::Program& program, std::span<Listing> records) const
     {
         const page::Wishes& wishes = page.listings[program.listing].wishes;
-        model::Listing& record = records[program.listing];
+        Listing& record = records[program.listing];
         std::optional<Draft> draft;
         try {
             draft = build_program(workshop_, page, program, architectures_, record);
@@ -208,12 +204,12 @@ private:
     }
 
     void run(const page::Page& page, const page::Program& program, Draft draft,
-             std::span<model::Listing> records) const
+             std::span<Listing> records) const
     {
-        model::Listing& record = records[program.listing];
+        Listing& record = records[program.listing];
         const bool uses_gpu = needs_gpu(page, draft);
         if (uses_gpu && !has_gpu_) {
-            record.run = model::RunStatus::needs_gpu;
+            record.run = RunStatus::needs_gpu;
             if (audit_->leaves_out_gpu) {
                 leave_out_outputs(program, records, "--no-gpu");
             } else {
@@ -235,7 +231,7 @@ private:
     }
 
     const Settings* settings_;
-    model::Audit* audit_;
+    Audit* audit_;
     Workshop workshop_;
     Architectures architectures_;
     bool has_gpu_ = false;
@@ -244,13 +240,13 @@ private:
 
 } // namespace
 
-model::Audit audit_pages(const std::vector<page::Page>& pages, const Settings& settings,
-                         const std::function<void(const model::Listing&)>& on_program)
+Audit audit_pages(const std::vector<page::Page>& pages, const Settings& settings,
+                  const std::function<void(const Listing&)>& on_program)
 {
     const auto began = os::Clock::now();
-    model::Audit audit{.sandboxed = settings.sandboxed,
-                       .runs_programs = settings.runs_programs,
-                       .leaves_out_gpu = !settings.find_gpu};
+    Audit audit{.sandboxed = settings.sandboxed,
+                .runs_programs = settings.runs_programs,
+                .leaves_out_gpu = !settings.find_gpu};
     std::vector<const page::Listing*> listings;
     for (const page::Page& page : pages) {
         audit.pages.push_back(page.facts);
@@ -260,7 +256,7 @@ model::Audit audit_pages(const std::vector<page::Page>& pages, const Settings& s
         }
     }
     std::vector<Task> tasks;
-    std::span<model::Listing> rest{audit.listings};
+    std::span<Listing> rest{audit.listings};
     for (const page::Page& page : pages) {
         tasks.push_back({&page, rest.first(page.shown)});
         rest = rest.subspan(page.shown);
@@ -271,7 +267,7 @@ model::Audit audit_pages(const std::vector<page::Page>& pages, const Settings& s
                                 [](const page::Page& page) { return !page.programs.empty(); })) {
             Auditor{settings, audit, environment}.work_through(tasks, on_program);
         }
-    } catch (const model::InputError&) {
+    } catch (const InputError&) {
         throw;
     } catch (const Unusable& unusable) {
         audit.problem = unusable.problem();

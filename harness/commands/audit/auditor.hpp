@@ -1,7 +1,7 @@
 #pragma once
 
-#include "audit/limits.hpp"
-#include "page/page.hpp"
+#include "commands/audit/limits.hpp"
+#include "commands/audit/page/page.hpp"
 
 #include <functional>
 
@@ -24,7 +24,7 @@ struct Settings {
 
 /// `on_program` hears of each program as it is done, one at a time. Whatever stops the audit short
 /// becomes its `problem`; only InputError is thrown.
-model::Audit audit_pages(const std::vector<page::Page>& pages, const Settings& settings,
-                         const std::function<void(const model::Listing&)>& on_program);
+Audit audit_pages(const std::vector<page::Page>& pages, const Settings& settings,
+                  const std::function<void(const Listing&)>& on_program);
 
 } // namespace cuconform::audit

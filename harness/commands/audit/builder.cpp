@@ -1,10 +1,10 @@
-#include "audit/builder.hpp"
+#include "commands/audit/builder.hpp"
 
-#include "audit/abridged.hpp"
-#include "audit/commands.hpp"
-#include "audit/flags.hpp"
-#include "audit/repairs.hpp"
-#include "text/strings.hpp"
+#include "base/text/strings.hpp"
+#include "commands/audit/abridged.hpp"
+#include "commands/audit/commands.hpp"
+#include "commands/audit/flags.hpp"
+#include "commands/audit/repairs.hpp"
 
 #include <fmt/format.h>
 
@@ -110,7 +110,7 @@ Place place_of(const Diagnostic& error, const page::Page& page, const Draft& dra
     return {draft.units.front().listings.front(), 0};
 }
 
-void record_draft(const page::Page& page, const Draft& draft, model::Listing& record)
+void record_draft(const page::Page& page, const Draft& draft, Listing& record)
 {
     record.flags = draft.flags;
     record.flags.insert(record.flags.begin(), architecture_flag(draft));
@@ -124,7 +124,7 @@ void record_draft(const page::Page& page, const Draft& draft, model::Listing& re
 
 /// The attempt that built, or else the one that came nearest.
 Attempted build_with_repairs(const Workshop& workshop, const page::Page& page, Draft first,
-                             model::Listing& record)
+                             Listing& record)
 {
     const auto attempt = [&](Draft draft) {
         Sources sources = sources_of(page, draft);
@@ -188,7 +188,7 @@ std::string excuse_for(const Attempted& failed, const page::Page& page, const Pa
 
 std::optional<Draft> build_program(const Workshop& workshop, const page::Page& page,
                                    const page::Program& program, const Architectures& architectures,
-                                   model::Listing& record)
+                                   Listing& record)
 {
     const PageFlags wanted = program.nvcc_command
                                  ? flags_in(page.listings[*program.nvcc_command].commands)
@@ -217,8 +217,7 @@ std::optional<Draft> build_program(const Workshop& workshop, const page::Page& p
     }
 
     if (best.build.succeeded) {
-        record.build =
-            best.draft.repairs.empty() ? model::BuildStatus::ok : model::BuildStatus::repaired;
+        record.build = best.draft.repairs.empty() ? BuildStatus::ok : BuildStatus::repaired;
         record_draft(page, best.draft, record);
         return std::move(best.draft);
     }
@@ -226,11 +225,11 @@ std::optional<Draft> build_program(const Workshop& workshop, const page::Page& p
     if (!record.unchecked.empty()) {
         return std::nullopt;
     }
-    record.build = model::BuildStatus::failed;
+    record.build = BuildStatus::failed;
     record_draft(page, best.draft, record);
     const Diagnostic& first = best.errors.front();
-    record.findings.push_back(finding_at(page, place_of(first, page, best.draft),
-                                         model::FindingKind::build, first.message));
+    record.findings.push_back(
+        finding_at(page, place_of(first, page, best.draft), FindingKind::build, first.message));
     record.findings.back().evidence = in_page_terms(best.build.log, page, best.sources);
     return std::nullopt;
 }

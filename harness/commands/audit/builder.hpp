@@ -1,6 +1,6 @@
 #pragma once
 
-#include "audit/compiler.hpp"
+#include "commands/audit/compiler.hpp"
 
 namespace cuconform::audit {
 
@@ -14,7 +14,7 @@ struct Architectures {
 /// the draft that built. Throws MachineFailure.
 std::optional<Draft> build_program(const Workshop& workshop, const page::Page& page,
                                    const page::Program& program, const Architectures& architectures,
-                                   model::Listing& record);
+                                   Listing& record);
 
 /// The oldest that every supported toolkit builds for, with all that tutorials take for granted.
 inline constexpr const char* default_architecture = "sm_75";

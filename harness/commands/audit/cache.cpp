@@ -1,6 +1,6 @@
-#include "audit/cache.hpp"
+#include "commands/audit/cache.hpp"
 
-#include "os/files.hpp"
+#include "base/os/files.hpp"
 
 #include <fmt/format.h>
 

@@ -1,64 +1,80 @@
-#include "audit/auditor.hpp"
-#include "cli/commands.hpp"
-#include "cli/context.hpp"
-#include "cli/files.hpp"
-#include "cli/report_files.hpp"
-#include "model/audit.hpp"
+#include "commands/audit/command.hpp"
+
+#include "base/os/parallel.hpp"
+#include "base/output.hpp"
+#include "base/text/printable.hpp"
+#include "base/user_files.hpp"
+#include "commands/audit/audit.hpp"
+#include "commands/audit/audit_page.hpp"
+#include "commands/audit/audit_text.hpp"
+#include "commands/audit/auditor.hpp"
+#include "commands/audit/junit.hpp"
+#include "commands/report/files.hpp"
+#include "commands/run/choice.hpp"
+#include "commands/run/interrupt.hpp"
 #include "model/json.hpp"
-#include "os/parallel.hpp"
-#include "render/audit_junit.hpp"
-#include "render/audit_text.hpp"
-#include "render/html/audit_page.hpp"
-#include "render/text.hpp"
-#include "run/interrupt.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <iostream>
 
-namespace cuconform::cli {
+namespace cuconform::audit {
 namespace {
 
-struct Form {
-    const char* name;
-    const char* file;
-    std::string (*render)(const model::Audit&);
+struct AuditFlags {
+    Output output{};
+    run::Choice choice{};
+    std::vector<std::string> paths{};
+    std::optional<std::string> root{};
+    std::optional<std::string> nvcc{};
+    std::optional<std::string> cache{};
+    std::string encoding{};
+    std::string toolkit{};
+    std::string architecture{};
+    unsigned jobs{};
+    std::size_t memory_mebibytes = 4096;
+    bool run{};
+    bool no_cache{};
+    bool no_sandbox{};
 };
 
-constexpr std::array forms{Form{"json", "audit.json", model::to_json<model::Audit>},
-                           Form{"junit", "junit.xml", render::audit_junit},
-                           Form{"html", "audit.html", render::html::audit_page}};
-
-std::vector<page::Page> read_pages(const Arguments& arguments)
+const Forms<Audit>& forms()
 {
-    const std::string root = arguments.audit.root.value_or("");
+    static const Forms<Audit> all{{"html", "audit.html", audit_page},
+                                  {"junit", "junit.xml", audit_junit},
+                                  {"json", "audit.json", model::to_json<Audit>}};
+    return all;
+}
+
+std::vector<page::Page> read_pages(const AuditFlags& flags)
+{
+    const std::string root = flags.root.value_or("");
     if (std::error_code unknown; !root.empty() && !std::filesystem::is_directory(root, unknown)) {
-        throw model::InputError{fmt::format("--root {}: there is no such folder", root)};
+        throw InputError{fmt::format("--root {}: there is no such folder", root)};
     }
     std::vector<page::Page> pages;
     std::set<std::string> seen;
-    for (const std::string& path : arguments.paths) {
+    for (const std::string& path : flags.paths) {
         try {
             if (seen.insert(path).second) {
-                pages.push_back(
-                    page::read_page(path, {.root = root, .encoding = arguments.audit.encoding}));
+                pages.push_back(page::read_page(path, {.root = root, .encoding = flags.encoding}));
             }
-        } catch (const model::InputError& error) {
-            throw model::InputError{fmt::format("cannot read the page {}: {}", path, error.what())};
+        } catch (const InputError& error) {
+            throw InputError{fmt::format("cannot read the page {}: {}", path, error.what())};
         }
     }
     return pages;
 }
 
-std::filesystem::path cache_folder(const AuditArguments& arguments)
+std::filesystem::path cache_folder(const AuditFlags& flags)
 {
-    if (arguments.cache) {
-        check_writable(std::filesystem::path{*arguments.cache} / "builds", "");
-        return *arguments.cache;
+    if (flags.cache) {
+        check_writable(std::filesystem::path{*flags.cache} / "builds", "");
+        return *flags.cache;
     }
     auto variables = os::variables();
-    if (arguments.no_cache || (variables["XDG_CACHE_HOME"] + variables["HOME"]).empty()) {
+    if (flags.no_cache || (variables["XDG_CACHE_HOME"] + variables["HOME"]).empty()) {
         return {};
     }
     return (variables["XDG_CACHE_HOME"].empty() ? variables["HOME"] + "/.cache"
@@ -66,72 +82,88 @@ std::filesystem::path cache_folder(const AuditArguments& arguments)
            "/cuconform";
 }
 
-audit::Settings settings_of(const Arguments& arguments)
+Settings settings_of(const AuditFlags& flags)
 {
-    const AuditArguments& own = arguments.audit;
-    const os::Seconds timeout{arguments.options.timeout};
-    audit::Settings settings{
-        .nvcc = own.nvcc.value_or(""),
-        .toolkit = own.toolkit,
-        .architecture = own.architecture,
-        .cache = cache_folder(own),
-        .jobs = own.jobs > 0 ? own.jobs : os::usable_cores(),
-        .sandboxed = !own.no_sandbox,
-        .runs_programs = own.run,
-        .limits = {.time = timeout, .memory_bytes = own.memory_mebibytes << 20U}};
-    if (!arguments.suite.empty() || !run::installed_suites().empty()) {
-        settings.claims = chosen_suite(arguments).catalog.claims;
+    const os::Seconds timeout{flags.choice.options.timeout};
+    Settings settings{.nvcc = flags.nvcc.value_or(""),
+                      .toolkit = flags.toolkit,
+                      .architecture = flags.architecture,
+                      .cache = cache_folder(flags),
+                      .jobs = flags.jobs > 0 ? flags.jobs : os::usable_cores(),
+                      .sandboxed = !flags.no_sandbox,
+                      .runs_programs = flags.run,
+                      .limits = {.time = timeout, .memory_bytes = flags.memory_mebibytes << 20U}};
+    if (!flags.choice.suite.empty() || !run::installed_suites().empty()) {
+        settings.claims = run::chosen_suite(flags.choice).catalog.claims;
     }
-    if (!arguments.options.no_gpu) {
-        settings.find_gpu = [&arguments] {
+    if (!flags.choice.options.no_gpu) {
+        settings.find_gpu = [&flags] {
             const os::Seconds start_timeout{60};
-            auto jobs = chosen_jobs(arguments, allowed_suites(arguments), {}, start_timeout);
-            jobs.front().options.allow_faults = arguments.audit.run; // a page's kernel may fault
+            auto jobs = run::chosen_jobs(flags.choice, run::allowed_suites(flags.choice), {},
+                                         start_timeout);
+            jobs.front().options.allow_faults = flags.run; // a page's kernel may fault
             return run::check_up(jobs.front(), start_timeout).front();
         };
     }
     return settings;
 }
 
-} // namespace
-
-ExitCode audit_command(const Arguments& arguments)
+ExitCode audit_command(const AuditFlags& flags)
 {
-    if (arguments.out) {
-        for (const Form& form : forms) {
-            remove_output(std::filesystem::path{*arguments.out} / form.file, form.render({}));
-        }
-    }
-    const std::vector<page::Page> pages = read_pages(arguments);
-    const audit::Settings settings = settings_of(arguments);
-    if (arguments.out) {
-        prepare_output(*arguments.out, 0);
+    forms().remove_old(flags.output);
+    const std::vector<page::Page> pages = read_pages(flags);
+    const Settings settings = settings_of(flags);
+    if (flags.output.folder) {
+        report::prepare_output(*flags.output.folder, 0);
     }
     run::catch_interrupts();
 
-    const std::string format = arguments.json ? "json" : arguments.format;
-    std::ostream& console = *console_for(arguments).stream;
-    const render::Style style = console_for(arguments).style;
-    const model::Audit audit =
-        audit::audit_pages(pages, settings, [&](const model::Listing& listing) {
-            console << render::audit_line(style, listing) << std::flush;
-        });
-    console << render::audit_summary(style, audit);
+    std::ostream& console = *console_for(flags.output).stream;
+    const Style style = console_for(flags.output).style;
+    const Audit audit = audit_pages(pages, settings, [&](const Listing& listing) {
+        console << audit_line(style, listing) << std::flush;
+    });
+    console << audit_summary(style, audit);
 
-    for (const Form& form : forms) {
-        if (format == form.name) {
-            std::cout << form.render(audit);
-        }
-        if (arguments.out) {
-            write_output(std::filesystem::path{*arguments.out} / form.file, form.render(audit));
-        }
-    }
-    if (arguments.out) {
-        console << "Audit: "
-                << render::one_line((std::filesystem::path{*arguments.out} / "audit.html").string())
-                << '\n';
-    }
-    return judge::exit_code_of(account_of(audit));
+    forms().publish(flags.output, audit);
+    point_to(flags.output, "Audit", "audit.html");
+    return exit_code_of(account_of(audit));
 }
 
-} // namespace cuconform::cli
+} // namespace
+
+void declare(const Command& program)
+{
+    auto [command, own] =
+        add_command(program, "audit", "Build, and run, the listings of a tutorial", audit_command);
+    AuditFlags& flags = own;
+    command.list("PAGE", "", flags.paths, "Markdown, reST, saved HTML or pasted text").required();
+    forms().take_flags(command, flags.output);
+    command.path("--root", "DIR", flags.root,
+                 "Let pages include files below this folder (default: their own)");
+    command.text("--encoding", "NAME", flags.encoding,
+                 "Read the pages in this encoding, such as GB18030");
+    command.text("--toolkit", "VERSION", flags.toolkit,
+                 "Build with this installed toolkit, such as 13.0");
+    command.path("--nvcc", "FILE", flags.nvcc, "Build with this nvcc").excludes("--toolkit");
+    command.text("--arch", "SM", flags.architecture, "Build for this architecture, such as sm_90");
+    command.number<int>(
+        "--jobs", "N", {1, 1024}, [&flags](int jobs) { flags.jobs = static_cast<unsigned>(jobs); },
+        "Builds at a time (default: one a core)");
+    command.path("--cache", "DIR", flags.cache, "Keep builds here (default: ~/.cache/cuconform)");
+    command.flag("--no-cache", flags.no_cache, "Build everything afresh").excludes("--cache");
+    command.flag("--no-sandbox", flags.no_sandbox, "Trust the pages with your files and network");
+    command.flag("--run", flags.run, "Run the programs too; a faulty kernel can log an Xid");
+    command.flag("--no-gpu", flags.choice.options.no_gpu, "Run only the programs that need no GPU");
+    take_timeout(command, flags.choice, "running one program");
+    take_devices(command, flags.choice).excludes("--no-gpu").needs("--run");
+    take_driver(command, flags.choice).excludes("--no-gpu").needs("--run");
+    command.number<std::uint64_t>(
+        "--memory", "MIB", {1, 1U << 24U},
+        [&flags](std::uint64_t limit) { flags.memory_mebibytes = limit; },
+        fmt::format("Limit on one program's host memory (default: {})", flags.memory_mebibytes));
+    command.text("--suite", "DIR", flags.choice.suite,
+                 "Take errata from the worker in this folder");
+}
+
+} // namespace cuconform::audit

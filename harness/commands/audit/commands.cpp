@@ -1,9 +1,9 @@
-#include "audit/commands.hpp"
+#include "commands/audit/commands.hpp"
 
-#include "audit/flags.hpp"
-#include "os/files.hpp"
-#include "os/pattern.hpp"
-#include "text/strings.hpp"
+#include "base/os/files.hpp"
+#include "base/os/pattern.hpp"
+#include "base/text/strings.hpp"
+#include "commands/audit/flags.hpp"
 
 #include <fmt/format.h>
 
@@ -41,7 +41,7 @@ bool is_too_new(const Toolkit& toolkit, const std::string& architecture)
     });
 }
 
-void check_commands(const Workshop& workshop, const page::Listing& listing, model::Listing& record)
+void check_commands(const Workshop& workshop, const page::Listing& listing, Listing& record)
 {
     constexpr std::size_t most = 32;
     const auto refuse = [&](const std::string& option, const std::string& reason) {
@@ -49,8 +49,7 @@ void check_commands(const Workshop& workshop, const page::Listing& listing, mode
             return contains(one.text, option.substr(option.starts_with("sm_") ? 2 : 0));
         });
         record.findings.push_back(
-            {model::FindingKind::command,
-             line != listing.block.lines.end() ? line->number : record.line,
+            {FindingKind::command, line != listing.block.lines.end() ? line->number : record.line,
              fmt::format("nvcc {} refuses {}: {}", workshop.toolkit.version, option, reason)});
     };
     Words architectures = flags_in(listing.commands).architectures;

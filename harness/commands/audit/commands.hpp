@@ -1,6 +1,6 @@
 #pragma once
 
-#include "audit/compiler.hpp"
+#include "commands/audit/compiler.hpp"
 
 // Whether nvcc takes what a page's commands ask for. It hears of one option at a time, with no file
 // to compile, so a command is still never run.
@@ -13,6 +13,6 @@ bool builds_for(const Workshop& workshop, const std::string& architecture);
 bool is_too_new(const Toolkit& toolkit, const std::string& architecture);
 
 /// Records a finding for each option of the listing's nvcc commands that nvcc refuses.
-void check_commands(const Workshop& workshop, const page::Listing& listing, model::Listing& record);
+void check_commands(const Workshop& workshop, const page::Listing& listing, Listing& record);
 
 } // namespace cuconform::audit

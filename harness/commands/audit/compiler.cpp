@@ -1,9 +1,9 @@
-#include "audit/compiler.hpp"
+#include "commands/audit/compiler.hpp"
 
-#include "audit/diagnostics.hpp"
-#include "audit/machine.hpp"
-#include "os/files.hpp"
-#include "text/strings.hpp"
+#include "base/os/files.hpp"
+#include "base/text/strings.hpp"
+#include "commands/audit/diagnostics.hpp"
+#include "commands/audit/machine.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "audit/cache.hpp"
-#include "audit/sandbox.hpp"
-#include "audit/sources.hpp"
+#include "commands/audit/cache.hpp"
+#include "commands/audit/sandbox.hpp"
+#include "commands/audit/sources.hpp"
 
 namespace cuconform::audit {
 

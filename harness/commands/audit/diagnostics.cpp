@@ -1,7 +1,7 @@
-#include "audit/diagnostics.hpp"
+#include "commands/audit/diagnostics.hpp"
 
-#include "os/pattern.hpp"
-#include "text/strings.hpp"
+#include "base/os/pattern.hpp"
+#include "base/text/strings.hpp"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "audit/sources.hpp"
+#include "commands/audit/sources.hpp"
 
 namespace cuconform::audit {
 

@@ -1,7 +1,7 @@
-#include "audit/draft.hpp"
+#include "commands/audit/draft.hpp"
 
-#include "os/pattern.hpp"
-#include "text/strings.hpp"
+#include "base/os/pattern.hpp"
+#include "base/text/strings.hpp"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
-#include "audit/flags.hpp"
+#include "commands/audit/flags.hpp"
 
-#include "os/pattern.hpp"
-#include "text/strings.hpp"
+#include "base/os/pattern.hpp"
+#include "base/text/strings.hpp"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "page/page.hpp"
+#include "commands/audit/page/page.hpp"
 
 namespace cuconform::audit {
 

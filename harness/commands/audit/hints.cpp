@@ -1,6 +1,6 @@
-#include "audit/hints.hpp"
+#include "commands/audit/hints.hpp"
 
-#include "judge/conditions.hpp"
+#include "model/conditions.hpp"
 
 #include <fmt/format.h>
 
@@ -8,12 +8,11 @@
 
 namespace cuconform::audit {
 
-std::vector<model::Hint> hints_for(const page::Listing& listing,
-                                   const std::vector<model::Claim>& claims,
-                                   const model::Environment& environment)
+std::vector<Hint> hints_for(const page::Listing& listing, const std::vector<model::Claim>& claims,
+                            const model::Environment& environment)
 {
     const auto& calls = listing.outline.calls;
-    std::vector<model::Hint> hints;
+    std::vector<Hint> hints;
     for (const model::Claim& claim : claims) {
         const auto called = std::ranges::find_if(
             claim.functions, [&](const std::string& name) { return calls.contains(name); });
@@ -21,7 +20,7 @@ std::vector<model::Hint> hints_for(const page::Listing& listing,
             continue;
         }
         const auto erratum = std::ranges::find_if(claim.errata, [&](const model::Erratum& one) {
-            return !judge::first_unmet(one.when, environment);
+            return !model::first_unmet(one.when, environment);
         });
         if (erratum != claim.errata.end()) {
             hints.push_back({.line = listing.block.lines.at(calls.at(*called)).number,

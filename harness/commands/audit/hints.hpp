@@ -1,12 +1,11 @@
 #pragma once
 
-#include "page/listing.hpp"
+#include "commands/audit/page/listing.hpp"
 
 namespace cuconform::audit {
 
 /// The errata that apply here, of the claims about the functions that a listing calls.
-std::vector<model::Hint> hints_for(const page::Listing& listing,
-                                   const std::vector<model::Claim>& claims,
-                                   const model::Environment& environment);
+std::vector<Hint> hints_for(const page::Listing& listing, const std::vector<model::Claim>& claims,
+                            const model::Environment& environment);
 
 } // namespace cuconform::audit

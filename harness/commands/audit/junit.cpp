@@ -1,14 +1,14 @@
-#include "render/audit_junit.hpp"
+#include "commands/audit/junit.hpp"
 
-#include "render/audit_text.hpp"
-#include "render/audit_words.hpp"
-#include "render/markup.hpp"
+#include "base/view/markup.hpp"
+#include "commands/audit/audit_text.hpp"
+#include "commands/audit/audit_words.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-namespace cuconform::render {
+namespace cuconform::audit {
 namespace {
 
 using namespace model;
@@ -88,4 +88,4 @@ std::string audit_junit(const Audit& audit)
     return document.to_xml();
 }
 
-} // namespace cuconform::render
+} // namespace cuconform::audit

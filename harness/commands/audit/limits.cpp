@@ -1,9 +1,9 @@
-#include "audit/limits.hpp"
+#include "commands/audit/limits.hpp"
 
+#include "base/os/files.hpp"
+#include "base/text/strings.hpp"
+#include "commands/run/interrupt.hpp"
 #include "model/quantities.hpp"
-#include "os/files.hpp"
-#include "run/interrupt.hpp"
-#include "text/strings.hpp"
 
 #include <fmt/format.h>
 #include <unistd.h>

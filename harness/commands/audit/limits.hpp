@@ -1,6 +1,6 @@
 #pragma once
 
-#include "os/process.hpp"
+#include "base/os/process.hpp"
 
 namespace cuconform::audit {
 

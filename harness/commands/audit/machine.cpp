@@ -1,7 +1,7 @@
-#include "audit/machine.hpp"
+#include "commands/audit/machine.hpp"
 
-#include "os/pattern.hpp"
-#include "text/strings.hpp"
+#include "base/os/pattern.hpp"
+#include "base/text/strings.hpp"
 
 #include <sys/resource.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "audit/limits.hpp"
+#include "commands/audit/limits.hpp"
 
 #include <stdexcept>
 

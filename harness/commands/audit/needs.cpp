@@ -1,8 +1,8 @@
-#include "audit/needs.hpp"
+#include "commands/audit/needs.hpp"
 
-#include "os/pattern.hpp"
-#include "page/tokens.hpp"
-#include "text/strings.hpp"
+#include "base/os/pattern.hpp"
+#include "base/text/strings.hpp"
+#include "commands/audit/page/tokens.hpp"
 
 #include <algorithm>
 

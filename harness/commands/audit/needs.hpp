@@ -1,6 +1,6 @@
 #pragma once
 
-#include "audit/draft.hpp"
+#include "commands/audit/draft.hpp"
 
 // What a program needs from whoever starts it.
 namespace cuconform::audit {

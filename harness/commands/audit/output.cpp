@@ -1,7 +1,7 @@
-#include "audit/output.hpp"
+#include "commands/audit/output.hpp"
 
-#include "os/pattern.hpp"
-#include "text/strings.hpp"
+#include "base/os/pattern.hpp"
+#include "base/text/strings.hpp"
 
 #include <fmt/format.h>
 

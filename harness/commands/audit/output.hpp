@@ -1,6 +1,6 @@
 #pragma once
 
-#include "page/block.hpp"
+#include "commands/audit/page/block.hpp"
 
 #include <optional>
 

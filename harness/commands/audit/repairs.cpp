@@ -1,9 +1,9 @@
-#include "audit/repairs.hpp"
+#include "commands/audit/repairs.hpp"
 
-#include "audit/flags.hpp"
-#include "audit/standard_headers.hpp"
-#include "page/tokens.hpp"
-#include "text/strings.hpp"
+#include "base/text/strings.hpp"
+#include "commands/audit/flags.hpp"
+#include "commands/audit/page/tokens.hpp"
+#include "commands/audit/standard_headers.hpp"
 
 #include <fmt/format.h>
 
@@ -103,7 +103,7 @@ public:
         return for_each_unit([&](Unit& unit, const Diagnostic& /*error*/) {
             bool has_added = false;
             for (std::size_t end = unit.listings.front();
-                 end > 0 && listing(end - 1).kind != model::ListingKind::program; --end) {
+                 end > 0 && listing(end - 1).kind != ListingKind::program; --end) {
                 const std::size_t at = end - 1;
                 const std::vector<page::Item>& items = listing(at).outline.items;
                 for (std::size_t item = 0; item < items.size() && !listing(at).wishes.skip;
@@ -130,7 +130,7 @@ public:
                 continue;
             }
             for (const std::size_t at : neighbours()) {
-                if (listing(at).kind == model::ListingKind::fragment &&
+                if (listing(at).kind == ListingKind::fragment &&
                     !definitions(at, error.quoted.front()).empty()) {
                     if (!listings_in(*page_, *draft_).contains(at)) {
                         draft_->units.push_back({.listings = {at}});
@@ -226,8 +226,7 @@ private:
             near.push_back(at);
         }
         for (std::size_t at = own;
-             at < page_->shown && (at == own || listing(at).kind != model::ListingKind::program);
-             ++at) {
+             at < page_->shown && (at == own || listing(at).kind != ListingKind::program); ++at) {
             near.push_back(at);
         }
         std::erase_if(near, [&](std::size_t at) { return listing(at).wishes.skip; });

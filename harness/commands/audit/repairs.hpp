@@ -1,6 +1,6 @@
 #pragma once
 
-#include "audit/diagnostics.hpp"
+#include "commands/audit/diagnostics.hpp"
 
 namespace cuconform::audit {
 

@@ -1,13 +1,13 @@
-#include "audit/runner.hpp"
+#include "commands/audit/runner.hpp"
 
-#include "audit/diagnostics.hpp"
-#include "audit/machine.hpp"
-#include "audit/needs.hpp"
-#include "audit/output.hpp"
-#include "audit/sanitizer.hpp"
-#include "audit/watch.hpp"
-#include "os/files.hpp"
-#include "text/strings.hpp"
+#include "base/os/files.hpp"
+#include "base/text/strings.hpp"
+#include "commands/audit/diagnostics.hpp"
+#include "commands/audit/machine.hpp"
+#include "commands/audit/needs.hpp"
+#include "commands/audit/output.hpp"
+#include "commands/audit/sanitizer.hpp"
+#include "commands/audit/watch.hpp"
 
 #include <fmt/format.h>
 
@@ -16,8 +16,6 @@
 
 namespace cuconform::audit {
 namespace {
-
-using model::FindingKind;
 
 using page::Certainty;
 
@@ -45,7 +43,7 @@ std::string failure_of(const Ran& ran)
 class Trial {
 public:
     Trial(const Workshop& workshop, const page::Page& page, const page::Program& program,
-          const Draft& draft, const Limits& limits, std::span<model::Listing> records)
+          const Draft& draft, const Limits& limits, std::span<Listing> records)
         : workshop_{&workshop},
           page_{&page},
           program_{&program},
@@ -82,7 +80,7 @@ public:
         const bool ends_well = reached_its_end(ran) && ran.ending.code == 0;
         if (const std::string lack = lack_of(*page_, *draft_, program_->run);
             !ends_well && !lack.empty()) {
-            record_->run = model::RunStatus::needs_input;
+            record_->run = RunStatus::needs_input;
             record_->unchecked = lack;
             return;
         }
@@ -164,10 +162,10 @@ private:
     void report(FindingKind kind, const std::optional<Place>& place, const std::string& message,
                 const std::string& evidence = "")
     {
-        model::Finding finding =
+        Finding finding =
             finding_at(*page_, place.value_or(Place{program_->listing, 0}), kind, message);
         finding.evidence = in_page_terms(evidence, *page_, sources_);
-        if (std::ranges::none_of(record_->findings, [&](const model::Finding& known) {
+        if (std::ranges::none_of(record_->findings, [&](const Finding& known) {
                 return known.line == finding.line && known.message == finding.message;
             })) {
             record_->findings.push_back(std::move(finding));
@@ -208,13 +206,13 @@ private:
         if (!err.empty() && !compare_output(lines, out + '\n' + err, LineOrder::any)) {
             difference.reset();
         }
-        model::Listing& output = records_[shown.listing];
+        Listing& output = records_[shown.listing];
         const bool is_mere_guess = shown.certainty == Certainty::possible ||
-                                   (output.kind != model::ListingKind::output && out.empty());
+                                   (output.kind != ListingKind::output && out.empty());
         if (is_mere_guess && (out.empty() || (difference && !resembles(lines, out)))) {
             return;
         }
-        output.kind = model::ListingKind::output;
+        output.kind = ListingKind::output;
         output.left_out.clear();
         output.program_line = record_->line;
         output.output_matches = !difference;
@@ -266,8 +264,8 @@ private:
     const page::Program* program_;
     const Draft* draft_;
     Limits limits_;
-    std::span<model::Listing> records_;
-    model::Listing* record_;
+    std::span<Listing> records_;
+    Listing* record_;
     os::TemporaryFolder folder_;
     Sources sources_;
     std::map<std::pair<Words, std::string>, Ran> runs_; ///< by arguments and input
@@ -276,10 +274,10 @@ private:
 } // namespace
 
 void run_program(const Workshop& workshop, const page::Page& page, const page::Program& program,
-                 const Draft& draft, const Limits& limits, std::span<model::Listing> records)
+                 const Draft& draft, const Limits& limits, std::span<Listing> records)
 {
     static std::mutex turn;
-    model::Listing& record = records[program.listing];
+    Listing& record = records[program.listing];
     if (!record.needs_arguments || program.run.arguments) {
         Trial trial{workshop, page, program, draft, limits, records};
         trial.prepare();
@@ -292,12 +290,12 @@ void run_program(const Workshop& workshop, const page::Page& page, const page::P
         (contains(lowered(record.printed), "usage") || contains(record.printed, "./program"));
     if (first_read && !program.run.arguments && (record.needs_arguments || has_shown_usage)) {
         record.needs_arguments = true;
-        record.run = model::RunStatus::needs_arguments;
+        record.run = RunStatus::needs_arguments;
         record.findings = {
             finding_at(page, {program.listing, *first_read}, FindingKind::arguments,
                        "it needs arguments; a `cuconform: args …` comment can give them")};
     } else if (!record.run) {
-        record.run = record.findings.empty() ? model::RunStatus::passed : model::RunStatus::failed;
+        record.run = record.findings.empty() ? RunStatus::passed : RunStatus::failed;
     }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "audit/compiler.hpp"
+#include "commands/audit/compiler.hpp"
 
 #include <span>
 
@@ -11,6 +11,6 @@ namespace cuconform::audit {
 /// are the page's. Threads take turns, so that each program has the GPU to itself. Throws
 /// MachineFailure.
 void run_program(const Workshop& workshop, const page::Page& page, const page::Program& program,
-                 const Draft& draft, const Limits& limits, std::span<model::Listing> records);
+                 const Draft& draft, const Limits& limits, std::span<Listing> records);
 
 } // namespace cuconform::audit

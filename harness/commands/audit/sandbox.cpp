@@ -1,7 +1,7 @@
-#include "audit/sandbox.hpp"
+#include "commands/audit/sandbox.hpp"
 
-#include "os/files.hpp"
-#include "text/strings.hpp"
+#include "base/os/files.hpp"
+#include "base/text/strings.hpp"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "audit/limits.hpp"
-#include "audit/toolkit.hpp"
+#include "commands/audit/limits.hpp"
+#include "commands/audit/toolkit.hpp"
 
 namespace cuconform::audit {
 

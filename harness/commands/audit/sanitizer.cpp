@@ -1,7 +1,7 @@
-#include "audit/sanitizer.hpp"
+#include "commands/audit/sanitizer.hpp"
 
-#include "os/pattern.hpp"
-#include "text/strings.hpp"
+#include "base/os/pattern.hpp"
+#include "base/text/strings.hpp"
 
 #include <algorithm>
 
@@ -10,7 +10,6 @@ namespace {
 
 std::optional<Complaint> complaint_of(const std::string& heading)
 {
-    using model::FindingKind;
     static const os::Pattern leak{"^Leaked ([0-9,]+) bytes"};
     static const os::Pattern race{"^(Error|Warning): Race reported between (Read|Write)"};
     static const os::Pattern access{"^(Invalid |Misaligned|Illegal instruction|Out-of-range|Stack "
@@ -77,10 +76,9 @@ Sanitized read_sanitizer(const std::string& printed)
         previous = text;
     }
     // After a bad access every cudaFree fails, so all that is allocated seems to leak.
-    if (std::ranges::count(sanitized.complaints, model::FindingKind::bad_access, &Complaint::kind) >
-        0) {
+    if (std::ranges::count(sanitized.complaints, FindingKind::bad_access, &Complaint::kind) > 0) {
         std::erase_if(sanitized.complaints, [](const Complaint& complaint) {
-            return complaint.kind == model::FindingKind::leak;
+            return complaint.kind == FindingKind::leak;
         });
     }
     sanitized.failure = trouble.empty() ? sanitized.failure : trouble;

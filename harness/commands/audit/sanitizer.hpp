@@ -1,12 +1,12 @@
 #pragma once
 
-#include "model/audit.hpp"
+#include "commands/audit/audit.hpp"
 
 namespace cuconform::audit {
 
 /// One thing that compute-sanitizer reports.
 struct Complaint {
-    model::FindingKind kind{};
+    FindingKind kind{};
     std::string message{};
     std::string text{};                   ///< all that it said, which may name a listing's line
     std::vector<std::string> addresses{}; ///< the program's frames, the innermost first

@@ -1,8 +1,8 @@
-#include "audit/sources.hpp"
+#include "commands/audit/sources.hpp"
 
-#include "audit/sandbox.hpp"
-#include "os/pattern.hpp"
-#include "text/strings.hpp"
+#include "base/os/pattern.hpp"
+#include "base/text/strings.hpp"
+#include "commands/audit/sandbox.hpp"
 
 #include <fmt/format.h>
 
@@ -148,8 +148,8 @@ std::optional<Place> place_in(const std::string& message, const Sources& sources
                  static_cast<std::size_t>(std::max(line, 1) - 1)};
 }
 
-model::Finding finding_at(const page::Page& page, const Place& place, model::FindingKind kind,
-                          const std::string& message)
+Finding finding_at(const page::Page& page, const Place& place, FindingKind kind,
+                   const std::string& message)
 {
     const page::Line& line = line_at(page, place);
     return {.kind = kind,

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "audit/draft.hpp"
+#include "commands/audit/draft.hpp"
 
 #include <functional>
 
@@ -30,8 +30,8 @@ Sources sources_of(const page::Page& page, const Draft& draft, const Rewrite& re
 std::optional<Place> place_in(const std::string& message, const Sources& sources);
 
 /// At the page's line. Where that line includes a file, the message names the line there too.
-model::Finding finding_at(const page::Page& page, const Place& place, model::FindingKind kind,
-                          const std::string& message);
+Finding finding_at(const page::Page& page, const Place& place, FindingKind kind,
+                   const std::string& message);
 
 /// The message with each "listing-N:ROW" as "line L".
 std::string in_page_terms(const std::string& message, const page::Page& page,

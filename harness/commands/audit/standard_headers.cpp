@@ -1,6 +1,6 @@
-#include "audit/standard_headers.hpp"
+#include "commands/audit/standard_headers.hpp"
 
-#include "text/strings.hpp"
+#include "base/text/strings.hpp"
 
 #include <array>
 

@@ -1,9 +1,9 @@
-#include "audit/toolkit.hpp"
+#include "commands/audit/toolkit.hpp"
 
-#include "model/input_error.hpp"
-#include "os/pattern.hpp"
-#include "os/process.hpp"
-#include "text/strings.hpp"
+#include "base/input_error.hpp"
+#include "base/os/pattern.hpp"
+#include "base/os/process.hpp"
+#include "base/text/strings.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -71,10 +71,10 @@ Toolkit chosen_nvcc(const std::string& nvcc, const std::string& version)
     }
     present.erase("");
     if (!nvcc.empty()) {
-        throw model::InputError{fmt::format("--nvcc {}: that is not a working nvcc", nvcc)};
+        throw InputError{fmt::format("--nvcc {}: that is not a working nvcc", nvcc)};
     }
     if (!present.empty()) {
-        throw model::InputError{
+        throw InputError{
             fmt::format("--toolkit {}: this machine has nvcc {}; --nvcc can name another", version,
                         fmt::join(present, ", "))};
     }

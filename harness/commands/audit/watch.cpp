@@ -1,8 +1,8 @@
-#include "audit/watch.hpp"
+#include "commands/audit/watch.hpp"
 
-#include "audit/watcher_text.hpp"
-#include "page/tokens.hpp"
-#include "text/strings.hpp"
+#include "base/text/strings.hpp"
+#include "commands/audit/page/tokens.hpp"
+#include "commands/audit/watcher_text.hpp"
 
 #include <fmt/format.h>
 

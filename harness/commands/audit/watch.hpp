@@ -1,6 +1,6 @@
 #pragma once
 
-#include "audit/sources.hpp"
+#include "commands/audit/sources.hpp"
 
 // Our side of harness/watcher, which tells of a program's dropped errors and of where it crashes.
 namespace cuconform::audit {

@@ -1,15 +1,15 @@
-#include "judge/acceptance.hpp"
+#include "commands/diff/acceptance.hpp"
 
-#include "judge/changes.hpp"
-#include "judge/reruns.hpp"
-#include "judge/symptoms.hpp"
+#include "commands/diff/changes.hpp"
+#include "commands/report/reruns.hpp"
+#include "commands/run/symptoms.hpp"
 #include "model/doubt.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-namespace cuconform::judge {
+namespace cuconform::diff {
 namespace {
 
 using namespace model;
@@ -128,7 +128,7 @@ Acceptance accept_setup(const std::vector<const NamedRun*>& runs)
                 {Standing::incomplete, "run", run->name,
                  report.problem ? report.problem->cause : "it is incomplete"});
         }
-        fill_in(baseline, report);
+        report::fill_in(baseline, report);
         for (const Result& result : report.results) {
             if (result.outcome.verdict != Verdict::not_run) {
                 votes[result.claim.id].push_back({run, &result});
@@ -171,4 +171,4 @@ std::vector<Acceptance> accept(std::span<const NamedRun> runs)
     return acceptances;
 }
 
-} // namespace cuconform::judge
+} // namespace cuconform::diff

@@ -4,7 +4,7 @@
 
 #include <span>
 
-namespace cuconform::judge {
+namespace cuconform::diff {
 
 /// What the runs of one GPU model, driver and toolkit come to.
 struct Acceptance {
@@ -20,4 +20,4 @@ struct NamedRun {
 /// One for each setup.
 std::vector<Acceptance> accept(std::span<const NamedRun> runs);
 
-} // namespace cuconform::judge
+} // namespace cuconform::diff

@@ -1,33 +1,110 @@
-#include "cli/baseline.hpp"
+#include "commands/diff/baseline.hpp"
 
-#include "cli/files.hpp"
-#include "cli/report_files.hpp"
-#include "cli/slots.hpp"
+#include "base/user_files.hpp"
+#include "commands/diff/diff.hpp"
+#include "commands/diff/diff_text.hpp"
+#include "commands/diff/forms.hpp"
+#include "commands/report/files.hpp"
+#include "commands/report/junit.hpp"
+#include "commands/report/slots.hpp"
 
 #include <fmt/format.h>
 
-namespace cuconform::cli {
+#include <algorithm>
+#include <iostream>
+#include <utility>
+
+namespace cuconform::diff {
+namespace {
 
 namespace fs = std::filesystem;
 
+/// Throws InputError if a run into `out` could replace it: the next run would then pass.
 std::vector<model::Report> read_baseline(const fs::path& baseline, const fs::path& out)
 {
     std::vector<model::Report> reports;
-    for (const fs::path& file : report_files_in(baseline)) {
-        const model::Environment& setup = reports.emplace_back(read_report(file)).environment;
+    for (const fs::path& file : report::report_files_in(baseline)) {
+        const model::Environment& setup =
+            reports.emplace_back(report::read_report(file)).environment;
         std::error_code missing;
         for (const auto& slot :
              fs::directory_iterator{(out / folder_of(setup)).parent_path(), missing}) {
             const fs::path place = slot.path() / "report.json";
-            if (slot_of(slot, setup) > 0 && fs::equivalent(place, file, missing)) {
-                throw model::InputError{
-                    fmt::format("this run could overwrite its baseline, {}; choose "
-                                "another folder with --out",
-                                place.string())};
+            if (report::slot_of(slot, setup) > 0 && fs::equivalent(place, file, missing)) {
+                throw InputError{fmt::format("this run could overwrite its baseline, {}; choose "
+                                             "another folder with --out",
+                                             place.string())};
             }
         }
     }
     return reports;
 }
 
-} // namespace cuconform::cli
+void add_to_junit(const model::Report& run, const model::Account& more, const fs::path& out)
+{
+    write_output(out / folder_of(run) / "junit.xml", report::junit(run, more));
+}
+
+/// Shows and stores what changed, in the reports' JUnit too.
+model::Account publish_diff(const std::vector<model::Report>& baseline,
+                            const std::vector<model::Report>& runs, run::Waivers& waivers,
+                            const Output& output)
+{
+    const fs::path out = output.folder.value_or("");
+    Comparison comparison;
+    try {
+        comparison = compare(baseline, runs, runs.front().options.strict_timings, Extent::one_host);
+    } catch (const InputError& error) {
+        add_to_junit(runs.front(),
+                     {{model::Standing::incomplete, "run", "against the baseline", error.what()}},
+                     out);
+        throw;
+    }
+    excuse(comparison, waivers);
+    model::Account more = account_of_unpaired(comparison); // the first report takes these
+    for (const model::Report& run : runs) {
+        for (const Diff& diff : comparison.diffs) {
+            if (diff.after == run.environment) {
+                std::ranges::move(account_of(diff), std::back_inserter(more));
+            }
+        }
+        add_to_junit(run, std::exchange(more, {}), out);
+    }
+    const Console console = console_for(output);
+    *console.stream << '\n' << diff_summary(console.style, comparison);
+    forms().publish({.folder = out}, comparison);
+    point_to(output, "Diff", "diff.html");
+    return account_of(comparison);
+}
+
+run::FollowUp follow_up_for(const std::optional<std::string>& path, const Output& output)
+{
+    forms().remove_old(output);
+    run::FollowUp follow_up;
+    if (!path) {
+        return follow_up;
+    }
+    std::vector<model::Report> baseline = read_baseline(*path, output.folder.value_or(""));
+    for (const model::Report& old : baseline) {
+        follow_up.toolkits.push_back(old.environment.toolkit);
+        std::ranges::transform(old.results, std::back_inserter(follow_up.claims),
+                               &model::Result::claim);
+    }
+    follow_up.judge = [baseline = std::move(baseline),
+                       output](const std::vector<model::Report>& runs, run::Waivers& waivers) {
+        return publish_diff(baseline, runs, waivers, output);
+    };
+    return follow_up;
+}
+
+} // namespace
+
+void declare_baseline(const run::Extensible& running)
+{
+    const auto path = std::make_shared<std::optional<std::string>>();
+    running.command.path("--baseline", "OLD", *path,
+                         "Diff against this baseline or report, or folder of them");
+    *running.extension = [path](const Output& output) { return follow_up_for(*path, output); };
+}
+
+} // namespace cuconform::diff

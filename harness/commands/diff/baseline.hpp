@@ -1,13 +1,12 @@
 #pragma once
 
-#include "model/report.hpp"
+#include "commands/run/command.hpp"
 
-#include <filesystem>
+namespace cuconform::diff {
 
-namespace cuconform::cli {
+void declare_accept(const Command& program);
 
-/// Throws InputError if a run into `out` could replace it: the next run would then pass.
-std::vector<model::Report> read_baseline(const std::filesystem::path& baseline,
-                                         const std::filesystem::path& out);
+/// `run --baseline`
+void declare_baseline(const run::Extensible& running);
 
-} // namespace cuconform::cli
+} // namespace cuconform::diff

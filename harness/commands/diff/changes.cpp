@@ -1,13 +1,13 @@
-#include "judge/changes.hpp"
+#include "commands/diff/changes.hpp"
 
-#include "judge/symptoms.hpp"
-#include "judge/timings.hpp"
+#include "commands/diff/timings.hpp"
+#include "commands/run/symptoms.hpp"
 #include "model/doubt.hpp"
 #include "model/quantities.hpp"
 
 #include <algorithm>
 
-namespace cuconform::judge {
+namespace cuconform::diff {
 namespace {
 
 using namespace model;
@@ -94,7 +94,7 @@ auto by_name(const std::vector<Part>& before, const std::vector<Part>& after)
 struct Ruling {
     Standing standing = Standing::fine;
     std::string cause{};
-    Symptom symptom{};
+    run::Symptom symptom{};
 };
 
 Ruling finding_if(bool is_finding, const std::string& seen)
@@ -148,7 +148,7 @@ private:
         Change& change = change_of(kind);
         if (ruling.standing >= Standing::unchecked) {
             change.symptom.claim = change.id;
-            merge_into(change.symptom, ruling.symptom);
+            run::merge_into(change.symptom, ruling.symptom);
         }
         if (change.details.empty() || ruling.standing > change.standing) {
             change.standing = ruling.standing;
@@ -165,8 +165,8 @@ private:
         if (is == Verdict::unsupported && lacks_gpu && given_->fewer_gpus) {
             return {Standing::left_out, "there is no second GPU"};
         }
-        Symptom symptom{.seen = {std::string{name_of(is)}},
-                        .needs_seen = is != Verdict::unsupported};
+        run::Symptom symptom{.seen = {std::string{name_of(is)}},
+                             .needs_seen = is != Verdict::unsupported};
         if (is == Verdict::inconclusive && met_contention(after_->outcome)) {
             return {Standing::unchecked, doubt_in(after_->claim, after_->outcome),
                     std::move(symptom)};
@@ -191,12 +191,12 @@ private:
                                       !after_->flaky;
         if (is_broken(*after_) && !is_excused_block) {
             if (!is_broken(*before_) || label(*before_) != label(*after_)) {
-                return {Standing::worse, "", symptom_of(*after_)};
+                return {Standing::worse, "", run::symptom_of(*after_)};
             }
             return is_answer(*after_)
                        ? Ruling{}
                        : Ruling{Standing::unchecked, label(*after_) + " in both runs",
-                                symptom_of(*after_)};
+                                run::symptom_of(*after_)};
         }
         if (!doubt.empty()) {
             Ruling ruling = on_lost_answer(was, Verdict::inconclusive, doubt);
@@ -214,7 +214,7 @@ private:
         }
         if (was == Verdict::holds && is == Verdict::refuted &&
             (!is_timing_ || given_->strict_timings)) {
-            return {Standing::worse, "", symptom_of(*after_)};
+            return {Standing::worse, "", run::symptom_of(*after_)};
         }
         return {};
     }
@@ -380,4 +380,4 @@ bool is_answer(const Result& result)
            doubt_in(result.claim, outcome).empty();
 }
 
-} // namespace cuconform::judge
+} // namespace cuconform::diff

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "model/comparison.hpp"
+#include "commands/diff/comparison.hpp"
 
-namespace cuconform::judge {
+namespace cuconform::diff {
 
 /// What decides whether a change is a finding, beyond the two results.
 struct Circumstances {
@@ -14,10 +14,10 @@ struct Circumstances {
 };
 
 /// How one claim's result changed. Swapping the results mirrors the kinds and the details.
-std::vector<model::Change> changes_between(const model::Result& before, const model::Result& after,
-                                           const Circumstances& circumstances);
+std::vector<Change> changes_between(const model::Result& before, const model::Result& after,
+                                    const Circumstances& circumstances);
 
 /// Whether the result says something of CUDA.
 bool is_answer(const model::Result& result);
 
-} // namespace cuconform::judge
+} // namespace cuconform::diff

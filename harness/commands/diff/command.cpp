@@ -1,19 +1,26 @@
-#include "cli/commands.hpp"
-#include "cli/context.hpp"
-#include "cli/report_files.hpp"
-#include "judge/diff.hpp"
-#include "model/json.hpp"
-#include "render/diff_text.hpp"
-#include "render/html/diff_page.hpp"
-#include "render/junit.hpp"
+#include "commands/diff/command.hpp"
 
-#include <unistd.h>
+#include "base/output.hpp"
+#include "commands/diff/baseline.hpp"
+#include "commands/diff/diff.hpp"
+#include "commands/diff/diff_text.hpp"
+#include "commands/diff/forms.hpp"
+#include "commands/report/files.hpp"
+#include "commands/run/choice.hpp"
 
 #include <algorithm>
 #include <iostream>
 
-namespace cuconform::cli {
+namespace cuconform::diff {
 namespace {
+
+struct DiffFlags {
+    Output output{};
+    std::optional<std::string> before{};
+    std::optional<std::string> after{};
+    std::optional<std::string> waivers{};
+    bool strict_timings{};
+};
 
 using Reports = std::vector<model::Report>;
 
@@ -38,42 +45,37 @@ std::vector<model::Claim> known_claims(const Reports& before, const Reports& aft
     return are_all_known ? claims : std::vector<model::Claim>{};
 }
 
-std::string in_format(const std::string& format, const model::Comparison& comparison)
+ExitCode diff_command(const DiffFlags& flags)
 {
-    if (format == "json") {
-        return model::to_json(comparison);
+    forms().remove_old(flags.output);
+    const Reports before = report::read_reports(flags.before.value_or(""));
+    const Reports after = report::read_reports(flags.after.value_or(""));
+    run::Waivers waivers = run::chosen_waivers(
+        flags.waivers, flags.waivers ? known_claims(before, after) : std::vector<model::Claim>{});
+    for (const model::Report& report : after) {
+        waivers.meet(report);
     }
-    if (format == "junit") {
-        return render::junit(comparison);
+    Comparison comparison = compare(before, after, flags.strict_timings);
+    excuse(comparison, waivers);
+    if (const Console console = console_for(flags.output); console.stream == &std::cout) {
+        std::cout << diff_summary(console.style, comparison);
     }
-    if (format == "html") {
-        return render::html::diff_page(comparison);
-    }
-    return format == "markdown" ? render::diff_markdown(comparison)
-                                : render::diff_summary(style_of(STDOUT_FILENO), comparison);
+    forms().publish(flags.output, comparison);
+    return exit_code_of(account_of(comparison));
 }
 
 } // namespace
 
-ExitCode diff_command(const Arguments& arguments)
+void declare(const Command& program, const run::Extensible& running)
 {
-    if (arguments.out) {
-        remove_comparison(*arguments.out);
-    }
-    const Reports before = read_reports(arguments.baseline.value_or(""));
-    const Reports after = read_reports(arguments.paths.front());
-    judge::Waivers waivers = chosen_waivers(
-        arguments, arguments.waivers ? known_claims(before, after) : std::vector<model::Claim>{});
-    for (const model::Report& report : after) {
-        waivers.meet(report);
-    }
-    model::Comparison comparison = judge::compare(before, after, arguments.options.strict_timings);
-    waivers.excuse(comparison);
-    std::cout << in_format(arguments.json ? "json" : arguments.format, comparison);
-    if (arguments.out) {
-        write_comparison(comparison, *arguments.out);
-    }
-    return judge::exit_code_of(account_of(comparison));
+    auto [command, flags] =
+        add_command(program, "diff", "Show what changed between two runs", diff_command);
+    command.path("OLD", "", flags.before, "A report or baseline, or a folder of them").required();
+    command.path("NEW", "", flags.after, "The same").required();
+    run::take_judging(command, flags.waivers, flags.strict_timings);
+    forms().take_flags(command, flags.output);
+    declare_accept(program);
+    declare_baseline(running);
 }
 
-} // namespace cuconform::cli
+} // namespace cuconform::diff

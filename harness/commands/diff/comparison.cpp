@@ -1,11 +1,13 @@
-#include "model/comparison.hpp"
+#include "commands/diff/comparison.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-namespace cuconform::model {
+namespace cuconform::diff {
 namespace {
+
+using namespace model;
 
 std::string gist_of_finding(const Change& change)
 {
@@ -75,4 +77,4 @@ bool is_conclusive(const Comparison& comparison)
            0;
 }
 
-} // namespace cuconform::model
+} // namespace cuconform::diff

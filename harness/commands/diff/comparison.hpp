@@ -1,9 +1,9 @@
 #pragma once
 
+#include "commands/run/waiver.hpp"
 #include "model/report.hpp"
-#include "model/waiver.hpp"
 
-namespace cuconform::model {
+namespace cuconform::diff {
 
 /// One value that differs between two runs.
 struct Difference {
@@ -40,9 +40,9 @@ struct Change {
     std::string id{};
     std::string statement{};
     std::vector<Difference> details{};
-    Standing standing = Standing::fine; ///< `worse` is a finding
-    std::string cause{};                ///< if it is unchecked or left out
-    Symptom symptom{};                  ///< what a waiver must name; it has no claim if none can
+    model::Standing standing = model::Standing::fine; ///< `worse` is a finding
+    std::string cause{};                              ///< if it is unchecked or left out
+    run::Symptom symptom{}; ///< what a waiver must name; it has no claim if none can
     bool code_changed{};
     std::string waiver{}; ///< the reason for which it is fine after all
     bool operator==(const Change&) const = default;
@@ -50,15 +50,15 @@ struct Change {
 
 inline bool is_worse(const Change& change)
 {
-    return change.standing == Standing::worse;
+    return change.standing == model::Standing::worse;
 }
 
 /// What changed from one run to another.
 struct Diff {
-    Environment before{};
-    Environment after{};
+    model::Environment before{};
+    model::Environment after{};
     std::vector<Difference> environment{};
-    std::optional<Problem> problem{}; ///< a run is incomplete, or tested no GPU
+    std::optional<model::Problem> problem{}; ///< a run is incomplete, or tested no GPU
     int compared{};
     int confirmed{};               ///< of those, how many the new run had an answer for
     std::vector<Change> changes{}; ///< by kind, then by id
@@ -68,25 +68,25 @@ struct Diff {
 /// What changed from one set of runs to another.
 struct Comparison {
     std::vector<Diff> diffs{};
-    std::vector<Environment> only_before{}; ///< each is a finding: its GPU has gone
-    std::vector<Environment> only_after{};
-    Account unpaired{}; ///< the other GPUs, toolkits and drivers that only the old side has
-    std::vector<WaiverUse> waivers{};
-    std::vector<Waiver> proposals{}; ///< they would excuse the findings
+    std::vector<model::Environment> only_before{}; ///< each is a finding: its GPU has gone
+    std::vector<model::Environment> only_after{};
+    model::Account unpaired{}; ///< the other GPUs, toolkits and drivers that only the old side has
+    std::vector<run::WaiverUse> waivers{};
+    std::vector<run::Waiver> proposals{}; ///< they would excuse the findings
 };
 
 std::size_t findings_in(const Comparison& comparison);
 
 /// Each claim that changed or could not be compared, and the run for the rest.
-Account account_of(const Diff& diff);
+model::Account account_of(const Diff& diff);
 
 /// The GPUs, toolkits and drivers that are on one side only.
-Account account_of_unpaired(const Comparison& comparison);
+model::Account account_of_unpaired(const Comparison& comparison);
 
 /// Both of those.
-Account account_of(const Comparison& comparison);
+model::Account account_of(const Comparison& comparison);
 
 /// Whether nothing went unchecked.
 bool is_conclusive(const Comparison& comparison);
 
-} // namespace cuconform::model
+} // namespace cuconform::diff

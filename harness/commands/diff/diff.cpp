@@ -1,8 +1,8 @@
-#include "judge/diff.hpp"
+#include "commands/diff/diff.hpp"
 
-#include "judge/changes.hpp"
-#include "judge/reruns.hpp"
-#include "judge/symptoms.hpp"
+#include "commands/diff/changes.hpp"
+#include "commands/report/reruns.hpp"
+#include "commands/run/symptoms.hpp"
 #include "model/doubt.hpp"
 #include "model/variables.hpp"
 
@@ -10,7 +10,7 @@
 
 #include <algorithm>
 
-namespace cuconform::judge {
+namespace cuconform::diff {
 namespace {
 
 using namespace model;
@@ -133,7 +133,7 @@ Change one_sided(const Side& then, const Side& now)
         change.kind = then.result == nullptr ? ChangeKind::added : ChangeKind::lost;
         change.details.erase(change.details.begin());
     }
-    const auto rule = [&](Standing standing, std::string cause, Symptom symptom = {}) {
+    const auto rule = [&](Standing standing, std::string cause, run::Symptom symptom = {}) {
         change.standing = standing;
         change.cause = std::move(cause);
         change.symptom = std::move(symptom);
@@ -147,7 +147,7 @@ Change one_sided(const Side& then, const Side& now)
         if (change.kind != ChangeKind::lost) {
             return rule(Standing::unchecked, "the new run did not get that far");
         }
-        const Symptom absent{.claim = claim.id, .seen = {"absent"}};
+        const run::Symptom absent{.claim = claim.id, .seen = {"absent"}};
         if (then.result->outcome.verdict == Verdict::holds) {
             return rule(Standing::worse, "", absent);
         }
@@ -155,10 +155,10 @@ Change one_sided(const Side& then, const Side& now)
                             : rule(Standing::left_out, "no longer a claim");
     }
     if (is_broken(*now.result)) {
-        return rule(Standing::worse, "", symptom_of(*now.result));
+        return rule(Standing::worse, "", run::symptom_of(*now.result));
     }
     if (std::string doubt = doubt_in(claim, now.result->outcome); !doubt.empty()) {
-        return rule(Standing::unchecked, std::move(doubt), symptom_of(*now.result));
+        return rule(Standing::unchecked, std::move(doubt), run::symptom_of(*now.result));
     }
     if (change.kind == ChangeKind::added && !same_release) {
         return rule(Standing::fine, "");
@@ -206,8 +206,8 @@ Diff diff(const Pair& pair, bool strict_timings)
 Comparison compare(std::span<const Report> before, std::span<const Report> after,
                    bool strict_timings, Extent extent)
 {
-    const std::vector<Report> old_runs = latest_of(before);
-    const std::vector<Report> new_runs = latest_of(after);
+    const std::vector<Report> old_runs = report::latest_of(before);
+    const std::vector<Report> new_runs = report::latest_of(after);
     Pairing pairing = pair_up(old_runs, new_runs, extent);
     Comparison comparison = std::move(pairing.rest);
     for (const Pair& pair : pairing.pairs) {
@@ -216,4 +216,27 @@ Comparison compare(std::span<const Report> before, std::span<const Report> after
     return comparison;
 }
 
-} // namespace cuconform::judge
+void excuse(Comparison& comparison, run::Waivers& waivers)
+{
+    std::map<std::string, run::Symptom> unexcused;
+    for (Diff& diff : comparison.diffs) {
+        for (Change& change : diff.changes) {
+            if (!change.symptom.claim.empty()) {
+                change.waiver = waivers.excuse(change.symptom, diff.after);
+            }
+            if (!change.waiver.empty()) {
+                change.standing = Standing::fine;
+                change.cause.clear();
+            } else if (is_worse(change)) {
+                merge_into(unexcused.try_emplace(change.id, change.symptom).first->second,
+                           change.symptom);
+            }
+        }
+    }
+    for (const auto& [id, symptom] : unexcused) {
+        comparison.proposals.push_back(waivers.proposal_for(symptom));
+    }
+    comparison.waivers = waivers.uses();
+}
+
+} // namespace cuconform::diff

@@ -1,14 +1,14 @@
-#include "render/html/diff_page.hpp"
+#include "commands/diff/diff_page.hpp"
 
-#include "render/account_words.hpp"
-#include "render/diff_words.hpp"
-#include "render/html/page.hpp"
-#include "render/waiver_words.hpp"
+#include "base/view/html_page.hpp"
+#include "commands/diff/diff_words.hpp"
+#include "commands/report/account_words.hpp"
+#include "commands/run/waiver_words.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-namespace cuconform::render::html {
+namespace cuconform::diff {
 namespace {
 
 using namespace model;
@@ -71,7 +71,8 @@ std::string diff_page(const Comparison& comparison)
     for (const std::string& note : notes_on(comparison)) {
         answer.add("p", note);
     }
-    if (const std::string left_out = left_out_sentence(account_of(comparison)); !left_out.empty()) {
+    if (const std::string left_out = report::left_out_sentence(account_of(comparison));
+        !left_out.empty()) {
         answer.add("p", left_out);
     }
     std::size_t number = 0;
@@ -80,10 +81,10 @@ std::string diff_page(const Comparison& comparison)
     }
     if (!comparison.proposals.empty()) {
         add_section(page.main(), "waivers", proposals_title)
-            .add("pre.code", waivers_to_paste(comparison.proposals))
+            .add("pre.code", run::waivers_to_paste(comparison.proposals))
             .set("tabindex", "0");
     }
     return page.finish();
 }
 
-} // namespace cuconform::render::html
+} // namespace cuconform::diff

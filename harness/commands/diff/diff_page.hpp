@@ -1,9 +1,9 @@
 #pragma once
 
-#include "model/comparison.hpp"
+#include "commands/diff/comparison.hpp"
 
-namespace cuconform::render::html {
+namespace cuconform::diff {
 
-std::string diff_page(const model::Comparison& comparison);
+std::string diff_page(const Comparison& comparison);
 
-} // namespace cuconform::render::html
+} // namespace cuconform::diff

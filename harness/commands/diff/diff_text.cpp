@@ -1,18 +1,18 @@
-#include "render/diff_text.hpp"
+#include "commands/diff/diff_text.hpp"
 
-#include "render/account_words.hpp"
-#include "render/diff_words.hpp"
-#include "render/markdown_text.hpp"
-#include "render/terminal.hpp"
-#include "render/text.hpp"
-#include "render/waiver_words.hpp"
+#include "base/text/printable.hpp"
+#include "base/view/markdown_text.hpp"
+#include "commands/diff/diff_words.hpp"
+#include "commands/report/account_words.hpp"
+#include "commands/report/terminal.hpp"
+#include "commands/run/waiver_words.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <utility>
 
-namespace cuconform::render {
+namespace cuconform::diff {
 namespace {
 
 using namespace model;
@@ -30,7 +30,7 @@ std::string plain_group(const Style& style, const ChangeGroup& group)
 {
     std::string text = paint(style, Tone::strong, group.title) + '\n';
     for (const auto& [gist, ids] : group.ids_by_gist) {
-        text += wrapped(gist + ":", "  ") + wrapped(some_of(ids), "    ");
+        text += wrapped(gist + ":", "  ") + wrapped(report::some_of(ids), "    ");
     }
     for (const Change& change : group.changes) {
         const std::string marks = marks_of(change);
@@ -42,7 +42,7 @@ std::string plain_group(const Style& style, const ChangeGroup& group)
     return text + '\n';
 }
 
-std::string plain_proposals(const Style& style, std::vector<Waiver> proposals)
+std::string plain_proposals(const Style& style, std::vector<run::Waiver> proposals)
 {
     constexpr std::size_t most_shown = 5;
     if (proposals.empty()) {
@@ -55,7 +55,7 @@ std::string plain_proposals(const Style& style, std::vector<Waiver> proposals)
             : "";
     proposals.resize(std::min(proposals.size(), most_shown));
     return fmt::format("{}\n\n{}\n{}", paint(style, Tone::strong, proposals_title),
-                       waivers_to_paste(proposals), more);
+                       run::waivers_to_paste(proposals), more);
 }
 
 std::string markdown_group(const ChangeGroup& group)
@@ -100,8 +100,8 @@ std::string diff_summary(const Style& style, const Comparison& comparison)
     for (const std::string& note : notes_on(comparison)) {
         text += paint(style, Tone::notable, note) + '\n';
     }
-    return text + closing_line(style, is_clean(comparison), headline(comparison),
-                               left_out_sentence(account_of(comparison)));
+    return text + report::closing_line(style, is_clean(comparison), headline(comparison),
+                                       report::left_out_sentence(account_of(comparison)));
 }
 
 std::string diff_markdown(const Comparison& comparison)
@@ -110,7 +110,8 @@ std::string diff_markdown(const Comparison& comparison)
     for (const std::string& note : notes_on(comparison)) {
         page += fmt::format("> {}\n\n", md::text(note));
     }
-    if (const std::string left_out = left_out_sentence(account_of(comparison)); !left_out.empty()) {
+    if (const std::string left_out = report::left_out_sentence(account_of(comparison));
+        !left_out.empty()) {
         page += md::text(left_out) + "\n\n";
     }
     for (const Diff& diff : comparison.diffs) {
@@ -128,8 +129,8 @@ std::string diff_markdown(const Comparison& comparison)
     }
     return comparison.proposals.empty()
                ? page
-               : page +
-                     md::folded(proposals_title, md::block(waivers_to_paste(comparison.proposals)));
+               : page + md::folded(proposals_title,
+                                   md::block(run::waivers_to_paste(comparison.proposals)));
 }
 
-} // namespace cuconform::render
+} // namespace cuconform::diff

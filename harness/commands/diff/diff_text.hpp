@@ -1,14 +1,14 @@
 #pragma once
 
-#include "model/comparison.hpp"
-#include "render/style.hpp"
+#include "base/view/style.hpp"
+#include "commands/diff/comparison.hpp"
 
-namespace cuconform::render {
+namespace cuconform::diff {
 
 /// Ends with the headline, as a terminal shows the end.
-std::string diff_summary(const Style& style, const model::Comparison& comparison);
+std::string diff_summary(const Style& style, const Comparison& comparison);
 
 /// For a pull request. Begins with the headline.
-std::string diff_markdown(const model::Comparison& comparison);
+std::string diff_markdown(const Comparison& comparison);
 
-} // namespace cuconform::render
+} // namespace cuconform::diff

@@ -1,15 +1,15 @@
-#include "render/diff_words.hpp"
+#include "commands/diff/diff_words.hpp"
 
+#include "commands/report/account_words.hpp"
+#include "commands/run/waiver_words.hpp"
 #include "model/quantities.hpp"
-#include "render/account_words.hpp"
-#include "render/waiver_words.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
 
-namespace cuconform::render {
+namespace cuconform::diff {
 namespace {
 
 using namespace model;
@@ -38,7 +38,7 @@ std::string headline(const Comparison& comparison)
     if (is_conclusive(comparison)) {
         return found;
     }
-    std::string flaw = counts_of(account, Standing::unchecked) + " could not be checked";
+    std::string flaw = report::counts_of(account, Standing::unchecked) + " could not be checked";
     for (const Diff& diff : comparison.diffs) {
         if (diff.problem) {
             flaw = diff.problem->cause.substr(0, diff.problem->cause.find(':'));
@@ -100,13 +100,13 @@ std::string marks_of(const Change& change)
 
 std::vector<std::string> notes_on(const Comparison& comparison)
 {
-    std::vector<std::string> notes = waiver_notes(comparison.waivers);
+    std::vector<std::string> notes = run::waiver_notes(comparison.waivers);
     for (const Environment& gone : comparison.only_before) {
         notes.push_back(
             fmt::format("FINDING: there is no new run of {} ({}).", gone.gpu, gone.gpu_uuid));
     }
-    std::ranges::move(unchecked_lines(account_of(comparison)), std::back_inserter(notes));
+    std::ranges::move(report::unchecked_lines(account_of(comparison)), std::back_inserter(notes));
     return notes;
 }
 
-} // namespace cuconform::render
+} // namespace cuconform::diff

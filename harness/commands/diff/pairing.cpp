@@ -1,7 +1,7 @@
-#include "judge/pairing.hpp"
+#include "commands/diff/pairing.hpp"
 
-#include "judge/conditions.hpp"
-#include "model/input_error.hpp"
+#include "base/input_error.hpp"
+#include "model/conditions.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -9,7 +9,7 @@
 #include <algorithm>
 #include <set>
 
-namespace cuconform::judge {
+namespace cuconform::diff {
 namespace {
 
 using namespace model;
@@ -233,4 +233,4 @@ Pairing pair_up(std::span<const Report> before, std::span<const Report> after, E
     return pairing;
 }
 
-} // namespace cuconform::judge
+} // namespace cuconform::diff

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "model/comparison.hpp"
+#include "commands/diff/comparison.hpp"
 
 #include <span>
 
-namespace cuconform::judge {
+namespace cuconform::diff {
 
 /// What the new runs stand for.
 enum class Extent : std::uint8_t {
@@ -21,7 +21,7 @@ struct Pair {
 /// It points into the reports, which must outlive it.
 struct Pairing {
     std::vector<Pair> pairs{};
-    model::Comparison rest{}; ///< with no diffs: the runs that have no partner
+    Comparison rest{}; ///< with no diffs: the runs that have no partner
 };
 
 /// Gives each new run an old one of the same GPU, or else of the same model, with the nearest
@@ -30,4 +30,4 @@ struct Pairing {
 Pairing pair_up(std::span<const model::Report> before, std::span<const model::Report> after,
                 Extent extent);
 
-} // namespace cuconform::judge
+} // namespace cuconform::diff

@@ -1,9 +1,9 @@
-#include "judge/timings.hpp"
+#include "commands/diff/timings.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-namespace cuconform::judge {
+namespace cuconform::diff {
 namespace {
 
 /// One machine's timings move by several percent from run to run, more than within a run.
@@ -45,4 +45,4 @@ bool collapsed(const model::Measurement& before, const model::Measurement& after
            after.value * collapse_factor <= before.value;
 }
 
-} // namespace cuconform::judge
+} // namespace cuconform::diff

@@ -3,7 +3,7 @@
 #include "model/outcome.hpp"
 
 // When two measurements of one thing differ by more than noise.
-namespace cuconform::judge {
+namespace cuconform::diff {
 
 bool is_bandwidth(const model::Measurement& measurement);
 
@@ -17,4 +17,4 @@ bool got_worse(const model::Measurement& before, const model::Measurement& after
 /// Whether a bandwidth fell by more than machines of one kind differ.
 bool collapsed(const model::Measurement& before, const model::Measurement& after);
 
-} // namespace cuconform::judge
+} // namespace cuconform::diff

@@ -1,10 +1,10 @@
-#include "fleet/campaign.hpp"
+#include "commands/fleet/campaign.hpp"
 
-#include "model/input_error.hpp"
+#include "base/input_error.hpp"
+#include "base/os/files.hpp"
+#include "base/text/strings.hpp"
+#include "commands/run/interrupt.hpp"
 #include "model/quantities.hpp"
-#include "os/files.hpp"
-#include "run/interrupt.hpp"
-#include "text/strings.hpp"
 
 #include <fmt/format.h>
 
@@ -20,7 +20,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using namespace std::chrono_literals;
-using model::NodeStatus;
 
 // The command comes as arguments, so no text of the user's is ever part of the script.
 constexpr const char* job_script = "#!/bin/sh\n\"$@\"\necho $? >exit-code\n";
@@ -44,7 +43,7 @@ void set_aside_reports(const fs::path& folder)
 
 class Dispatcher {
 public:
-    Dispatcher(const Campaign& campaign, const std::function<void(const model::Node&)>& on_change)
+    Dispatcher(const Campaign& campaign, const std::function<void(const Node&)>& on_change)
         : campaign_{&campaign}, on_change_{&on_change}
     {
     }
@@ -64,7 +63,7 @@ public:
         }
     }
 
-    void launch(model::Node& node, const std::map<std::string, SlurmNode>& known)
+    void launch(Node& node, const std::map<std::string, SlurmNode>& known)
     {
         node = {.name = node.name};
         const auto found = known.find(node.name);
@@ -90,7 +89,7 @@ public:
     }
 
     /// A controller that does not answer for a while is no reason to give up; the time limits hold.
-    void look_at(const std::vector<model::Node*>& nodes)
+    void look_at(const std::vector<Node*>& nodes)
     {
         std::map<std::string, SlurmNode> known;
         std::optional<std::map<std::string, SlurmJob>> jobs;
@@ -100,13 +99,13 @@ public:
         } catch (const std::runtime_error&) {
             jobs.reset();
         }
-        for (model::Node* node : nodes) {
+        for (Node* node : nodes) {
             follow(*node, jobs ? (*jobs)[node->job] : SlurmJob{"UNKNOWN", "Slurm does not answer"},
                    known[node->name].outage);
         }
     }
 
-    void change(model::Node& node, NodeStatus status, std::string reason = "")
+    void change(Node& node, NodeStatus status, std::string reason = "")
     {
         node.status = status;
         node.reason = std::move(reason);
@@ -115,12 +114,12 @@ public:
     }
 
 private:
-    [[nodiscard]] fs::path folder_of(const model::Node& node) const
+    [[nodiscard]] fs::path folder_of(const Node& node) const
     {
         return campaign_->out / "nodes" / node.name;
     }
 
-    [[nodiscard]] Words options_for(const model::Node& node, const SlurmNode& facts) const
+    [[nodiscard]] Words options_for(const Node& node, const SlurmNode& facts) const
     {
         // Slurm's own limit matters only if we die before we can cancel.
         Words options{fmt::format(
@@ -137,7 +136,7 @@ private:
         return options;
     }
 
-    void give_up(model::Node& node, const std::string& reason)
+    void give_up(Node& node, const std::string& reason)
     {
         change(node, NodeStatus::missing, reason);
         try {
@@ -147,7 +146,7 @@ private:
         }
     }
 
-    void follow(model::Node& node, const SlurmJob& job, const std::string& outage)
+    void follow(Node& node, const SlurmJob& job, const std::string& outage)
     {
         const std::string code{trimmed(os::read_file_or_empty(folder_of(node) / "exit-code"))};
         const std::string log = (folder_of(node) / "slurm.log").string();
@@ -185,7 +184,7 @@ private:
     }
 
     const Campaign* campaign_;
-    const std::function<void(const model::Node&)>* on_change_;
+    const std::function<void(const Node&)>* on_change_;
     std::string job_name_ = fmt::format("cuconform-{:08x}", std::random_device{}());
     std::map<std::string, os::Clock::time_point> since_;
     std::map<std::string, os::Clock::time_point> ended_;
@@ -193,7 +192,7 @@ private:
 
 } // namespace
 
-model::Roster roster_of(const std::string& partition, const std::string& node_list)
+Roster roster_of(const std::string& partition, const std::string& node_list)
 {
     std::set<std::string> names;
     for (const auto& [name, node] : slurm_nodes(partition)) {
@@ -206,27 +205,26 @@ model::Roster roster_of(const std::string& partition, const std::string& node_li
         names.insert(listed.begin(), listed.end());
     }
     if (names.empty()) {
-        throw model::InputError{
-            !node_list.empty()
-                ? fmt::format("--nodelist {}: that is no list of nodes", node_list)
-                : fmt::format("Slurm has no node in the partition {}",
-                              partition.empty() ? "that is the default" : partition)};
+        throw InputError{!node_list.empty()
+                             ? fmt::format("--nodelist {}: that is no list of nodes", node_list)
+                             : fmt::format("Slurm has no node in the partition {}",
+                                           partition.empty() ? "that is the default" : partition)};
     }
-    model::Roster roster;
+    Roster roster;
     for (const std::string& name : names) {
         roster.nodes.push_back({.name = name});
     }
     return roster;
 }
 
-void carry_out(const Campaign& campaign, model::Roster& roster,
-               const std::function<void(const model::Node&)>& on_change)
+void carry_out(const Campaign& campaign, Roster& roster,
+               const std::function<void(const Node&)>& on_change)
 {
     const std::map<std::string, SlurmNode> known = slurm_nodes(campaign.partition);
     os::write_atomically(campaign.out / "job.sh", job_script);
     Dispatcher dispatcher{campaign, on_change};
-    std::vector<model::Node*> open;
-    for (model::Node& node : roster.nodes) {
+    std::vector<Node*> open;
+    for (Node& node : roster.nodes) {
         if (node.status != NodeStatus::done) {
             open.push_back(&node);
             if (!run::is_interrupted()) {
@@ -236,7 +234,7 @@ void carry_out(const Campaign& campaign, model::Roster& roster,
     }
     const auto began = os::Clock::now();
     while (!run::is_interrupted()) {
-        std::erase_if(open, [](const model::Node* node) {
+        std::erase_if(open, [](const Node* node) {
             return node->status == NodeStatus::done || node->status == NodeStatus::missing;
         });
         if (open.empty()) {
@@ -250,7 +248,7 @@ void carry_out(const Campaign& campaign, model::Roster& roster,
         }
         dispatcher.look_at(open);
     }
-    for (model::Node* node : open) {
+    for (Node* node : open) {
         if (node->status == NodeStatus::queued || node->status == NodeStatus::running) {
             dispatcher.change(*node, NodeStatus::missing, "the run was interrupted");
         }

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "fleet/slurm.hpp"
-#include "model/fleet.hpp"
-#include "os/process.hpp"
+#include "base/os/process.hpp"
+#include "commands/fleet/fleet.hpp"
+#include "commands/fleet/slurm.hpp"
 
 namespace cuconform::fleet {
 
@@ -18,11 +18,11 @@ struct Campaign {
 
 /// Every node of the list, or else of the partition, or else of the default partition.
 /// Throws InputError if there is none.
-model::Roster roster_of(const std::string& partition, const std::string& node_list);
+Roster roster_of(const std::string& partition, const std::string& node_list);
 
 /// Gives a job to each node that is not done, and returns once each is done or missing. `on_change`
 /// hears of every step. No job outlives the call, however it ends.
-void carry_out(const Campaign& campaign, model::Roster& roster,
-               const std::function<void(const model::Node&)>& on_change);
+void carry_out(const Campaign& campaign, Roster& roster,
+               const std::function<void(const Node&)>& on_change);
 
 } // namespace cuconform::fleet

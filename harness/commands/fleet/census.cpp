@@ -1,14 +1,14 @@
-#include "judge/census.hpp"
+#include "commands/fleet/census.hpp"
 
-#include "judge/fleet_claims.hpp"
-#include "judge/fleet_coverage.hpp"
-#include "judge/fleet_facts.hpp"
-#include "judge/fleet_reruns.hpp"
-#include "judge/fleet_speeds.hpp"
+#include "commands/fleet/claims.hpp"
+#include "commands/fleet/coverage.hpp"
+#include "commands/fleet/facts.hpp"
+#include "commands/fleet/reruns.hpp"
+#include "commands/fleet/speeds.hpp"
 
 #include <algorithm>
 
-namespace cuconform::judge::merging {
+namespace cuconform::fleet {
 namespace {
 
 using namespace model;
@@ -125,38 +125,36 @@ void enter_in(Fleet& fleet, Entry& entry)
 }
 
 } // namespace
-} // namespace cuconform::judge::merging
+} // namespace cuconform::fleet
 
-namespace cuconform::judge {
+namespace cuconform::fleet {
 
 void Census::add(model::Report& report, const std::string& file)
 {
     waivers_.excuse(report);
-    runs_.push_back(merging::digest_of(report, file, strict_timings_, pool_));
+    runs_.push_back(digest_of(report, file, strict_timings_, pool_));
 }
 
-model::Fleet Census::fleet(std::vector<model::Gap> gaps) &&
+Fleet Census::fleet(std::vector<Gap> gaps) &&
 {
-    std::vector<merging::Entry> entries = merging::entries_from(runs_, pool_, gaps);
-    merging::Peers all;
-    std::ranges::transform(entries, std::back_inserter(all),
-                           [](merging::Entry& entry) { return &entry; });
-    merging::Ledger ledger{std::move(waivers_)};
-    merging::apply_rules(all, ledger);
+    std::vector<Entry> entries = entries_from(runs_, pool_, gaps);
+    Peers all;
+    std::ranges::transform(entries, std::back_inserter(all), [](Entry& entry) { return &entry; });
+    Ledger ledger{std::move(waivers_)};
+    apply_rules(all, ledger);
 
-    model::Fleet fleet{.reports = entries.size(),
-                       .hosts = merging::split_by(all, &model::Member::host).size(),
-                       .gaps = std::move(gaps),
-                       .setups = merging::setups_of(entries),
-                       .claims = merging::claims_answered_by(entries)};
-    for (merging::Entry& entry : entries) {
-        merging::enter_in(fleet, entry);
+    Fleet fleet{.reports = entries.size(),
+                .hosts = split_by(all, &Member::host).size(),
+                .gaps = std::move(gaps),
+                .setups = setups_of(entries),
+                .claims = claims_answered_by(entries)};
+    for (Entry& entry : entries) {
+        enter_in(fleet, entry);
     }
     ledger.write_to(fleet);
-    std::ranges::sort(fleet.gaps, {}, [](const model::Gap& gap) {
-        return std::tie(gap.kind, gap.name, gap.reason);
-    });
+    std::ranges::sort(fleet.gaps, {},
+                      [](const Gap& gap) { return std::tie(gap.kind, gap.name, gap.reason); });
     return fleet;
 }
 
-} // namespace cuconform::judge
+} // namespace cuconform::fleet

@@ -1,10 +1,10 @@
-#include "judge/fleet_claims.hpp"
+#include "commands/fleet/claims.hpp"
 
-#include "judge/fleet_votes.hpp"
+#include "commands/fleet/votes.hpp"
 
 #include <algorithm>
 
-namespace cuconform::judge::merging {
+namespace cuconform::fleet {
 namespace {
 
 using namespace model;
@@ -51,9 +51,9 @@ void vote_on(const Answer& sample, const Detail& detail, const Camps& camps, Led
 {
     const std::string prefix = detail.first == DeviationKind::verdict ? "" : detail.second + '=';
     const auto symptom = [&](std::string_view value) {
-        return Symptom{.claim = sample.claim,
-                       .seen = {prefix + std::string{value}},
-                       .needs_seen = value == absent};
+        return run::Symptom{.claim = sample.claim,
+                            .seen = {prefix + std::string{value}},
+                            .needs_seen = value == absent};
     };
     // A GPU's neighbour may lie behind another socket, so here any GPU answers for its node.
     std::set<std::pair<std::string_view, std::string_view>> values_of_nodes;
@@ -110,7 +110,7 @@ void compare_details(const Replies& replies, Ledger& ledger)
 void account_for(const Answer& answer, Entry& entry, const Camps& firm, Ledger& ledger)
 {
     const Lack lack{"claim", answer.claim, answer.text};
-    const Symptom symptom{answer.claim, "", answer.seen, answer.needs_seen};
+    const run::Symptom symptom{answer.claim, "", answer.seen, answer.needs_seen};
     switch (answer.state) {
     case AnswerState::left_out:
         ledger.leave_out(entry, lack);
@@ -226,4 +226,4 @@ void compare_claims(const Peers& peers, Ledger& ledger)
     }
 }
 
-} // namespace cuconform::judge::merging
+} // namespace cuconform::fleet

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "judge/fleet_ledger.hpp"
+#include "commands/fleet/ledger.hpp"
 
-namespace cuconform::judge::merging {
+namespace cuconform::fleet {
 
 /// Accounts for each claim that any of the peers has. They are of one GPU model and toolkit.
 void compare_claims(const Peers& peers, Ledger& ledger);
 
-} // namespace cuconform::judge::merging
+} // namespace cuconform::fleet

@@ -1,69 +1,76 @@
-#include "cli/commands.hpp"
-#include "cli/context.hpp"
-#include "cli/files.hpp"
-#include "cli/fleet_files.hpp"
-#include "cli/report_files.hpp"
-#include "fleet/campaign.hpp"
-#include "judge/fleet_facts.hpp"
+#include "commands/fleet/command.hpp"
+
+#include "base/output.hpp"
+#include "base/text/printable.hpp"
+#include "base/text/strings.hpp"
+#include "base/user_files.hpp"
+#include "commands/fleet/campaign.hpp"
+#include "commands/fleet/facts.hpp"
+#include "commands/fleet/files.hpp"
+#include "commands/fleet/fleet_page.hpp"
+#include "commands/fleet/fleet_text.hpp"
+#include "commands/report/files.hpp"
+#include "commands/run/choice.hpp"
+#include "commands/run/interrupt.hpp"
 #include "model/json.hpp"
-#include "render/fleet_text.hpp"
-#include "render/html/fleet_page.hpp"
-#include "render/text.hpp"
-#include "run/interrupt.hpp"
-#include "text/strings.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <iostream>
 
-namespace cuconform::cli {
+namespace cuconform::fleet {
 namespace {
 
-namespace fs = std::filesystem;
-using model::InputError;
+/// Those of `fleet run`, and the few of `fleet merge`.
+struct FleetFlags {
+    Output output{};
+    run::Choice choice{};
+    std::optional<std::string> reports{};
+    std::optional<std::string> waivers{};
+    std::optional<std::string> bundle{};
+    std::string partition{};
+    std::string node_list{};
+    int gpus = -1;
+    std::vector<std::string> slurm_options{};
+    double queue_timeout = 3600;
+    double node_timeout = 900;
+    bool only_missing{};
+};
 
-judge::Waivers fleet_waivers(const Arguments& arguments)
+namespace fs = std::filesystem;
+
+run::Waivers fleet_waivers(const FleetFlags& flags)
 {
-    using judge::merging::FleetFact;
-    judge::Waivers waivers = chosen_waivers(arguments, {});
+    run::Waivers waivers = run::chosen_waivers(flags.waivers, {});
     for (const auto& [waiver, status] : waivers.uses()) {
         if (!waiver.fact.empty() && !model::from_name<FleetFact>(waiver.fact)) {
             throw InputError{fmt::format(
                 "cannot read the waivers {}: line {}: there is no fact '{}'; a fleet has {}",
-                arguments.waivers.value_or(""), waiver.line, waiver.fact,
+                flags.waivers.value_or(""), waiver.line, waiver.fact,
                 fmt::join(names_of(FleetFact{}), ", "))};
         }
     }
     return waivers;
 }
 
-void remove_merge(const fs::path& out)
+const Forms<Fleet>& forms()
 {
-    remove_output(out / "fleet.json", model::to_json(model::Fleet{}));
-    remove_output(out / "fleet.html", render::html::fleet_page({}));
+    static const Forms<Fleet> all{{"html", "fleet.html", fleet_page},
+                                  {"json", "fleet.json", model::to_json<Fleet>}};
+    return all;
 }
 
-ExitCode publish_fleet(const Arguments& arguments, const fs::path& folder,
-                       const std::optional<fs::path>& out)
+ExitCode publish_fleet(const FleetFlags& flags, const fs::path& folder)
 {
-    const model::Fleet fleet =
-        read_fleet(folder, arguments.options.strict_timings, fleet_waivers(arguments));
-    const Console console = console_for(arguments);
-    *console.stream << render::fleet_summary(console.style, fleet);
-    if (arguments.json) {
-        std::cout << model::to_json(fleet);
-    } else if (arguments.format == "json" || arguments.format == "html") {
-        std::cout << (arguments.format == "json" ? model::to_json(fleet)
-                                                 : render::html::fleet_page(fleet));
-    }
-    if (out) {
-        write_output(*out / "fleet.json", model::to_json(fleet));
-        write_output(*out / "fleet.html", render::html::fleet_page(fleet));
-        *console.stream << "Fleet: " << render::one_line((*out / "fleet.html").string()) << '\n';
-    }
-    return count_gaps(fleet, model::GapKind::broken) > 0 ? ExitCode::bad_input
-                                                         : judge::exit_code_of(account_of(fleet));
+    const Fleet fleet =
+        read_fleet(folder, flags.choice.options.strict_timings, fleet_waivers(flags));
+    const Console console = console_for(flags.output);
+    *console.stream << fleet_summary(console.style, fleet);
+    forms().publish(flags.output, fleet);
+    point_to(flags.output, "Fleet", "fleet.html");
+    return count_gaps(fleet, GapKind::broken) > 0 ? ExitCode::bad_input
+                                                  : exit_code_of(account_of(fleet));
 }
 
 /// An archive is unpacked once, where the nodes can see it.
@@ -93,20 +100,21 @@ fs::path bundled_program(const std::optional<std::string>& bundle, const fs::pat
 }
 
 /// Tries the patterns and toolkits here first, so that a slip costs no node a job.
-fleet::Words node_command(const Arguments& arguments, const fs::path& program)
+Words node_command(const FleetFlags& flags, const fs::path& program)
 {
-    const model::Options& options = arguments.options;
-    fleet::Words choice = options.patterns;
+    const model::Options& options = flags.choice.options;
+    Words choice = options.patterns;
     if (options.quick) {
         choice.emplace_back("--quick");
     }
-    if (!arguments.suite.empty()) {
-        choice.push_back("--suite=" + fs::absolute(arguments.suite).string());
+    if (!flags.choice.suite.empty()) {
+        choice.push_back("--suite=" + fs::absolute(flags.choice.suite).string());
     }
-    if (!arguments.options.toolkits.empty()) {
-        choice.push_back(fmt::format("--toolkit={}", fmt::join(arguments.options.toolkits, ",")));
+    if (!flags.choice.options.toolkits.empty()) {
+        choice.push_back(
+            fmt::format("--toolkit={}", fmt::join(flags.choice.options.toolkits, ",")));
     }
-    fleet::Words list{program, "list"};
+    Words list{program, "list"};
     list.insert(list.end(), choice.begin(), choice.end());
     // Through env, since the bundle may be for another CPU than this host's.
     const os::Finished listed =
@@ -114,9 +122,9 @@ fleet::Words node_command(const Arguments& arguments, const fs::path& program)
     if (constexpr std::string_view name = "cuconform: "; listed.err.starts_with(name)) {
         throw InputError{std::string{trimmed(listed.err).substr(name.size())}};
     }
-    fleet_waivers(arguments);
+    fleet_waivers(flags);
 
-    fleet::Words command{program, "run", "--out=.", fmt::format("--timeout={}", options.timeout)};
+    Words command{program, "run", "--out=.", fmt::format("--timeout={}", options.timeout)};
     command.insert(command.end(), choice.begin(), choice.end());
     for (const auto& [flag, is_given] : {std::pair{"--no-gpu", options.no_gpu},
                                          {"--allow-faults", options.allow_faults},
@@ -124,7 +132,7 @@ fleet::Words node_command(const Arguments& arguments, const fs::path& program)
         command.insert(command.end(), is_given ? 1 : 0, flag);
     }
     for (const auto& [flag, path] :
-         {std::pair{"--driver=", arguments.driver}, {"--waivers=", arguments.waivers}}) {
+         {std::pair{"--driver=", flags.choice.driver}, {"--waivers=", flags.waivers}}) {
         if (path) {
             command.push_back(flag + fs::absolute(*path).string());
         }
@@ -132,48 +140,45 @@ fleet::Words node_command(const Arguments& arguments, const fs::path& program)
     return command;
 }
 
-model::Roster starting_roster(const FleetArguments& arguments, const fs::path& file)
+Roster starting_roster(const FleetFlags& flags, const fs::path& file)
 {
-    if (fs::exists(file) != arguments.only_missing) {
+    if (fs::exists(file) != flags.only_missing) {
         throw InputError{fmt::format(
-            fmt::runtime(arguments.only_missing ? "--missing: {} holds no earlier fleet run"
-                                                : "{} holds an earlier fleet run; add --missing to "
-                                                  "finish it, or choose another folder with --out"),
+            fmt::runtime(flags.only_missing ? "--missing: {} holds no earlier fleet run"
+                                            : "{} holds an earlier fleet run; add --missing to "
+                                              "finish it, or choose another folder with --out"),
             file.parent_path().string())};
     }
-    model::Roster roster = arguments.only_missing
-                               ? read_roster(file)
-                               : fleet::roster_of(arguments.partition, arguments.node_list);
-    for (model::Node& node : roster.nodes) {
-        node = node.status == model::NodeStatus::done ? node : model::Node{.name = node.name};
+    Roster roster =
+        flags.only_missing ? read_roster(file) : roster_of(flags.partition, flags.node_list);
+    for (Node& node : roster.nodes) {
+        node = node.status == NodeStatus::done ? node : Node{.name = node.name};
     }
     return roster;
 }
 
-} // namespace
-
-ExitCode fleet_run_command(const Arguments& arguments)
+ExitCode fleet_run_command(const FleetFlags& flags)
 {
-    const FleetArguments& own = arguments.fleet;
-    const fs::path out = arguments.out.value_or(default_fleet);
-    prepare_output(out, 0);
-    const fleet::Campaign campaign{
+    const fs::path out = flags.output.folder.value_or("");
+    report::prepare_output(out, 0);
+    const Campaign campaign{
         .out = fs::absolute(out),
-        .command = node_command(arguments, bundled_program(own.bundle, fs::absolute(out))),
-        .partition = own.partition,
-        .gpus = arguments.options.no_gpu || own.gpus >= 0 ? std::optional{std::max(0, own.gpus)}
-                                                          : std::nullopt,
-        .slurm_options = own.slurm_options,
-        .queue_timeout = os::Seconds{own.queue_timeout},
-        .node_timeout = os::Seconds{own.node_timeout}};
-    model::Roster roster = starting_roster(own, out / roster_name);
-    remove_merge(out);
+        .command = node_command(flags, bundled_program(flags.bundle, fs::absolute(out))),
+        .partition = flags.partition,
+        .gpus = flags.choice.options.no_gpu || flags.gpus >= 0
+                    ? std::optional{std::max(0, flags.gpus)}
+                    : std::nullopt,
+        .slurm_options = flags.slurm_options,
+        .queue_timeout = os::Seconds{flags.queue_timeout},
+        .node_timeout = os::Seconds{flags.node_timeout}};
+    Roster roster = starting_roster(flags, out / roster_name);
+    forms().remove_old(flags.output);
 
     run::catch_interrupts();
-    const Console console = console_for(arguments);
+    const Console console = console_for(flags.output);
     os::Clock::time_point next_save;
-    fleet::carry_out(campaign, roster, [&](const model::Node& node) {
-        *console.stream << render::node_line(console.style, node, roster) << std::flush;
+    carry_out(campaign, roster, [&](const Node& node) {
+        *console.stream << node_line(console.style, node, roster) << std::flush;
         if (os::Clock::now() >= next_save) { // in case we are killed
             write_output(out / roster_name, model::to_json(roster));
             next_save = os::Clock::now() + std::chrono::seconds{1};
@@ -181,16 +186,63 @@ ExitCode fleet_run_command(const Arguments& arguments)
     });
     write_output(out / roster_name, model::to_json(roster));
     *console.stream << '\n';
-    return publish_fleet(arguments, out, out);
+    return publish_fleet(flags, out);
 }
 
-ExitCode fleet_merge_command(const Arguments& arguments)
+ExitCode fleet_merge_command(const FleetFlags& flags)
 {
-    if (arguments.out) {
-        prepare_output(*arguments.out, 0);
-        remove_merge(*arguments.out);
+    if (flags.output.folder) {
+        report::prepare_output(*flags.output.folder, 0);
+        forms().remove_old(flags.output);
     }
-    return publish_fleet(arguments, arguments.paths.front(), arguments.out);
+    return publish_fleet(flags, flags.reports.value_or(""));
 }
 
-} // namespace cuconform::cli
+void declare_run(const Command& group)
+{
+    auto [command, own] =
+        add_command(group, "run", "Run on each node through Slurm, and merge", fleet_run_command);
+    FleetFlags& flags = own;
+    take_experiments(command, flags.choice, flags.output, "reports/local/fleet");
+    take_quick(command, flags.choice);
+    run::take_judging(command, flags.waivers, flags.choice.options.strict_timings);
+    command.path("--bundle", "PATH", flags.bundle,
+                 "The archive of ci/bundle, or its folder (default: this program)");
+    command.text("--partition", "NAME", flags.partition, "Slurm's partition");
+    command.text("--nodelist", "LIST", flags.node_list,
+                 "Such as 'gpu[001-120]' (default: the whole partition)");
+    command.number<int>(
+        "--gpus", "N", {0, 1024}, [&flags](int gpus) { flags.gpus = gpus; },
+        "GPUs to ask of each node (default: all it has)");
+    command
+        .list("--slurm", "OPTION", flags.slurm_options,
+              "One more option for sbatch, as --slurm=--account=ops")
+        .check([](const std::string& option) {
+            return option.starts_with('-') ? "" : "write it as --slurm=--name=value";
+        });
+    const auto take_limit = [&own_command = command](const char* name, double& limit,
+                                                     const char* of_what) {
+        own_command.number<double>(
+            name, "SECONDS", {1, 1e7}, [&limit](double seconds) { limit = seconds; },
+            fmt::format("Time limit for {} (default: {})", of_what, limit));
+    };
+    take_limit("--queue-timeout", flags.queue_timeout, "a node's job to start");
+    take_limit("--node-timeout", flags.node_timeout, "it to run");
+    command.flag("--missing", flags.only_missing,
+                 "Run again on just the nodes that --out still lacks");
+}
+
+} // namespace
+
+void declare(const Command& program)
+{
+    const Command group = program.add("fleet", "Find the few GPUs that differ among many");
+    declare_run(group);
+    auto [merge, flags] =
+        add_command(group, "merge", "Compare every report below a folder", fleet_merge_command);
+    merge.path("DIR", "", flags.reports, "The folder").required();
+    forms().take_flags(merge, flags.output);
+    run::take_judging(merge, flags.waivers, flags.choice.options.strict_timings);
+}
+
+} // namespace cuconform::fleet

@@ -1,12 +1,12 @@
-#include "judge/fleet_coverage.hpp"
+#include "commands/fleet/coverage.hpp"
 
-#include "judge/fleet_facts.hpp"
+#include "commands/fleet/facts.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-namespace cuconform::judge::merging {
+namespace cuconform::fleet {
 namespace {
 
 using namespace model;
@@ -24,7 +24,7 @@ bool tested_its_gpu(const Entry* entry)
            });
 }
 
-void doubt_node(const Peers& of_host, const std::string& cause, const Symptom& symptom,
+void doubt_node(const Peers& of_host, const std::string& cause, const run::Symptom& symptom,
                 Ledger& ledger)
 {
     for (Entry* entry : of_host) {
@@ -141,4 +141,4 @@ void check_coverage(const Peers& all, Ledger& ledger)
     }
 }
 
-} // namespace cuconform::judge::merging
+} // namespace cuconform::fleet

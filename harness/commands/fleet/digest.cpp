@@ -1,12 +1,12 @@
-#include "judge/fleet_digest.hpp"
+#include "commands/fleet/digest.hpp"
 
-#include "judge/symptoms.hpp"
+#include "commands/run/symptoms.hpp"
 #include "model/doubt.hpp"
 
 #include <algorithm>
 #include <sstream>
 
-namespace cuconform::judge::merging {
+namespace cuconform::fleet {
 namespace {
 
 using namespace model;
@@ -92,7 +92,7 @@ Answer answer_in(const Result& result, int visible_gpus, bool strict_timings)
         answer.details = details_in(result, strict_timings);
     }
     if (answer.state == AnswerState::unexpected || answer.state == AnswerState::doubtful) {
-        Symptom symptom = symptom_of(result);
+        run::Symptom symptom = run::symptom_of(result);
         answer.seen = std::move(symptom.seen);
         answer.needs_seen = symptom.needs_seen;
     }
@@ -185,4 +185,4 @@ std::optional<std::chrono::sys_days> day_of(const Digest& digest)
     return date.ok() ? std::optional{std::chrono::sys_days{date}} : std::nullopt;
 }
 
-} // namespace cuconform::judge::merging
+} // namespace cuconform::fleet

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "model/fleet.hpp"
+#include "commands/fleet/fleet.hpp"
 
 #include <chrono>
 #include <set>
 
 // The little that a merge keeps of each report. Whatever reports have in common is stored once.
-namespace cuconform::judge::merging {
+namespace cuconform::fleet {
 
 /// In rising order of how much it tells.
 enum class AnswerState : std::uint8_t {
@@ -20,7 +20,7 @@ enum class AnswerState : std::uint8_t {
 };
 
 /// A variant, an observation or a measurement, by its name.
-using Detail = std::pair<model::DeviationKind, std::string>;
+using Detail = std::pair<DeviationKind, std::string>;
 
 /// One result, without what differs from run to run.
 struct Answer {
@@ -65,7 +65,7 @@ struct Gauge {
 
 /// The pointers are into a Pool.
 struct Digest {
-    model::Member member{};
+    Member member{};
     std::string started{};
     std::string problem{};
     model::Options options{};
@@ -101,4 +101,4 @@ bool has_gpu(const Digest& digest);
 /// Nothing if the report has no date.
 std::optional<std::chrono::sys_days> day_of(const Digest& digest);
 
-} // namespace cuconform::judge::merging
+} // namespace cuconform::fleet

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "judge/fleet_digest.hpp"
+#include "commands/fleet/digest.hpp"
 
-namespace cuconform::judge::merging {
+namespace cuconform::fleet {
 
 /// One GPU with one toolkit, and what the rules of a merge find amiss with it.
 struct Entry {
     Digest digest{};                   ///< of all its runs
     std::vector<const Digest*> runs{}; ///< those that are not outdated
-    std::vector<model::Deviation> deviations{};
+    std::vector<Deviation> deviations{};
     bool is_in_doubt{};
     bool has_waiver{};
 };
@@ -19,7 +19,7 @@ using Peers = std::vector<Entry*>;
 using Camps = std::map<std::string_view, Peers>;
 
 /// By a field of the member, such as its host.
-inline Camps split_by(const Peers& peers, std::string model::Member::* field)
+inline Camps split_by(const Peers& peers, std::string Member::* field)
 {
     Camps camps;
     for (Entry* entry : peers) {
@@ -28,4 +28,4 @@ inline Camps split_by(const Peers& peers, std::string model::Member::* field)
     return camps;
 }
 
-} // namespace cuconform::judge::merging
+} // namespace cuconform::fleet

@@ -1,13 +1,13 @@
-#include "judge/fleet_facts.hpp"
+#include "commands/fleet/facts.hpp"
 
-#include "judge/fleet_votes.hpp"
+#include "commands/fleet/votes.hpp"
 
 #include <fmt/format.h>
 
 #include <cmath>
 #include <sstream>
 
-namespace cuconform::judge::merging {
+namespace cuconform::fleet {
 namespace {
 
 using namespace model;
@@ -149,7 +149,7 @@ void doubt_old_reports(const Peers& all, Ledger& ledger)
 
 } // namespace
 
-Symptom symptom_of_fact(FleetFact fact, std::string_view seen)
+run::Symptom symptom_of_fact(FleetFact fact, std::string_view seen)
 {
     return {.fact = std::string{name_of(fact)}, .seen = {std::string{seen}}};
 }
@@ -177,4 +177,4 @@ void compare_origins(const Peers& all, Ledger& ledger)
     doubt_old_reports(all, ledger);
 }
 
-} // namespace cuconform::judge::merging
+} // namespace cuconform::fleet

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "judge/fleet_ledger.hpp"
+#include "commands/fleet/ledger.hpp"
 
-namespace cuconform::judge::merging {
+namespace cuconform::fleet {
 
 /// What a waiver can name in place of a claim.
 enum class FleetFact : std::uint8_t {
@@ -27,7 +27,7 @@ constexpr auto names_of(FleetFact /*tag*/)
                                             "kernel_module", "pcie_link", "started", "toolkit"});
 }
 
-model::Symptom symptom_of_fact(FleetFact fact, std::string_view seen);
+run::Symptom symptom_of_fact(FleetFact fact, std::string_view seen);
 
 /// Compares the hardware and the driver of GPUs of one model.
 void compare_facts(const Peers& of_model, Ledger& ledger);
@@ -35,4 +35,4 @@ void compare_facts(const Peers& of_model, Ledger& ledger);
 /// Doubts the reports that are too old, or from another cuconform, to be compared with the rest.
 void compare_origins(const Peers& all, Ledger& ledger);
 
-} // namespace cuconform::judge::merging
+} // namespace cuconform::fleet

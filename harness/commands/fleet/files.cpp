@@ -1,61 +1,59 @@
-#include "cli/fleet_files.hpp"
+#include "commands/fleet/files.hpp"
 
-#include "cli/files.hpp"
-#include "judge/census.hpp"
+#include "base/os/parallel.hpp"
+#include "base/user_files.hpp"
+#include "commands/fleet/census.hpp"
 #include "model/json.hpp"
-#include "os/parallel.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <mutex>
 
-namespace cuconform::cli {
+namespace cuconform::fleet {
 
 namespace fs = std::filesystem;
 
 namespace {
 
-void add_missing_nodes(const fs::path& file, std::vector<model::Gap>& gaps)
+void add_missing_nodes(const fs::path& file, std::vector<Gap>& gaps)
 {
-    for (const model::Node& node : read_roster(file).nodes) {
+    for (const Node& node : read_roster(file).nodes) {
         const fs::path folder = file.parent_path() / "nodes" / node.name;
-        std::error_code absent;
-        if (node.status != model::NodeStatus::done) {
+        std::error_code gone;
+        if (node.status != NodeStatus::done) {
             gaps.push_back(
-                {model::GapKind::missing, node.name,
+                {GapKind::missing, node.name,
                  node.reason.empty() ? "`fleet run` has not seen its job end" : node.reason});
-        } else if (!fs::is_directory(folder, absent) ||
-                   files_below(folder, "report.json").empty()) {
-            gaps.push_back(
-                {model::GapKind::missing, node.name, "it ran, and its reports are gone"});
+        } else if (!fs::is_directory(folder, gone) || files_below(folder, "report.json").empty()) {
+            gaps.push_back({GapKind::missing, node.name, "it ran, and its reports are gone"});
         }
     }
 }
 
 } // namespace
 
-model::Roster read_roster(const fs::path& file)
+Roster read_roster(const fs::path& file)
 {
-    return read_input(file, "the list of nodes", model::parse_roster);
+    return read_input(file, "the list of nodes", parse_roster);
 }
 
-model::Fleet read_fleet(const fs::path& folder, bool strict_timings, judge::Waivers waivers)
+Fleet read_fleet(const fs::path& folder, bool strict_timings, run::Waivers waivers)
 {
     const std::vector<fs::path> reports = files_below(folder, "report.json");
     const std::vector<fs::path> rosters = files_below(folder, roster_name);
     if (reports.empty() && rosters.empty()) {
-        throw model::InputError{fmt::format("there is no report.json below {}", folder.string())};
+        throw InputError{fmt::format("there is no report.json below {}", folder.string())};
     }
-    std::vector<model::Gap> gaps;
+    std::vector<Gap> gaps;
     for (const fs::path& file : rosters) {
         try {
             add_missing_nodes(file, gaps);
-        } catch (const model::InputError& error) {
-            gaps.push_back({model::GapKind::broken, file, error.what()});
+        } catch (const InputError& error) {
+            gaps.push_back({GapKind::broken, file, error.what()});
         }
     }
-    judge::Census census{strict_timings, std::move(waivers)};
+    Census census{strict_timings, std::move(waivers)};
     std::mutex counting;
     constexpr unsigned most_readers = 8; // each holds a whole report
     os::in_parallel(reports.size(), std::min(os::usable_cores(), most_readers),
@@ -64,12 +62,12 @@ model::Fleet read_fleet(const fs::path& folder, bool strict_timings, judge::Waiv
                             model::Report report = model::parse_report(read_text(reports[at]));
                             const std::scoped_lock lock{counting};
                             census.add(report, reports[at]);
-                        } catch (const model::InputError& error) {
+                        } catch (const InputError& error) {
                             const std::scoped_lock lock{counting};
-                            gaps.push_back({model::GapKind::broken, reports[at], error.what()});
+                            gaps.push_back({GapKind::broken, reports[at], error.what()});
                         }
                     });
     return std::move(census).fleet(std::move(gaps));
 }
 
-} // namespace cuconform::cli
+} // namespace cuconform::fleet

@@ -1,18 +1,17 @@
 #pragma once
 
-#include "judge/waivers.hpp"
-#include "model/fleet.hpp"
+#include "commands/fleet/fleet.hpp"
+#include "commands/run/waivers.hpp"
 
 #include <filesystem>
 
-namespace cuconform::cli {
+namespace cuconform::fleet {
 
 inline constexpr const char* roster_name = "fleet-nodes.json";
 
-model::Roster read_roster(const std::filesystem::path& file);
+Roster read_roster(const std::filesystem::path& file);
 
 /// Every report and roster below the folder. A file that cannot be read becomes a gap.
-model::Fleet read_fleet(const std::filesystem::path& folder, bool strict_timings,
-                        judge::Waivers waivers);
+Fleet read_fleet(const std::filesystem::path& folder, bool strict_timings, run::Waivers waivers);
 
-} // namespace cuconform::cli
+} // namespace cuconform::fleet

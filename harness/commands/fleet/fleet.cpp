@@ -1,6 +1,6 @@
-#include "model/fleet.hpp"
+#include "commands/fleet/fleet.hpp"
 
-#include "model/fleet_hosts.hpp"
+#include "commands/fleet/hosts.hpp"
 #include "model/quantities.hpp"
 
 #include <fmt/format.h>
@@ -8,8 +8,10 @@
 #include <algorithm>
 #include <set>
 
-namespace cuconform::model {
+namespace cuconform::fleet {
 namespace {
+
+using namespace model;
 
 /// With the nodes that it is about, unless that is all of them or the names say it.
 std::string cause_of_omission(const Omission& omission, std::size_t all_hosts)
@@ -128,4 +130,4 @@ Account account_of(const Fleet& fleet)
     return account;
 }
 
-} // namespace cuconform::model
+} // namespace cuconform::fleet

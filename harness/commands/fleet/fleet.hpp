@@ -1,11 +1,11 @@
 #pragma once
 
+#include "commands/run/waiver.hpp"
 #include "model/account.hpp"
 #include "model/report.hpp"
-#include "model/waiver.hpp"
 
 // Many GPUs' reports as one result.
-namespace cuconform::model {
+namespace cuconform::fleet {
 
 inline constexpr int fleet_format = 1;
 
@@ -75,7 +75,7 @@ struct Behaviour {
     std::size_t gpus{};
     std::vector<std::string> hosts{};
     std::vector<std::string> unexpected{}; ///< claim ids
-    Standing standing{}; ///< beside their peers; `left_out` if a waiver excuses a difference
+    model::Standing standing{}; ///< beside their peers; `left_out` if a waiver excuses a difference
 };
 
 struct Setup {
@@ -102,8 +102,8 @@ struct Gap {
 
 /// Things of one kind that have no evidence, for one cause.
 struct Omission {
-    Standing standing{}; ///< `unchecked` or `left_out`
-    std::string kind{};  ///< as an Item's
+    model::Standing standing{}; ///< `unchecked` or `left_out`
+    std::string kind{};         ///< as an Item's
     std::string cause{};
     std::vector<std::string> names{};
     std::vector<std::string> hosts{}; ///< on each, at least one of the names
@@ -119,8 +119,8 @@ struct Fleet {
     std::vector<Setup> setups{};
     std::vector<Member> sound{};       ///< checked, with no finding and nothing in doubt
     std::vector<std::string> claims{}; ///< that some member answered as expected
-    std::vector<WaiverUse> waivers{};
-    std::vector<Waiver> proposals{}; ///< would excuse the findings, and what is unchecked
+    std::vector<run::WaiverUse> waivers{};
+    std::vector<run::Waiver> proposals{}; ///< would excuse the findings, and what is unchecked
 };
 
 /// "gpu017 GPU-1a2b…"
@@ -132,6 +132,9 @@ std::size_t count_gaps(const Fleet& fleet, GapKind kind);
 bool is_slowness(const Deviation& deviation);
 
 /// Each node, GPU, toolkit and claim. One that is amiss anywhere is not also listed as fine.
-Account account_of(const Fleet& fleet);
+model::Account account_of(const Fleet& fleet);
 
-} // namespace cuconform::model
+/// Throws InputError, naming the cause.
+Roster parse_roster(std::string_view text);
+
+} // namespace cuconform::fleet

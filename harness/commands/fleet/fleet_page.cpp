@@ -1,16 +1,16 @@
-#include "render/html/fleet_page.hpp"
+#include "commands/fleet/fleet_page.hpp"
 
-#include "model/fleet_hosts.hpp"
-#include "render/account_words.hpp"
-#include "render/fleet_words.hpp"
-#include "render/html/page.hpp"
-#include "render/waiver_words.hpp"
+#include "base/view/html_page.hpp"
+#include "commands/fleet/fleet_words.hpp"
+#include "commands/fleet/hosts.hpp"
+#include "commands/report/account_words.hpp"
+#include "commands/run/waiver_words.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-namespace cuconform::render::html {
+namespace cuconform::fleet {
 namespace {
 
 using namespace model;
@@ -69,16 +69,16 @@ void add_fleet_answer(const Element& parent, const Fleet& fleet)
         parent.add(standing_of(account) == Standing::fine ? "div.answer.clean" : "div.answer");
     answer.add("p.headline", headline(fleet, account));
     answer.add("p", extent_of(fleet));
-    add_few(answer, unchecked_lines(account), 5,
+    add_few(answer, report::unchecked_lines(account), 5,
             [](const Element& place, const std::string& line) { place.add("p", line); });
-    if (const std::string left_out = left_out_sentence(account); !left_out.empty()) {
+    if (const std::string left_out = report::left_out_sentence(account); !left_out.empty()) {
         answer.add("p.faint", left_out);
     }
 }
 
 void add_fleet_waivers(const Element& parent, const Fleet& fleet)
 {
-    const std::vector<std::string> notes = waiver_notes(fleet.waivers);
+    const std::vector<std::string> notes = run::waiver_notes(fleet.waivers);
     if (notes.empty() && fleet.proposals.empty()) {
         return;
     }
@@ -89,7 +89,7 @@ void add_fleet_waivers(const Element& parent, const Fleet& fleet)
     if (!fleet.proposals.empty()) {
         const Element fold = section.add("details");
         fold.add("summary", "If that is on purpose, give these to --waivers");
-        fold.add("pre", waivers_to_paste(fleet.proposals));
+        fold.add("pre", run::waivers_to_paste(fleet.proposals));
     }
 }
 
@@ -120,4 +120,4 @@ std::string fleet_page(const Fleet& fleet)
     return page.finish();
 }
 
-} // namespace cuconform::render::html
+} // namespace cuconform::fleet

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "model/fleet.hpp"
+#include "commands/fleet/fleet.hpp"
 
-namespace cuconform::render::html {
+namespace cuconform::fleet {
 
-std::string fleet_page(const model::Fleet& fleet);
+std::string fleet_page(const Fleet& fleet);
 
-} // namespace cuconform::render::html
+} // namespace cuconform::fleet

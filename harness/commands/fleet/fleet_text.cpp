@@ -1,16 +1,16 @@
-#include "render/fleet_text.hpp"
+#include "commands/fleet/fleet_text.hpp"
 
-#include "model/fleet_hosts.hpp"
-#include "render/account_words.hpp"
-#include "render/fleet_words.hpp"
-#include "render/text.hpp"
-#include "render/waiver_words.hpp"
+#include "base/text/printable.hpp"
+#include "commands/fleet/fleet_words.hpp"
+#include "commands/fleet/hosts.hpp"
+#include "commands/report/account_words.hpp"
+#include "commands/run/waiver_words.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-namespace cuconform::render {
+namespace cuconform::fleet {
 
 using namespace model;
 
@@ -59,11 +59,11 @@ std::string fleet_waivers_text(const Style& style, const Fleet& fleet)
     std::string text;
     if (!fleet.proposals.empty()) {
         text += paint(style, Tone::strong, "If that is on purpose, give these to --waivers") +
-                '\n' + first_few(fleet.proposals, 8, "# ", [](const Waiver& waiver) {
-                    return waivers_to_paste({waiver}) + '\n';
+                '\n' + first_few(fleet.proposals, 8, "# ", [](const run::Waiver& waiver) {
+                    return run::waivers_to_paste({waiver}) + '\n';
                 });
     }
-    for (const std::string& note : waiver_notes(fleet.waivers)) {
+    for (const std::string& note : run::waiver_notes(fleet.waivers)) {
         text += one_line(note) + '\n';
     }
     return text;
@@ -72,9 +72,9 @@ std::string fleet_waivers_text(const Style& style, const Fleet& fleet)
 std::string fleet_closing_lines(const Style& style, const Fleet& fleet)
 {
     const Account account = account_of(fleet);
-    const std::string left_out = left_out_sentence(account);
+    const std::string left_out = report::left_out_sentence(account);
     const Tone tone = standing_of(account) == Standing::fine ? Tone::good : Tone::bad;
-    return first_few(unchecked_lines(account), 20, "",
+    return first_few(report::unchecked_lines(account), 20, "",
                      [](const std::string& line) { return one_line(line) + '\n'; }) +
            extent_of(fleet) + '\n' + paint(style, tone, headline(fleet, account)) +
            (left_out.empty() ? "" : " " + one_line(left_out)) + '\n';
@@ -120,4 +120,4 @@ std::string fleet_summary(const Style& style, const Fleet& fleet)
     return text + fleet_waivers_text(style, fleet) + fleet_closing_lines(style, fleet);
 }
 
-} // namespace cuconform::render
+} // namespace cuconform::fleet

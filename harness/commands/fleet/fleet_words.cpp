@@ -1,7 +1,7 @@
-#include "render/fleet_words.hpp"
+#include "commands/fleet/fleet_words.hpp"
 
+#include "commands/report/account_words.hpp"
 #include "model/quantities.hpp"
-#include "render/account_words.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -9,7 +9,7 @@
 #include <algorithm>
 #include <span>
 
-namespace cuconform::render {
+namespace cuconform::fleet {
 
 using namespace model;
 
@@ -28,7 +28,8 @@ std::string headline(const Fleet& fleet, const Account& account)
     if (fleet.unexpected > 0) {
         parts.push_back(count_of(fleet.unexpected, "report") + " with unexpected results");
     }
-    if (const std::string counts = counts_of(account, Standing::unchecked); !counts.empty()) {
+    if (const std::string counts = report::counts_of(account, Standing::unchecked);
+        !counts.empty()) {
         parts.push_back(counts + " not checked");
     }
     return fmt::format("{}.", fmt::join(parts, ", "));
@@ -95,4 +96,4 @@ std::vector<OutlierGroup> outlier_groups(const Fleet& fleet)
     return groups;
 }
 
-} // namespace cuconform::render
+} // namespace cuconform::fleet

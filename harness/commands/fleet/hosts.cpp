@@ -1,4 +1,4 @@
-#include "model/fleet_hosts.hpp"
+#include "commands/fleet/hosts.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -6,8 +6,10 @@
 #include <map>
 #include <set>
 
-namespace cuconform::model {
+namespace cuconform::fleet {
 namespace {
+
+using namespace model;
 
 struct ByLength {
     bool operator()(const std::string& left, const std::string& right) const
@@ -54,4 +56,4 @@ std::string host_ranges(const std::vector<std::string>& hosts)
     return fmt::format("{}", fmt::join(parts, ","));
 }
 
-} // namespace cuconform::model
+} // namespace cuconform::fleet

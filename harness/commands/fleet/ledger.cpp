@@ -1,6 +1,6 @@
-#include "judge/fleet_ledger.hpp"
+#include "commands/fleet/ledger.hpp"
 
-namespace cuconform::judge::merging {
+namespace cuconform::fleet {
 namespace {
 
 using namespace model;
@@ -17,14 +17,14 @@ Environment environment_of(const Entry& entry)
 
 } // namespace
 
-void Ledger::deviate(Entry& entry, Deviation deviation, const Symptom& symptom)
+void Ledger::deviate(Entry& entry, Deviation deviation, const run::Symptom& symptom)
 {
     if (!excuses(entry, symptom)) {
         entry.deviations.push_back(std::move(deviation));
     }
 }
 
-void Ledger::doubt(Entry& entry, const Lack& lack, const Symptom& symptom)
+void Ledger::doubt(Entry& entry, const Lack& lack, const run::Symptom& symptom)
 {
     if (!excuses(entry, symptom)) {
         entry.is_in_doubt = true;
@@ -37,31 +37,31 @@ void Ledger::leave_out(const Entry& entry, const Lack& lack)
     omit(Standing::left_out, entry, lack);
 }
 
-void Ledger::note_waived(Entry& entry, const Symptom& symptom, const std::string& reason)
+void Ledger::note_waived(Entry& entry, const run::Symptom& symptom, const std::string& reason)
 {
     entry.has_waiver = true;
     leave_out(entry, {symptom.fact.empty() ? "claim" : "fact", symptom.claim + symptom.fact,
                       "waived: " + reason});
 }
 
-void Ledger::propose(const Entry& entry, const Symptom& symptom)
+void Ledger::propose(const Entry& entry, const run::Symptom& symptom)
 {
     Reach& reach = symptoms_[{symptom.claim, symptom.fact}];
     reach.names.insert(symptom.seen.begin(), symptom.seen.end());
     reach.hosts.insert(entry.digest.member.host);
 }
 
-void Ledger::meet(const Entry& entry, const Symptom& subject)
+void Ledger::meet(const Entry& entry, const run::Symptom& subject)
 {
     if (!waivers_.uses().empty()) {
         waivers_.meet(subject, environment_of(entry));
     }
 }
 
-bool Ledger::would_excuse(const Entry& entry, const Symptom& symptom) const
+bool Ledger::would_excuse(const Entry& entry, const run::Symptom& symptom) const
 {
     return !waivers_.uses().empty() &&
-           !Waivers{waivers_}.excuse(symptom, environment_of(entry)).empty();
+           !run::Waivers{waivers_}.excuse(symptom, environment_of(entry)).empty();
 }
 
 void Ledger::write_to(Fleet& fleet) const
@@ -76,7 +76,7 @@ void Ledger::write_to(Fleet& fleet) const
     }
     fleet.waivers = waivers_.uses();
     for (const auto& [subject, reach] : symptoms_) {
-        Waiver& proposal = fleet.proposals.emplace_back(waivers_.proposal_for(
+        run::Waiver& proposal = fleet.proposals.emplace_back(waivers_.proposal_for(
             {subject.first, subject.second, {reach.names.begin(), reach.names.end()}}));
         if (reach.hosts.size() < fleet.hosts) {
             proposal.hosts.assign(reach.hosts.begin(), reach.hosts.end());
@@ -84,7 +84,7 @@ void Ledger::write_to(Fleet& fleet) const
     }
 }
 
-bool Ledger::excuses(Entry& entry, const Symptom& symptom)
+bool Ledger::excuses(Entry& entry, const run::Symptom& symptom)
 {
     const std::string reason =
         waivers_.uses().empty() ? "" : waivers_.excuse(symptom, environment_of(entry));
@@ -103,4 +103,4 @@ void Ledger::omit(Standing standing, const Entry& entry, const Lack& lack)
     reach.hosts.insert(entry.digest.member.host);
 }
 
-} // namespace cuconform::judge::merging
+} // namespace cuconform::fleet

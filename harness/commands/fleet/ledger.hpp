@@ -1,9 +1,9 @@
 #pragma once
 
-#include "judge/fleet_entry.hpp"
-#include "judge/waivers.hpp"
+#include "commands/fleet/entry.hpp"
+#include "commands/run/waivers.hpp"
 
-namespace cuconform::judge::merging {
+namespace cuconform::fleet {
 
 /// Something that lacks evidence, as the account will name it.
 struct Lack {
@@ -15,26 +15,26 @@ struct Lack {
 /// Takes what the rules of a merge find, and lets the waivers have their say on it.
 class Ledger {
 public:
-    explicit Ledger(Waivers waivers) : waivers_{std::move(waivers)} {}
+    explicit Ledger(run::Waivers waivers) : waivers_{std::move(waivers)} {}
 
-    void deviate(Entry& entry, model::Deviation deviation, const model::Symptom& symptom);
-    void doubt(Entry& entry, const Lack& lack, const model::Symptom& symptom);
+    void deviate(Entry& entry, Deviation deviation, const run::Symptom& symptom);
+    void doubt(Entry& entry, const Lack& lack, const run::Symptom& symptom);
     void leave_out(const Entry& entry, const Lack& lack);
 
     /// For a result that a waiver excused before the merge.
-    void note_waived(Entry& entry, const model::Symptom& symptom, const std::string& reason);
+    void note_waived(Entry& entry, const run::Symptom& symptom, const std::string& reason);
 
     /// For a result that the waivers have already declined to excuse.
-    void propose(const Entry& entry, const model::Symptom& symptom);
+    void propose(const Entry& entry, const run::Symptom& symptom);
 
     /// Notes that this was looked at, so that a waiver for it can turn out unused.
-    void meet(const Entry& entry, const model::Symptom& subject);
+    void meet(const Entry& entry, const run::Symptom& subject);
 
     /// Asking does not count as a use of the waiver.
-    [[nodiscard]] bool would_excuse(const Entry& entry, const model::Symptom& symptom) const;
+    [[nodiscard]] bool would_excuse(const Entry& entry, const run::Symptom& symptom) const;
 
     /// Gives the fleet its omissions, waivers and proposals.
-    void write_to(model::Fleet& fleet) const;
+    void write_to(Fleet& fleet) const;
 
 private:
     struct Reach {
@@ -42,12 +42,12 @@ private:
         std::set<std::string> hosts{};
     };
 
-    bool excuses(Entry& entry, const model::Symptom& symptom);
+    bool excuses(Entry& entry, const run::Symptom& symptom);
     void omit(model::Standing standing, const Entry& entry, const Lack& lack);
 
-    Waivers waivers_;
+    run::Waivers waivers_;
     std::map<std::tuple<model::Standing, std::string, std::string>, Reach> omissions_;
     std::map<std::pair<std::string, std::string>, Reach> symptoms_; ///< by claim and fact
 };
 
-} // namespace cuconform::judge::merging
+} // namespace cuconform::fleet

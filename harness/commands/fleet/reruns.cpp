@@ -1,10 +1,10 @@
-#include "judge/fleet_reruns.hpp"
+#include "commands/fleet/reruns.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-namespace cuconform::judge::merging {
+namespace cuconform::fleet {
 namespace {
 
 using namespace model;
@@ -214,4 +214,4 @@ std::vector<Entry> entries_from(const std::vector<Digest>& runs, Pool& pool, std
     return entries;
 }
 
-} // namespace cuconform::judge::merging
+} // namespace cuconform::fleet

@@ -1,8 +1,8 @@
-#include "fleet/slurm.hpp"
+#include "commands/fleet/slurm.hpp"
 
-#include "os/pattern.hpp"
-#include "os/process.hpp"
-#include "text/strings.hpp"
+#include "base/os/pattern.hpp"
+#include "base/os/process.hpp"
+#include "base/text/strings.hpp"
 
 #include <fmt/format.h>
 

@@ -1,11 +1,11 @@
-#include "judge/fleet_speeds.hpp"
+#include "commands/fleet/speeds.hpp"
 
 #include "model/quantities.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-namespace cuconform::judge::merging {
+namespace cuconform::fleet {
 namespace {
 
 using namespace model;
@@ -99,4 +99,4 @@ void compare_speeds(const Peers& of_model, Ledger& ledger)
     }
 }
 
-} // namespace cuconform::judge::merging
+} // namespace cuconform::fleet

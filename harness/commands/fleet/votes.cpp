@@ -1,8 +1,8 @@
-#include "judge/fleet_votes.hpp"
+#include "commands/fleet/votes.hpp"
 
 #include <algorithm>
 
-namespace cuconform::judge::merging {
+namespace cuconform::fleet {
 namespace {
 
 struct Candidate {
@@ -22,7 +22,7 @@ std::vector<Candidate> candidates_of(const Camps& camps, const Question& questio
 {
     std::vector<Candidate> candidates;
     for (const auto& [value, entries] : camps) {
-        const model::Symptom symptom = question.symptom(value);
+        const run::Symptom symptom = question.symptom(value);
         const auto votes = std::ranges::count_if(
             entries, [&](const Entry* entry) { return !ledger.would_excuse(*entry, symptom); });
         candidates.push_back({value, question.merit(value), static_cast<std::size_t>(votes)});
@@ -59,4 +59,4 @@ std::vector<Dissent> dissents_among(const Camps& camps, const Question& question
     return dissents;
 }
 
-} // namespace cuconform::judge::merging
+} // namespace cuconform::fleet

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "judge/fleet_ledger.hpp"
+#include "commands/fleet/ledger.hpp"
 
 #include <functional>
 
-namespace cuconform::judge::merging {
+namespace cuconform::fleet {
 
 /// An entry whose value is not the usual one.
 struct Dissent {
@@ -12,12 +12,12 @@ struct Dissent {
     std::string value{};
     std::string usual{};
     std::size_t peers{};
-    model::Symptom symptom{};
+    run::Symptom symptom{};
 };
 
 struct Question {
     /// How a waiver would name this value.
-    std::function<model::Symptom(std::string_view)> symptom{};
+    std::function<run::Symptom(std::string_view)> symptom{};
 
     /// A value of higher merit is the usual one however rare it is: most nodes can be the bad ones.
     std::function<double(std::string_view)> merit = [](std::string_view) { return 0.0; };
@@ -28,4 +28,4 @@ struct Question {
 std::vector<Dissent> dissents_among(const Camps& camps, const Question& question,
                                     const Ledger& ledger);
 
-} // namespace cuconform::judge::merging
+} // namespace cuconform::fleet

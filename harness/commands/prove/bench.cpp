@@ -1,4 +1,4 @@
-#include "prove/bench.hpp"
+#include "commands/prove/bench.hpp"
 
 #include "model/layer.hpp"
 
@@ -13,7 +13,7 @@ namespace {
 namespace layer = model::layer;
 
 /// False if the layer never spoke.
-bool read_trace(const std::string& text, judge::TracedRun& traced)
+bool read_trace(const std::string& text, TracedRun& traced)
 {
     bool is_ready = false;
     std::istringstream lines{text};
@@ -49,8 +49,7 @@ Bench::Bench(std::filesystem::path suite, model::Variables variables)
     variables_["LD_PRELOAD"] = layer::library_file + (inherited.empty() ? "" : ":" + inherited);
 }
 
-judge::TracedRun Bench::run(const model::Claim& claim, const model::Trial& trial,
-                            os::Seconds timeout)
+TracedRun Bench::run(const model::Claim& claim, const model::Trial& trial, os::Seconds timeout)
 {
     os::write_atomically(folder_.path() / layer::order_file,
                          fmt::format("{}\n{}\n", trial.function, trial.change));
@@ -61,7 +60,7 @@ judge::TracedRun Bench::run(const model::Claim& claim, const model::Trial& trial
         variables[layer::folder_variable] = std::filesystem::absolute(folder_.path());
         worker_.emplace(suite_, variables);
     }
-    judge::TracedRun traced;
+    TracedRun traced;
     try {
         traced.outcome = worker_->run(claim.id, timeout).outcome;
     } catch (const run::WorkerFailure& failure) {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "judge/trials.hpp"
-#include "os/files.hpp"
-#include "run/worker.hpp"
+#include "base/os/files.hpp"
+#include "commands/prove/trials.hpp"
+#include "commands/run/worker.hpp"
 
 namespace cuconform::prove {
 
@@ -16,7 +16,7 @@ public:
     [[nodiscard]] const model::Variables& variables() const { return variables_; }
 
     /// Runs the claim with the trial's mutant or control; an empty trial breaks nothing.
-    judge::TracedRun run(const model::Claim& claim, const model::Trial& trial, os::Seconds timeout);
+    TracedRun run(const model::Claim& claim, const model::Trial& trial, os::Seconds timeout);
 
     [[nodiscard]] bool has_worker() const { return worker_.has_value(); }
     void replace_worker() { worker_.reset(); }

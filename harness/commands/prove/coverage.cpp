@@ -1,9 +1,9 @@
-#include "judge/coverage.hpp"
+#include "commands/prove/coverage.hpp"
 
 #include <algorithm>
 #include <set>
 
-namespace cuconform::judge {
+namespace cuconform::prove {
 namespace {
 
 using namespace model;
@@ -94,4 +94,4 @@ std::vector<Mutant> mutants_in(std::span<const ClaimProof> claims)
     return mutants;
 }
 
-} // namespace cuconform::judge
+} // namespace cuconform::prove

@@ -3,7 +3,7 @@
 #include "model/layer.hpp"
 #include "model/proof.hpp"
 
-namespace cuconform::judge {
+namespace cuconform::prove {
 
 /// The status of each function of the header, in its order.
 std::vector<model::FunctionProof> coverage_of(const model::layer::Api& api,
@@ -12,4 +12,4 @@ std::vector<model::FunctionProof> coverage_of(const model::layer::Api& api,
 /// The fate of each mutant that met a claim, by function and way.
 std::vector<model::Mutant> mutants_in(std::span<const model::ClaimProof> claims);
 
-} // namespace cuconform::judge
+} // namespace cuconform::prove

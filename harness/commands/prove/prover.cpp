@@ -1,13 +1,13 @@
-#include "prove/prover.hpp"
+#include "commands/prove/prover.hpp"
 
-#include "judge/conditions.hpp"
-#include "judge/coverage.hpp"
-#include "judge/old_driver.hpp"
-#include "prove/bench.hpp"
-#include "run/clock.hpp"
-#include "run/plan.hpp"
-#include "run/startup.hpp"
-#include "run/supervisor.hpp"
+#include "commands/prove/bench.hpp"
+#include "commands/prove/coverage.hpp"
+#include "commands/run/clock.hpp"
+#include "commands/run/old_driver.hpp"
+#include "commands/run/plan.hpp"
+#include "commands/run/startup.hpp"
+#include "commands/run/supervisor.hpp"
+#include "model/conditions.hpp"
 
 #include <algorithm>
 #include <set>
@@ -16,7 +16,6 @@ namespace cuconform::prove {
 namespace {
 
 using namespace model;
-using judge::TracedRun;
 
 class Prover {
 public:
@@ -29,8 +28,8 @@ public:
     ClaimProof prove(const Claim& claim, const Environment& environment)
     {
         TracedRun plain = run_plain(claim);
-        plain.outcome = judge::allowing_for_old_driver(std::move(plain.outcome), environment);
-        ClaimProof proof = judge::before_trials(claim, plain);
+        plain.outcome = run::allowing_for_old_driver(std::move(plain.outcome), environment);
+        ClaimProof proof = before_trials(claim, plain);
         if (proof.verdict != Verdict::holds || !proof.uncalled.empty()) {
             return proof;
         }
@@ -43,7 +42,7 @@ public:
         for (const std::string& control : plain.controls) {
             proof.trials.push_back(attempt(claim, plain, {.change = control}));
         }
-        proof.proof = judge::proof_by(proof.trials);
+        proof.proof = proof_by(proof.trials);
         return proof;
     }
 
@@ -80,7 +79,7 @@ private:
                      std::vector<Trial>& trials)
     {
         for (const layer::Way& way : function.ways) {
-            if (way.needs_error && !judge::got_error(plain.calls, function.name)) {
+            if (way.needs_error && !got_error(plain.calls, function.name)) {
                 trials.push_back({function.name, way.name, TrialResult::missed,
                                   "the claim never makes it fail"});
             } else if (!retired_.contains({function.name, way.name})) {
@@ -97,7 +96,7 @@ private:
         // A mutant can leave a claim waiting for ever, and that should not cost the whole timeout.
         const os::Seconds timeout{std::min(options_->timeout, 5 + (5 * plain.outcome.seconds))};
         const auto try_once = [&] {
-            Trial tried = judge::judged(order, claim, plain, bench_->run(claim, order, timeout));
+            Trial tried = judged(order, claim, plain, bench_->run(claim, order, timeout));
             if (tried.result == TrialResult::broke) {
                 still_holds(claim, timeout); // a hundred times cheaper than a new process
             }
@@ -128,7 +127,7 @@ std::optional<ClaimProof> untried_proof(const Claim& claim, const Proof& proof)
         return ClaimProof{
             .id = claim.id, .verdict = Verdict::not_run, .reason = std::move(*reason)};
     }
-    if (auto reason = judge::first_unmet(claim.needs, proof.environment)) {
+    if (auto reason = model::first_unmet(claim.needs, proof.environment)) {
         return ClaimProof{
             .id = claim.id, .verdict = Verdict::unsupported, .reason = std::move(*reason)};
     }
@@ -167,7 +166,7 @@ Proof prove(const run::Job& job, const std::function<void(const ClaimProof&)>& o
         proof.environment = run::environment_here(job.suite.catalog.environment, {});
     } else {
         const Checkup checkup =
-            run::check_up(job, run::start_timeout(job.options), judge::Demand::memory).front();
+            run::check_up(job, run::start_timeout(job.options), run::Demand::memory).front();
         proof.environment = checkup.environment;
         proof.problem = checkup.problem;
     }
@@ -179,8 +178,8 @@ Proof prove(const run::Job& job, const std::function<void(const ClaimProof&)>& o
         proof.problem = {.cause = error.what()};
     }
     std::ranges::sort(proof.claims, {}, &ClaimProof::id);
-    proof.functions = judge::coverage_of(api, proof.claims);
-    proof.mutants = judge::mutants_in(proof.claims);
+    proof.functions = coverage_of(api, proof.claims);
+    proof.mutants = mutants_in(proof.claims);
     proof.complete = !proof.problem;
     proof.seconds = os::Seconds{os::Clock::now() - began}.count();
     return proof;

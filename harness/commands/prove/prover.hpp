@@ -1,7 +1,7 @@
 #pragma once
 
+#include "commands/run/job.hpp"
 #include "model/proof.hpp"
-#include "run/job.hpp"
 
 namespace cuconform::prove {
 

@@ -1,8 +1,8 @@
-#include "judge/trials.hpp"
+#include "commands/prove/trials.hpp"
 
 #include <algorithm>
 
-namespace cuconform::judge {
+namespace cuconform::prove {
 namespace {
 
 using namespace model;
@@ -114,4 +114,4 @@ ProvenBy proof_by(const std::vector<Trial>& trials)
     return best;
 }
 
-} // namespace cuconform::judge
+} // namespace cuconform::prove

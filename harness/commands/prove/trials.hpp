@@ -3,7 +3,7 @@
 #include "model/proof.hpp"
 
 // What a run with one thing broken shows of a claim.
-namespace cuconform::judge {
+namespace cuconform::prove {
 
 /// One run of a claim under the layer.
 struct TracedRun {
@@ -26,4 +26,4 @@ model::Trial judged(model::Trial trial, const model::Claim& claim, const TracedR
 /// How the trials so far prove a claim that holds.
 model::ProvenBy proof_by(const std::vector<model::Trial>& trials);
 
-} // namespace cuconform::judge
+} // namespace cuconform::prove

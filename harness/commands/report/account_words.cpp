@@ -1,4 +1,4 @@
-#include "render/account_words.hpp"
+#include "commands/report/account_words.hpp"
 
 #include "model/quantities.hpp"
 
@@ -10,7 +10,7 @@
 #include <set>
 #include <span>
 
-namespace cuconform::render {
+namespace cuconform::report {
 namespace {
 
 using namespace model;
@@ -88,4 +88,4 @@ std::string some_of(const std::vector<std::string>& names)
         names.size() > most_shown ? fmt::format(" and {} more", names.size() - most_shown) : "");
 }
 
-} // namespace cuconform::render
+} // namespace cuconform::report

@@ -3,7 +3,7 @@
 #include "model/account.hpp"
 
 // What every command says alike of the things that it did not check.
-namespace cuconform::render {
+namespace cuconform::report {
 
 /// A sentence for each cause: "Not checked: 40 claims (a, b, c and 37 more): the GPU is busy."
 std::vector<std::string> unchecked_lines(const model::Account& account);
@@ -21,4 +21,4 @@ std::string counts_of(const model::Account& account, model::Standing standing);
 /// "a, b, c and 37 more"
 std::string some_of(const std::vector<std::string>& names);
 
-} // namespace cuconform::render
+} // namespace cuconform::report

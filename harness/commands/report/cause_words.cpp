@@ -1,4 +1,4 @@
-#include "render/cause_words.hpp"
+#include "commands/report/cause_words.hpp"
 
 #include "model/quantities.hpp"
 
@@ -7,7 +7,7 @@
 
 #include <span>
 
-namespace cuconform::render {
+namespace cuconform::report {
 namespace {
 
 using namespace model;
@@ -75,4 +75,4 @@ std::string others_with(const Cause& cause)
     return ids.empty() ? "" : ids + ".";
 }
 
-} // namespace cuconform::render
+} // namespace cuconform::report

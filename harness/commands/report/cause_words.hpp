@@ -1,15 +1,15 @@
 #pragma once
 
-#include "model/causes.hpp"
+#include "commands/report/causes.hpp"
 
 // What every kind of output says of known refutations.
-namespace cuconform::render {
+namespace cuconform::report {
 
 /// The causes of one kind.
 struct CauseGroup {
     std::optional<model::ErratumKind> kind{};
     std::string title{};
-    std::vector<model::Cause> causes{};
+    std::vector<Cause> causes{};
 };
 
 /// Faults first. They point into the report.
@@ -19,9 +19,9 @@ std::vector<CauseGroup> cause_groups_of(const model::Report& report);
 std::string causes_sentence(const model::Report& report);
 
 /// Of its correction.
-std::string first_sentence_of(const model::Cause& cause);
+std::string first_sentence_of(const Cause& cause);
 
 /// "Also a.b, c.d." Empty if one claim alone has the cause.
-std::string others_with(const model::Cause& cause);
+std::string others_with(const Cause& cause);
 
-} // namespace cuconform::render
+} // namespace cuconform::report

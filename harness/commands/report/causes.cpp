@@ -1,9 +1,11 @@
-#include "model/causes.hpp"
+#include "commands/report/causes.hpp"
 
 #include <algorithm>
 
-namespace cuconform::model {
+namespace cuconform::report {
 namespace {
+
+using namespace model;
 
 auto gravest_first(const std::optional<ErratumKind>& kind)
 {
@@ -43,4 +45,4 @@ std::vector<Cause> causes_of(const Report& report)
     return causes;
 }
 
-} // namespace cuconform::model
+} // namespace cuconform::report

@@ -2,18 +2,18 @@
 
 #include "model/report.hpp"
 
-namespace cuconform::model {
+namespace cuconform::report {
 
 /// One root of known refutations. It points into a report, which must outlive it.
 struct Cause {
-    std::optional<ErratumKind> kind{};    ///< the gravest of its errata's
-    std::vector<const Result*> results{}; ///< one of that kind comes first
+    std::optional<model::ErratumKind> kind{};    ///< the gravest of its errata's
+    std::vector<const model::Result*> results{}; ///< one of that kind comes first
 };
 
 /// The erratum that foretold this refutation; null if none did.
-const Erratum* erratum_of(const Result& result);
+const model::Erratum* erratum_of(const model::Result& result);
 
 /// The causes of the refutations that errata foretold: faults first, and those of no kind last.
-std::vector<Cause> causes_of(const Report& report);
+std::vector<Cause> causes_of(const model::Report& report);
 
-} // namespace cuconform::model
+} // namespace cuconform::report

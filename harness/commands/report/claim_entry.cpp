@@ -1,15 +1,15 @@
-#include "render/html/claim_entry.hpp"
+#include "commands/report/claim_entry.hpp"
 
+#include "base/view/html_page.hpp"
+#include "commands/report/plots.hpp"
+#include "commands/report/proof_words.hpp"
+#include "commands/report/words.hpp"
 #include "model/quantities.hpp"
-#include "render/html/page.hpp"
-#include "render/html/plots.hpp"
-#include "render/proof_words.hpp"
-#include "render/words.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-namespace cuconform::render::html {
+namespace cuconform::report {
 namespace {
 
 using namespace model;
@@ -144,4 +144,4 @@ Element add_claim_entry(const Element& list, const Result& result, const ClaimPr
     return entry;
 }
 
-} // namespace cuconform::render::html
+} // namespace cuconform::report

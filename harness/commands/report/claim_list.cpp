@@ -1,8 +1,8 @@
-#include "render/html/claim_list.hpp"
+#include "commands/report/claim_list.hpp"
 
-#include "render/html/claim_entry.hpp"
-#include "render/html/page.hpp"
-#include "render/text.hpp"
+#include "base/text/printable.hpp"
+#include "base/view/html_page.hpp"
+#include "commands/report/claim_entry.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -11,7 +11,7 @@
 #include <set>
 #include <span>
 
-namespace cuconform::render::html {
+namespace cuconform::report {
 namespace {
 
 using namespace model;
@@ -82,4 +82,4 @@ void add_claim_list(const Element& main, const Report& report, const Proof* proo
     form.add("output.faint").set("aria-live", "polite");
 }
 
-} // namespace cuconform::render::html
+} // namespace cuconform::report

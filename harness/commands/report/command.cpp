@@ -1,24 +1,31 @@
-#include "cli/commands.hpp"
-#include "cli/context.hpp"
-#include "cli/files.hpp"
-#include "cli/report_files.hpp"
-#include "judge/matrix.hpp"
-#include "render/html/matrix_page.hpp"
-#include "render/markdown.hpp"
+#include "commands/report/command.hpp"
+
+#include "base/output.hpp"
+#include "base/user_files.hpp"
+#include "commands/report/contrast.hpp"
+#include "commands/report/files.hpp"
+#include "commands/report/markdown.hpp"
+#include "commands/report/matrix_page.hpp"
 
 #include <fmt/format.h>
 
 #include <set>
 
-namespace cuconform::cli {
+namespace cuconform::report {
+namespace {
+
+struct Flags {
+    Output output{};
+    std::vector<std::string> paths{};
+};
 
 namespace fs = std::filesystem;
 
-ExitCode report_command(const Arguments& arguments)
+ExitCode report_command(const Flags& flags)
 {
     std::map<fs::path, model::Report> by_setup;
     std::vector<model::Proof> proofs;
-    for (const fs::path path : arguments.paths) {
+    for (const fs::path path : flags.paths) {
         const std::vector<model::Proof> found = read_proofs(path);
         proofs.insert(proofs.end(), found.begin(), found.end());
         if (!found.empty() && !holds_reports(path)) {
@@ -27,9 +34,9 @@ ExitCode report_command(const Arguments& arguments)
         for (model::Report& report : read_reports(path)) {
             const std::string setup = folder_of(report);
             if (!by_setup.emplace(setup, std::move(report)).second) {
-                throw model::InputError{fmt::format("{} holds a second run of the setup {}; "
-                                                    "`diff` compares two such runs",
-                                                    path.string(), setup)};
+                throw InputError{fmt::format("{} holds a second run of the setup {}; "
+                                             "`diff` compares two such runs",
+                                             path.string(), setup)};
             }
         }
     }
@@ -40,7 +47,7 @@ ExitCode report_command(const Arguments& arguments)
         ++runs_by_architecture[setup.parent_path()];
     }
 
-    const fs::path out = arguments.out.value_or(default_reports);
+    const fs::path out = flags.output.folder.value_or("");
     std::vector<std::string> pages;
     std::span<const model::Report> rest = reports;
     for (const auto& [architecture, runs] : runs_by_architecture) {
@@ -48,8 +55,7 @@ ExitCode report_command(const Arguments& arguments)
             pages.push_back(write_pages(report, proof_for(report.environment, proofs), out));
         }
         pages.push_back(out / architecture / "README.md");
-        write_output(pages.back(),
-                     render::architecture_page(judge::matrix_of(rest.first(runs)), proofs));
+        write_output(pages.back(), architecture_page(matrix_of(rest.first(runs)), proofs));
         rest = rest.subspan(runs);
     }
     std::set<std::string> proven; // an architecture has one proof page
@@ -60,10 +66,21 @@ ExitCode report_command(const Arguments& arguments)
     }
     if (reports.size() > 1) {
         pages.push_back(out / "matrix.html");
-        write_output(pages.back(), render::html::matrix_page(judge::matrix_of(reports)));
+        write_output(pages.back(), matrix_page(matrix_of(reports)));
     }
-    print_paths(arguments, pages);
+    print_paths(flags.output, pages);
     return ExitCode::success;
 }
 
-} // namespace cuconform::cli
+} // namespace
+
+void declare(const Command& program)
+{
+    auto [command, flags] =
+        add_command(program, "report", "Make pages from stored reports, and a matrix from several",
+                    report_command);
+    command.list("REPORT", "", flags.paths, "A report or baseline, or a folder of them").required();
+    command.path("--out", "DIR", flags.output.folder, "Write below this folder").required();
+}
+
+} // namespace cuconform::report

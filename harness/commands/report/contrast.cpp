@@ -1,10 +1,14 @@
-#include "judge/matrix.hpp"
+#include "commands/report/contrast.hpp"
 
-#include "judge/changes.hpp"
+#include "model/doubt.hpp"
+
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
+#include <set>
 
-namespace cuconform::judge {
+namespace cuconform::report {
 namespace {
 
 using namespace model;
@@ -14,35 +18,39 @@ bool was_run(const Cell& cell)
     return cell.result != nullptr && cell.result->outcome.verdict != Verdict::not_run;
 }
 
-/// Adds to `cell` what it has where `other` has something else. Returns whether they differ.
-bool contrast(Cell& cell, const Cell& other)
+/// What each variant saw and what was observed. A race or a measurement sees no steady value.
+std::map<std::string, std::string> values_of(const Result& result)
 {
-    bool differs = label(*cell.result) != label(*other.result);
-    for (const Change& change : changes_between(*other.result, *cell.result, {})) {
-        if (change.kind == ChangeKind::timing) {
-            continue;
-        }
-        for (const Difference& detail : change.details) {
-            if (detail.before == detail.after) {
-                continue;
-            }
-            differs = true;
-            const bool is_named = detail.name != default_variant;
-            const std::string value = (is_named ? detail.name + ": " : "") + detail.after;
-            if (detail.name != "verdict" && std::ranges::count(cell.values, value) == 0) {
-                cell.values.push_back(value);
-            }
+    std::map<std::string, std::string> values = result.outcome.observations;
+    for (const Variant& variant : result.outcome.variants) {
+        const bool has_value =
+            variant.verdict == Verdict::refuted && !has_unsteady_value(result, variant);
+        if (result.claim.kind != Kind::measured) {
+            values[variant.name] = has_value ? failure_of(variant).value.value_or("")
+                                             : std::string{name_of(variant.verdict)};
         }
     }
-    return differs;
+    return values;
 }
 
+/// Gives each cell the values that differ along the row. Returns whether anything does.
 bool fill_in_differences(Row& row)
 {
-    bool differs = false;
-    for (Cell& cell : row.cells) {
-        for (const Cell& other : row.cells) {
-            if (&cell != &other && was_run(cell) && was_run(other) && contrast(cell, other)) {
+    std::set<std::string> labels;
+    std::map<std::string, std::set<std::string>> seen;
+    for (const Cell& cell : row.cells | std::views::filter(was_run)) {
+        labels.insert(label(*cell.result));
+        for (const auto& [name, value] : values_of(*cell.result)) {
+            seen[name].insert(value);
+        }
+    }
+    bool differs = labels.size() > 1;
+    for (Cell& cell : row.cells | std::views::filter(was_run)) {
+        for (const auto& [name, value] : values_of(*cell.result)) {
+            if (seen[name].size() > 1 &&
+                !(name == default_variant && value == label(*cell.result))) {
+                cell.values.push_back(name == default_variant ? value
+                                                              : fmt::format("{}: {}", name, value));
                 differs = true;
             }
         }
@@ -77,4 +85,4 @@ Matrix matrix_of(std::span<const Report> reports)
     return matrix;
 }
 
-} // namespace cuconform::judge
+} // namespace cuconform::report

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "model/matrix.hpp"
+#include "commands/report/matrix.hpp"
 
-namespace cuconform::judge {
+namespace cuconform::report {
 
 /// A row differs if a diff would show more than timings or edits between two of its runs.
-model::Matrix matrix_of(std::span<const model::Report> reports);
+Matrix matrix_of(std::span<const model::Report> reports);
 
-} // namespace cuconform::judge
+} // namespace cuconform::report

@@ -1,27 +1,26 @@
-#include "cli/report_files.hpp"
+#include "commands/report/files.hpp"
 
-#include "cli/files.hpp"
-#include "cli/slots.hpp"
-#include "judge/reruns.hpp"
+#include "base/os/files.hpp"
+#include "base/os/parallel.hpp"
+#include "base/text/printable.hpp"
+#include "base/user_files.hpp"
+#include "commands/report/junit.hpp"
+#include "commands/report/markdown.hpp"
+#include "commands/report/proof_page.hpp"
+#include "commands/report/report_page.hpp"
+#include "commands/report/reruns.hpp"
+#include "commands/report/slots.hpp"
 #include "model/json.hpp"
-#include "os/files.hpp"
-#include "os/parallel.hpp"
-#include "render/diff_text.hpp"
-#include "render/html/diff_page.hpp"
-#include "render/html/proof_page.hpp"
-#include "render/html/report_page.hpp"
-#include "render/junit.hpp"
-#include "render/markdown.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iostream>
 
-namespace cuconform::cli {
+namespace cuconform::report {
 namespace {
 
 namespace fs = std::filesystem;
-using model::InputError;
 
 constexpr const char* report_name = "report.json";
 constexpr const char* baseline_name = "baseline.json";
@@ -56,8 +55,8 @@ fs::path folder_for(const model::Proof& proof, const fs::path& architecture)
             return folder;
         }
         try {
-            if (judge::covers(outline_of(proof),
-                              outline_of(model::parse_proof(read_text(folder / proof_name))))) {
+            if (covers(outline_of(proof),
+                       outline_of(model::parse_proof(read_text(folder / proof_name))))) {
                 return folder;
             }
         } catch (const InputError&) {
@@ -87,17 +86,9 @@ struct Rendering {
 
 std::vector<Rendering> pages_of(const model::Report& report, const model::Proof* proof)
 {
-    return {{"report.html", [&report, proof] { return render::html::report_page(report, proof); }},
-            {"report.md", [&report, proof] { return render::markdown(report, proof); }},
-            {"junit.xml", [&report] { return render::junit(report); }}};
-}
-
-std::vector<Rendering> forms_of(const model::Comparison& comparison)
-{
-    return {{"diff.json", [&] { return model::to_json(comparison); }},
-            {"diff.md", [&] { return render::diff_markdown(comparison); }},
-            {"diff.xml", [&] { return render::junit(comparison); }},
-            {"diff.html", [&] { return render::html::diff_page(comparison); }}};
+    return {{"report.html", [&report, proof] { return report_page(report, proof); }},
+            {"report.md", [&report, proof] { return markdown(report, proof); }},
+            {"junit.xml", [&report] { return junit(report); }}};
 }
 
 void write_side_by_side(const fs::path& folder, const std::vector<Rendering>& renderings)
@@ -176,7 +167,7 @@ fs::path write_baseline(const model::Report& baseline, const fs::path& out)
     fs::path file = out / folder_of(baseline.environment) / baseline_name;
     if (std::error_code unreadable; fs::exists(file, unreadable)) {
         const model::Report stored = read_report(file);
-        if (!stored.is_baseline || !judge::covers(baseline, stored)) {
+        if (!stored.is_baseline || !covers(baseline, stored)) {
             throw InputError{fmt::format(
                 "{} has results that these runs lack; accept a run as full as it, or remove it",
                 file.string())};
@@ -219,22 +210,19 @@ fs::path write_proof(const model::Proof& proof, const fs::path& out, Existing ex
     } else {
         write_unless_there(folder / proof_name, proof, model::parse_proof);
     }
-    write_output(folder / "proof.html", render::html::proof_page(proof));
+    write_output(folder / "proof.html", proof_page(proof));
     return folder / "proof.html";
 }
 
-void remove_comparison(const fs::path& out)
+void print_paths(const Output& output, const std::vector<std::string>& paths)
 {
-    const model::Comparison blank;
-    for (const Rendering& form : forms_of(blank)) {
-        remove_output(out / form.file, form.text());
+    if (output.json) {
+        std::cout << model::to_json(paths);
+        return;
+    }
+    for (const std::string& path : paths) {
+        std::cout << one_line(path) << '\n';
     }
 }
 
-fs::path write_comparison(const model::Comparison& comparison, const fs::path& out)
-{
-    write_side_by_side(out, forms_of(comparison));
-    return out / "diff.html";
-}
-
-} // namespace cuconform::cli
+} // namespace cuconform::report

@@ -1,12 +1,14 @@
 #pragma once
 
-#include "model/comparison.hpp"
+#include "base/output.hpp"
 #include "model/proof.hpp"
 
 #include <filesystem>
 
 // Reports on disk. Every failure is an InputError that names the file and the cause.
-namespace cuconform::cli {
+namespace cuconform::report {
+
+inline constexpr const char* default_folder = "reports/local";
 
 /// The file, or every report.json and baseline.json below a folder, in order. Never empty.
 std::vector<std::filesystem::path> report_files_in(const std::filesystem::path& path);
@@ -46,11 +48,7 @@ enum class Existing : std::uint8_t { replace, keep };
 std::filesystem::path write_proof(const model::Proof& proof, const std::filesystem::path& out,
                                   Existing existing);
 
-/// Removes what write_comparison wrote.
-void remove_comparison(const std::filesystem::path& out);
+/// Prints a path a line, or a JSON array with --json.
+void print_paths(const Output& output, const std::vector<std::string>& paths);
 
-/// Writes diff.json, diff.md, diff.xml and diff.html in `out`, and returns the last.
-std::filesystem::path write_comparison(const model::Comparison& comparison,
-                                       const std::filesystem::path& out);
-
-} // namespace cuconform::cli
+} // namespace cuconform::report

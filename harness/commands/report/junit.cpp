@@ -1,14 +1,14 @@
-#include "render/junit.hpp"
+#include "commands/report/junit.hpp"
 
-#include "render/markup.hpp"
-#include "render/terminal.hpp"
-#include "render/words.hpp"
+#include "base/view/markup.hpp"
+#include "commands/report/terminal.hpp"
+#include "commands/report/words.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-namespace cuconform::render {
+namespace cuconform::report {
 namespace {
 
 using namespace model;
@@ -16,15 +16,6 @@ using namespace model;
 std::string seconds(double value)
 {
     return fmt::format("{:.3f}", value);
-}
-
-/// GitLab keeps one of the cases that are named alike, and Jenkins splits a class name at dots.
-std::string class_of(const Environment& environment)
-{
-    std::string setup = folder_of(environment);
-    setup.erase(0, setup.find('/') + 1);
-    std::ranges::replace(setup, '.', '_');
-    return setup;
 }
 
 /// The element that marks a test case as other than passed; empty if it passed.
@@ -114,16 +105,6 @@ void add_result(TestSuite& suite, const Result& result, const Item& own, const I
         .add("system-out", output);
 }
 
-void add_account(const Element& root, const std::string& name, const std::string& class_name,
-                 const Account& account)
-{
-    TestSuite suite{root, name, class_name};
-    for (const auto& [case_name, item] : by_case(account)) {
-        suite.add(item, mark_of(item.standing), "");
-    }
-    suite.finish();
-}
-
 } // namespace
 
 std::string junit(const Report& report, const Account& more)
@@ -159,18 +140,26 @@ std::string junit(const Report& report, const Account& more)
     return document.to_xml();
 }
 
-std::string junit(const Comparison& comparison)
+std::string junit(const std::vector<JunitSuite>& suites)
 {
     Document document;
     const Element root = document.root().add("testsuites").set("name", "cuconform");
-    for (const Diff& diff : comparison.diffs) {
-        add_account(root, "What changed on " + title_of(diff.after), "diff_" + class_of(diff.after),
-                    account_of(diff));
-    }
-    if (const Account unpaired = account_of_unpaired(comparison); !unpaired.empty()) {
-        add_account(root, "Runs with no partner", "diff", unpaired);
+    for (const auto& [name, class_name, account] : suites) {
+        TestSuite suite{root, name, class_name};
+        for (const auto& [case_name, item] : by_case(account)) {
+            suite.add(item, mark_of(item.standing), "");
+        }
+        suite.finish();
     }
     return document.to_xml();
 }
 
-} // namespace cuconform::render
+std::string class_of(const Environment& environment)
+{
+    std::string setup = folder_of(environment);
+    setup.erase(0, setup.find('/') + 1);
+    std::ranges::replace(setup, '.', '_');
+    return setup;
+}
+
+} // namespace cuconform::report

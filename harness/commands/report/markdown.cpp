@@ -1,18 +1,18 @@
-#include "render/markdown.hpp"
+#include "commands/report/markdown.hpp"
 
+#include "base/view/markdown_text.hpp"
+#include "commands/report/cause_words.hpp"
+#include "commands/report/matrix_words.hpp"
+#include "commands/report/proof_text.hpp"
+#include "commands/report/words.hpp"
 #include "model/quantities.hpp"
-#include "render/cause_words.hpp"
-#include "render/markdown_text.hpp"
-#include "render/matrix_words.hpp"
-#include "render/proof_text.hpp"
-#include "render/words.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>
 
-namespace cuconform::render {
+namespace cuconform::report {
 namespace {
 
 using namespace model;
@@ -184,4 +184,4 @@ std::string architecture_page(const Matrix& matrix, std::span<const Proof> proof
                                          : markdown(shown, proof_for(shown.environment, proofs)));
 }
 
-} // namespace cuconform::render
+} // namespace cuconform::report

@@ -1,16 +1,15 @@
 #pragma once
 
-#include "model/matrix.hpp"
+#include "commands/report/matrix.hpp"
 #include "model/proof.hpp"
 
-namespace cuconform::render {
+namespace cuconform::report {
 
 /// report.md: one run.
 std::string markdown(const model::Report& report, const model::Proof* proof = nullptr);
 
 /// README.md for one architecture: its runs, where they differ, and one of them in full: the first
 /// that has a proof, or else whose toolkit is its driver's own, or else the first.
-std::string architecture_page(const model::Matrix& matrix,
-                              std::span<const model::Proof> proofs = {});
+std::string architecture_page(const Matrix& matrix, std::span<const model::Proof> proofs = {});
 
-} // namespace cuconform::render
+} // namespace cuconform::report

@@ -1,12 +1,12 @@
-#include "render/html/matrix_page.hpp"
+#include "commands/report/matrix_page.hpp"
 
-#include "render/html/page.hpp"
-#include "render/matrix_words.hpp"
-#include "render/words.hpp"
+#include "base/view/html_page.hpp"
+#include "commands/report/matrix_words.hpp"
+#include "commands/report/words.hpp"
 
 #include <fmt/format.h>
 
-namespace cuconform::render::html {
+namespace cuconform::report {
 namespace {
 
 using namespace model;
@@ -75,4 +75,4 @@ std::string matrix_page(const Matrix& matrix)
     return page.finish();
 }
 
-} // namespace cuconform::render::html
+} // namespace cuconform::report

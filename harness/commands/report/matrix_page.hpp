@@ -1,11 +1,11 @@
 #pragma once
 
-#include "model/matrix.hpp"
+#include "commands/report/matrix.hpp"
 
-namespace cuconform::render::html {
+namespace cuconform::report {
 
 /// Claims against setups, differences first. Each cell links to the claim on its run's page, so
 /// the page belongs beside the architectures' folders.
-std::string matrix_page(const model::Matrix& matrix);
+std::string matrix_page(const Matrix& matrix);
 
-} // namespace cuconform::render::html
+} // namespace cuconform::report

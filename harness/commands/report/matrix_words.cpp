@@ -1,4 +1,4 @@
-#include "render/matrix_words.hpp"
+#include "commands/report/matrix_words.hpp"
 
 #include "model/quantities.hpp"
 
@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <set>
 
-namespace cuconform::render {
+namespace cuconform::report {
 
 using namespace model;
 
@@ -47,4 +47,4 @@ std::string label(const Cell& cell)
     return cell.result != nullptr ? label(*cell.result) : "absent";
 }
 
-} // namespace cuconform::render
+} // namespace cuconform::report

@@ -1,4 +1,4 @@
-#include "render/html/plots.hpp"
+#include "commands/report/plots.hpp"
 
 #include "model/quantities.hpp"
 
@@ -8,7 +8,7 @@
 #include <cmath>
 #include <set>
 
-namespace cuconform::render::html {
+namespace cuconform::report {
 namespace {
 
 using namespace model;
@@ -211,4 +211,4 @@ Element add_plot(const Element& parent, const Plot& plot)
     return caption;
 }
 
-} // namespace cuconform::render::html
+} // namespace cuconform::report

@@ -1,9 +1,9 @@
-#include "render/html/proof_page.hpp"
+#include "commands/report/proof_page.hpp"
 
-#include "render/html/page.hpp"
-#include "render/proof_words.hpp"
+#include "base/view/html_page.hpp"
+#include "commands/report/proof_words.hpp"
 
-namespace cuconform::render::html {
+namespace cuconform::report {
 
 void add_proof(const Element& main, const model::Proof& proof)
 {
@@ -37,4 +37,4 @@ std::string proof_page(const model::Proof& proof)
     return page.finish();
 }
 
-} // namespace cuconform::render::html
+} // namespace cuconform::report

@@ -1,15 +1,15 @@
-#include "render/proof_text.hpp"
+#include "commands/report/proof_text.hpp"
 
-#include "render/markdown_text.hpp"
-#include "render/proof_words.hpp"
-#include "render/terminal.hpp"
-#include "render/text.hpp"
+#include "base/text/printable.hpp"
+#include "base/view/markdown_text.hpp"
+#include "commands/report/proof_words.hpp"
+#include "commands/report/terminal.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-namespace cuconform::render {
+namespace cuconform::report {
 
 using namespace model;
 
@@ -65,4 +65,4 @@ std::string proof_markdown(const Proof& proof)
     return page;
 }
 
-} // namespace cuconform::render
+} // namespace cuconform::report

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "base/view/style.hpp"
 #include "model/proof.hpp"
-#include "render/style.hpp"
 
-namespace cuconform::render {
+namespace cuconform::report {
 
 /// "mutant    symbols.offset-copy: it catches …"; empty for a claim that was left out.
 std::string proof_line(const Style& style, const model::ClaimProof& claim);
@@ -14,4 +14,4 @@ std::string proof_summary(const Style& style, const model::Proof& proof);
 /// A section of a Markdown page.
 std::string proof_markdown(const model::Proof& proof);
 
-} // namespace cuconform::render
+} // namespace cuconform::report

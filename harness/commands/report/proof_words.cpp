@@ -1,4 +1,4 @@
-#include "render/proof_words.hpp"
+#include "commands/report/proof_words.hpp"
 
 #include "model/quantities.hpp"
 
@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-namespace cuconform::render {
+namespace cuconform::report {
 namespace {
 
 using namespace model;
@@ -195,4 +195,4 @@ std::vector<ProofTable> tables_of(const Proof& proof)
     return tables;
 }
 
-} // namespace cuconform::render
+} // namespace cuconform::report

@@ -3,7 +3,7 @@
 #include "model/proof.hpp"
 
 // What every kind of output says of a proof.
-namespace cuconform::render {
+namespace cuconform::report {
 
 /// "140 of the 148 claims that hold are proven able to fail."
 std::string headline(const model::Proof& proof);
@@ -27,4 +27,4 @@ struct ProofTable {
 /// Those that have rows, what needs attention first.
 std::vector<ProofTable> tables_of(const model::Proof& proof);
 
-} // namespace cuconform::render
+} // namespace cuconform::report

@@ -1,16 +1,16 @@
-#include "render/html/report_page.hpp"
+#include "commands/report/report_page.hpp"
 
+#include "base/view/html_page.hpp"
+#include "commands/report/cause_words.hpp"
+#include "commands/report/claim_list.hpp"
+#include "commands/report/plots.hpp"
+#include "commands/report/proof_page.hpp"
+#include "commands/report/words.hpp"
 #include "model/quantities.hpp"
-#include "render/cause_words.hpp"
-#include "render/html/claim_list.hpp"
-#include "render/html/page.hpp"
-#include "render/html/plots.hpp"
-#include "render/html/proof_page.hpp"
-#include "render/words.hpp"
 
 #include <fmt/format.h>
 
-namespace cuconform::render::html {
+namespace cuconform::report {
 namespace {
 
 using namespace model;
@@ -153,4 +153,4 @@ std::string report_page(const Report& report, const Proof* proof)
     return page.finish();
 }
 
-} // namespace cuconform::render::html
+} // namespace cuconform::report

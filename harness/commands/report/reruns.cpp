@@ -1,8 +1,8 @@
-#include "judge/reruns.hpp"
+#include "commands/report/reruns.hpp"
 
 #include <algorithm>
 
-namespace cuconform::judge {
+namespace cuconform::report {
 namespace {
 
 using namespace model;
@@ -100,4 +100,4 @@ std::vector<Report> latest_of(std::span<const Report> reports)
     return latest;
 }
 
-} // namespace cuconform::judge
+} // namespace cuconform::report

@@ -5,7 +5,7 @@
 #include <span>
 
 // A folder can hold several runs of one setup.
-namespace cuconform::judge {
+namespace cuconform::report {
 
 /// Whether `run` answers afresh all that `stored` does, and on the same GPU or host.
 bool covers(const model::Report& run, const model::Report& stored);
@@ -17,4 +17,4 @@ void fill_in(model::Report& run, const model::Report& earlier);
 /// once its host has had a complete run.
 std::vector<model::Report> latest_of(std::span<const model::Report> reports);
 
-} // namespace cuconform::judge
+} // namespace cuconform::report

@@ -1,14 +1,14 @@
-#include "cli/slots.hpp"
+#include "commands/report/slots.hpp"
 
-#include "cli/files.hpp"
-#include "judge/reruns.hpp"
+#include "base/user_files.hpp"
+#include "commands/report/reruns.hpp"
 #include "model/json.hpp"
 
 #include <fmt/format.h>
 
 #include <charconv>
 
-namespace cuconform::cli {
+namespace cuconform::report {
 namespace {
 
 namespace fs = std::filesystem;
@@ -45,8 +45,8 @@ bool holds_covered_run(const fs::path& slot, const model::Report& report)
 {
     try {
         return fs::is_regular_file(slot / "report.json") &&
-               judge::covers(report, model::parse_report(read_text(slot / "report.json")));
-    } catch (const model::InputError&) {
+               covers(report, model::parse_report(read_text(slot / "report.json")));
+    } catch (const InputError&) {
         return false; // what cannot be read may be worth more
     }
 }
@@ -95,9 +95,9 @@ void store_in_slot(model::Report& report, const fs::path& out,
             }
         }
     } catch (const fs::filesystem_error& error) {
-        throw model::InputError{
+        throw InputError{
             fmt::format("cannot write {}: {}", error.path1().string(), error.code().message())};
     }
 }
 
-} // namespace cuconform::cli
+} // namespace cuconform::report

@@ -7,7 +7,7 @@
 
 // A run replaces only stored runs that it covers. Otherwise it goes beside them, in the next of
 // its setup's slots: <setup>, <setup>.2 and so on.
-namespace cuconform::cli {
+namespace cuconform::report {
 
 /// Which slot of its setup a folder is, going by its name; 0 if it is none.
 int slot_of(const std::filesystem::path& folder, const model::Environment& environment);
@@ -17,4 +17,4 @@ int slot_of(const std::filesystem::path& folder, const model::Environment& envir
 void store_in_slot(model::Report& report, const std::filesystem::path& out,
                    const std::function<void(const std::filesystem::path&)>& write);
 
-} // namespace cuconform::cli
+} // namespace cuconform::report

@@ -1,9 +1,11 @@
-#include "model/tally.hpp"
+#include "commands/report/tally.hpp"
 
 #include <algorithm>
 #include <set>
 
-namespace cuconform::model {
+namespace cuconform::report {
+
+using namespace model;
 
 Tally::Tally(const std::vector<Result>& results)
 {
@@ -46,4 +48,4 @@ std::vector<Score> scores_of(const Report& report)
     return scores;
 }
 
-} // namespace cuconform::model
+} // namespace cuconform::report

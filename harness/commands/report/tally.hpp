@@ -2,23 +2,26 @@
 
 #include "model/report.hpp"
 
-namespace cuconform::model {
+namespace cuconform::report {
 
 /// How many results have each verdict.
 class Tally {
 public:
     Tally() = default;
-    explicit Tally(const std::vector<Result>& results);
+    explicit Tally(const std::vector<model::Result>& results);
 
-    void add(const Result& result);
+    void add(const model::Result& result);
 
-    [[nodiscard]] int of(Verdict verdict) const;
-    [[nodiscard]] int decided() const { return of(Verdict::holds) + of(Verdict::refuted); }
+    [[nodiscard]] int of(model::Verdict verdict) const;
+    [[nodiscard]] int decided() const
+    {
+        return of(model::Verdict::holds) + of(model::Verdict::refuted);
+    }
     [[nodiscard]] int unexpected() const { return unexpected_; }
     [[nodiscard]] int total() const { return total_; }
 
 private:
-    std::array<int, all_verdicts.size()> by_verdict_{};
+    std::array<int, model::all_verdicts.size()> by_verdict_{};
     int unexpected_ = 0;
     int total_ = 0;
 };
@@ -30,6 +33,6 @@ struct Score {
 };
 
 /// A tally per cited document. A claim counts once for each document that it cites.
-std::vector<Score> scores_of(const Report& report);
+std::vector<Score> scores_of(const model::Report& report);
 
-} // namespace cuconform::model
+} // namespace cuconform::report

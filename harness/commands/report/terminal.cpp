@@ -1,17 +1,17 @@
-#include "render/terminal.hpp"
+#include "commands/report/terminal.hpp"
 
+#include "base/text/printable.hpp"
+#include "commands/report/account_words.hpp"
+#include "commands/report/cause_words.hpp"
+#include "commands/report/words.hpp"
 #include "model/quantities.hpp"
-#include "render/account_words.hpp"
-#include "render/cause_words.hpp"
-#include "render/text.hpp"
-#include "render/words.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <sstream>
 
-namespace cuconform::render {
+namespace cuconform::report {
 namespace {
 
 using namespace model;
@@ -230,4 +230,4 @@ std::string explanation(const Style& style, const Claim& claim)
            indented(claim.code, "  ");
 }
 
-} // namespace cuconform::render
+} // namespace cuconform::report

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "base/view/style.hpp"
 #include "model/report.hpp"
-#include "render/style.hpp"
 
-namespace cuconform::render {
+namespace cuconform::report {
 
 /// "refuted       printf.host-line-first (205 ms): …". CTest reads the first two words.
 std::string result_line(const Style& style, const model::Result& result);
@@ -28,4 +28,4 @@ std::string listing(const Style& style, const std::vector<model::Claim>& claims)
 
 std::string explanation(const Style& style, const model::Claim& claim);
 
-} // namespace cuconform::render
+} // namespace cuconform::report

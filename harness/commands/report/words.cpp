@@ -1,14 +1,14 @@
-#include "render/words.hpp"
+#include "commands/report/words.hpp"
 
-#include "model/causes.hpp"
+#include "commands/report/account_words.hpp"
+#include "commands/report/cause_words.hpp"
+#include "commands/report/causes.hpp"
 #include "model/quantities.hpp"
-#include "render/account_words.hpp"
-#include "render/cause_words.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-namespace cuconform::render {
+namespace cuconform::report {
 
 using namespace model;
 
@@ -168,4 +168,4 @@ bool is_undecided(const Result& result)
            (verdict == Verdict::unsupported || verdict == Verdict::inconclusive);
 }
 
-} // namespace cuconform::render
+} // namespace cuconform::report

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "model/tally.hpp"
+#include "commands/report/tally.hpp"
 
 // What every kind of output says alike.
-namespace cuconform::render {
+namespace cuconform::report {
 
 /// The answer in one sentence: "Nothing unexpected." or "2 results are unexpected."
 std::string headline(const model::Report& report);
@@ -19,7 +19,7 @@ std::string left_out_of(const model::Report& report);
 std::vector<std::string> notes_on(const model::Report& report);
 
 /// "15 claims: 12 hold, 2 refuted, 1 not run"
-std::string counts(const model::Tally& tally);
+std::string counts(const Tally& tally);
 
 /// What a reader should know beyond the verdict and its reason; may be empty.
 std::string standing(const model::Result& result);
@@ -54,4 +54,4 @@ bool holds_despite_erratum(const model::Result& result);
 /// Planned, and yet unsupported or inconclusive.
 bool is_undecided(const model::Result& result);
 
-} // namespace cuconform::render
+} // namespace cuconform::report

@@ -1,42 +1,63 @@
-#include "cli/commands.hpp"
-#include "cli/context.hpp"
-#include "cli/files.hpp"
-#include "os/files.hpp"
-#include "repro/reproducer.hpp"
-#include "run/plan.hpp"
+#include "commands/repro/command.hpp"
+
+#include "base/os/files.hpp"
+#include "base/output.hpp"
+#include "base/user_files.hpp"
+#include "commands/report/files.hpp"
+#include "commands/repro/reproducer.hpp"
+#include "commands/run/choice.hpp"
+#include "commands/run/plan.hpp"
 
 #include <fmt/format.h>
 
 #include <iostream>
 
-namespace cuconform::cli {
+namespace cuconform::repro {
+namespace {
 
-ExitCode repro_command(const Arguments& arguments)
+struct Flags {
+    Output output{};
+    run::Choice choice{};
+    std::string id{};
+};
+
+ExitCode repro_command(const Flags& flags)
 {
-    const run::Suite suite = chosen_suite(arguments);
-    const model::Claim& claim = run::find_claim(suite.catalog.claims, arguments.id);
-    const std::filesystem::path folder = arguments.out.value_or("repro-" + claim.id);
-    const auto files = repro::reproducer(claim, run::materials_of(suite));
+    const run::Suite suite = run::chosen_suite(flags.choice);
+    const model::Claim& claim = run::find_claim(suite.catalog.claims, flags.id);
+    const std::filesystem::path folder = flags.output.folder.value_or("repro-" + claim.id);
+    const auto files = reproducer(claim, run::materials_of(suite));
 
     // People trim a reproducer by hand before they send it.
     for (const auto& [name, text] : files) {
         if (std::error_code unreadable; std::filesystem::exists(folder / name, unreadable) &&
                                         os::read_file_or_empty(folder / name) != text) {
-            throw model::InputError{fmt::format("{} is already there and differs; remove it, or "
-                                                "choose another folder with --out",
-                                                (folder / name).string())};
+            throw InputError{fmt::format("{} is already there and differs; remove it, or "
+                                         "choose another folder with --out",
+                                         (folder / name).string())};
         }
     }
     std::vector<std::string> paths;
     for (const auto& [name, text] : files) {
         write_output(paths.emplace_back(folder / name), text);
     }
-    print_paths(arguments, paths);
-    if (!arguments.json) {
-        std::cout << fmt::format("\nIn that folder:\n  {}\n  {}\n", repro::build_command,
-                                 repro::run_command(claim));
+    report::print_paths(flags.output, paths);
+    if (!flags.output.json) {
+        std::cout << fmt::format("\nIn that folder:\n  {}\n  {}\n", build_command,
+                                 run_command(claim));
     }
     return ExitCode::success;
 }
 
-} // namespace cuconform::cli
+} // namespace
+
+void declare(const Command& program)
+{
+    auto [command, flags] = add_command(
+        program, "repro", "Write one claim as a small program for a bug report", repro_command);
+    command.text("ID", "", flags.id, "A claim's id").required();
+    take_suite(command, flags.choice);
+    command.path("--out", "DIR", flags.output.folder, "The folder to make (default: repro-ID)");
+}
+
+} // namespace cuconform::repro

@@ -1,6 +1,6 @@
-#include "repro/kit_subset.hpp"
+#include "commands/repro/kit_subset.hpp"
 
-#include "source/names.hpp"
+#include "worker/source/names.hpp"
 
 #include <fmt/format.h>
 
@@ -83,12 +83,12 @@ KitSubset kit_for(const std::string& code, const model::Materials& materials)
             joiner.add(header);
         }
     }
-    joiner.add("standalone/assertions.hpp");
-    joiner.add("standalone/program.hpp");
+    joiner.add("worker/standalone/assertions.hpp");
+    joiner.add("worker/standalone/program.hpp");
     KitSubset kit{.header = "#pragma once\n\n#include <chrono>\n" + joiner.take() + '\n' + closing,
                   .has_children = joiner.has("kit/child.hpp")};
     if (joiner.has("kit/compile.hpp")) {
-        joiner.add("standalone/live_compiler.cpp");
+        joiner.add("worker/standalone/live_compiler.cpp");
     }
     joiner.add_sources();
     kit.source = joiner.take();

@@ -1,9 +1,9 @@
-#include "repro/reproducer.hpp"
+#include "commands/repro/reproducer.hpp"
 
-#include "model/input_error.hpp"
-#include "render/markdown_text.hpp"
-#include "render/words.hpp"
-#include "repro/kit_subset.hpp"
+#include "base/input_error.hpp"
+#include "base/view/markdown_text.hpp"
+#include "commands/report/words.hpp"
+#include "commands/repro/kit_subset.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -12,7 +12,6 @@ namespace cuconform::repro {
 namespace {
 
 using namespace model;
-namespace md = render::md;
 
 std::string literal(std::string_view text)
 {
@@ -62,7 +61,7 @@ std::string read_me(const Claim& claim)
     }
     for (const Erratum& erratum : claim.errata) {
         page += fmt::format("- Known: {} {}\n", md::text(erratum.correction),
-                            md::text(render::scope_of(erratum)));
+                            md::text(report::scope_of(erratum)));
     }
     return page + fmt::format(R"(
 ```sh

@@ -1,44 +1,50 @@
-#include "cli/commands.hpp"
-#include "cli/context.hpp"
-#include "judge/lint.hpp"
+#include "base/output.hpp"
+#include "base/text/printable.hpp"
+#include "commands/report/terminal.hpp"
+#include "commands/run/choice.hpp"
+#include "commands/run/lint.hpp"
+#include "commands/run/other_commands.hpp"
+#include "commands/run/plan.hpp"
 #include "model/json.hpp"
 #include "model/quantities.hpp"
-#include "render/terminal.hpp"
-#include "render/text.hpp"
-#include "run/plan.hpp"
-
-#include <unistd.h>
 
 #include <iostream>
 
-namespace cuconform::cli {
+namespace cuconform::run {
+namespace {
 
-ExitCode list_command(const Arguments& arguments)
+struct CatalogFlags {
+    Output output{};
+    Choice choice{};
+    std::string id{};
+};
+
+ExitCode list_command(const CatalogFlags& flags)
 {
-    const std::vector<model::Claim> claims = chosen_suite(arguments).catalog.claims;
-    std::cout << (arguments.json ? model::to_json(claims)
-                                 : render::listing(style_of(STDOUT_FILENO), claims));
+    const std::vector<model::Claim> claims = chosen_suite(flags.choice).catalog.claims;
+    std::cout << (flags.output.json ? model::to_json(claims)
+                                    : report::listing(console_for(flags.output).style, claims));
     return ExitCode::success;
 }
 
-ExitCode explain_command(const Arguments& arguments)
+ExitCode explain_command(const CatalogFlags& flags)
 {
-    const run::Suite suite = chosen_suite(arguments);
-    const model::Claim& claim = run::find_claim(suite.catalog.claims, arguments.id);
-    std::cout << (arguments.json ? model::to_json(claim)
-                                 : render::explanation(style_of(STDOUT_FILENO), claim));
+    const Suite suite = chosen_suite(flags.choice);
+    const model::Claim& claim = find_claim(suite.catalog.claims, flags.id);
+    std::cout << (flags.output.json ? model::to_json(claim)
+                                    : report::explanation(console_for(flags.output).style, claim));
     return ExitCode::success;
 }
 
-ExitCode lint_command(const Arguments& arguments)
+ExitCode lint_command(const CatalogFlags& flags)
 {
-    const std::vector<model::Claim> claims = chosen_suite(arguments).catalog.claims;
-    const std::vector<std::string> findings = judge::lint(claims);
-    if (arguments.json) {
+    const std::vector<model::Claim> claims = chosen_suite(flags.choice).catalog.claims;
+    const std::vector<std::string> findings = lint(claims);
+    if (flags.output.json) {
         std::cout << model::to_json(findings);
     } else {
         for (const std::string& finding : findings) {
-            std::cout << render::one_line(finding) << '\n';
+            std::cout << one_line(finding) << '\n';
         }
         std::cout << model::count_of(findings.size(), "finding") << " in "
                   << model::count_of(claims.size(), "claim") << '\n';
@@ -46,4 +52,24 @@ ExitCode lint_command(const Arguments& arguments)
     return findings.empty() ? ExitCode::success : ExitCode::unexpected;
 }
 
-} // namespace cuconform::cli
+} // namespace
+
+void declare_catalog_commands(const Command& program)
+{
+    auto [list, list_flags] =
+        add_command(program, "list", "List claims: id, kind and statement", list_command);
+    take_patterns(list, list_flags.choice);
+    take_quick(list, list_flags.choice);
+    take_suite(list, list_flags.choice);
+
+    auto [explain, explain_flags] = add_command(
+        program, "explain", "Show a claim's statement, sources, erratum and code", explain_command);
+    explain.text("ID", "", explain_flags.id, "A claim's id").required();
+    take_suite(explain, explain_flags.choice);
+
+    auto [check, lint_flags] =
+        add_command(program, "lint", "Check the claims' ids, sources and errata", lint_command);
+    take_suite(check, lint_flags.choice);
+}
+
+} // namespace cuconform::run

@@ -1,109 +1,138 @@
-#include "cli/context.hpp"
+#include "commands/run/choice.hpp"
 
-#include "cli/files.hpp"
-#include "model/json.hpp"
-#include "render/text.hpp"
-#include "run/clock.hpp"
-#include "run/driver.hpp"
-#include "run/plan.hpp"
+#include "base/user_files.hpp"
+#include "commands/run/clock.hpp"
+#include "commands/run/driver.hpp"
+#include "commands/run/plan.hpp"
 
 #include <fmt/format.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <iostream>
 
-namespace cuconform::cli {
+namespace cuconform::run {
 
-render::Style style_of(int descriptor)
+void take_suite(const Command& command, Choice& choice)
 {
-    winsize size{};
-    ioctl(descriptor, TIOCGWINSZ, &size);
-    return render::style_for(isatty(descriptor) != 0, size.ws_col, os::variables());
+    command.text("--suite", "DIR", choice.suite, "Use the worker in this folder");
+    command
+        .list("--toolkit", "VERSION", choice.options.toolkits,
+              "Use this toolkit's worker, such as 13.0; `run` and `doctor` take several, or all")
+        .split_at(',');
 }
 
-Console console_for(const Arguments& arguments)
+void take_patterns(const Command& command, Choice& choice)
 {
-    return arguments.json || arguments.format != "text"
-               ? Console{&std::cerr, style_of(STDERR_FILENO)}
-               : Console{&std::cout, style_of(STDOUT_FILENO)};
+    command.list("PATTERN", "", choice.options.patterns,
+                 "Globs on claim ids, such as 'streams.*' (default: all)");
 }
 
-std::vector<run::Suite> allowed_suites(const Arguments& arguments)
+void take_quick(const Command& command, Choice& choice)
 {
-    std::vector<run::Suite> suites = arguments.suite.empty()
-                                         ? run::installed_suites()
-                                         : std::vector{run::load_suite(arguments.suite)};
+    command.flag("--quick", choice.options.quick,
+                 "Only the health check: a few claims of every area");
+}
+
+Flag take_devices(const Command& command, Choice& choice)
+{
+    return command
+        .list("--device", "GPU", choice.options.devices,
+              "A GPU, by ordinal, UUID prefix or MIG name (default: all visible; prove and audit "
+              "use one)")
+        .split_at(',');
+}
+
+Flag take_driver(const Command& command, Choice& choice)
+{
+    return command.path("--driver", "DIR", choice.driver,
+                        "Load the user-mode driver from this folder");
+}
+
+void take_timeout(const Command& command, Choice& choice, const char* of_what)
+{
+    command.number<double>(
+        "--timeout", "SECONDS", {0.001, 86'400},
+        [&choice](double seconds) { choice.options.timeout = seconds; },
+        fmt::format("Time limit for {} (default: {})", of_what, choice.options.timeout));
+}
+
+void take_experiments(const Command& command, Choice& choice, Output& output,
+                      const char* default_out)
+{
+    take_patterns(command, choice);
+    take_suite(command, choice);
+    output.folder = default_out;
+    command.path("--out", "DIR", output.folder,
+                 fmt::format("Write below this folder (default: {})", default_out));
+    command.flag("--no-gpu", choice.options.no_gpu, "Run only the claims that need no GPU");
+    take_timeout(command, choice, "one claim");
+    take_driver(command, choice).excludes("--no-gpu");
+    command.flag("--allow-faults", choice.options.allow_faults,
+                 "Allow kernels to fault, which can log an Xid");
+}
+
+void take_judging(const Command& command, std::optional<std::string>& waivers, bool& strict_timings)
+{
+    command.path("--waivers", "FILE", waivers, "Excuse what this TOML file names");
+    command.flag("--strict-timings", strict_timings,
+                 "Let measured claims and timings fail the job too");
+}
+
+std::vector<Suite> allowed_suites(const Choice& choice)
+{
+    std::vector<Suite> suites =
+        choice.suite.empty() ? installed_suites() : std::vector{load_suite(choice.suite)};
     if (suites.empty()) {
         throw std::runtime_error{
             fmt::format("no worker is installed beside {}; keep bin/ and libexec/ together",
                         os::own_executable().string())};
     }
-    if (arguments.options.toolkits.empty()) {
+    if (choice.options.toolkits.empty()) {
         return suites;
     }
-    return run::suites_named(std::move(suites), arguments.options.toolkits);
+    return suites_named(std::move(suites), choice.options.toolkits);
 }
 
-run::Suite chosen_suite(const Arguments& arguments)
+Suite chosen_suite(const Choice& choice)
 {
-    run::Suite suite = allowed_suites(arguments).front();
-    suite.catalog.claims = run::select_claims(std::move(suite.catalog.claims), arguments.options);
+    Suite suite = allowed_suites(choice).front();
+    suite.catalog.claims = select_claims(std::move(suite.catalog.claims), choice.options);
     return suite;
 }
 
-std::vector<run::Job> chosen_jobs(const Arguments& arguments, std::vector<run::Suite> suites,
-                                  const std::vector<model::Report>& baseline, os::Seconds timeout)
+std::vector<Job> chosen_jobs(const Choice& choice, std::vector<Suite> suites,
+                             const std::vector<std::string>& preferred_toolkits,
+                             os::Seconds timeout)
 {
-    const std::filesystem::path driver =
-        arguments.driver ? run::driver_folder(*arguments.driver) : "";
-    std::vector<run::Job> jobs;
-    std::vector<run::Job> as_in_baseline;
-    for (run::Suite& suite : suites) {
-        suite.catalog.claims =
-            run::select_claims(std::move(suite.catalog.claims), arguments.options);
-        const run::Job& job =
-            jobs.emplace_back(run::Job{std::move(suite), arguments.options, driver});
-        if (std::ranges::any_of(baseline, [&](const model::Report& report) {
-                return report.environment.toolkit == job.suite.catalog.environment.toolkit;
-            })) {
-            as_in_baseline.push_back(job);
+    const std::filesystem::path driver = choice.driver ? driver_folder(*choice.driver) : "";
+    std::vector<Job> jobs;
+    std::vector<Job> preferred;
+    for (Suite& suite : suites) {
+        suite.catalog.claims = select_claims(std::move(suite.catalog.claims), choice.options);
+        const Job& job = jobs.emplace_back(Job{std::move(suite), choice.options, driver});
+        if (std::ranges::count(preferred_toolkits, job.suite.catalog.environment.toolkit) > 0) {
+            preferred.push_back(job);
         }
     }
-    if (!arguments.options.toolkits.empty()) {
+    if (!choice.options.toolkits.empty()) {
         return jobs;
     }
-    return as_in_baseline.empty() ? std::vector{run::newest_runnable(std::move(jobs), timeout)}
-                                  : as_in_baseline;
+    return preferred.empty() ? std::vector{newest_runnable(std::move(jobs), timeout)} : preferred;
 }
 
-judge::Waivers chosen_waivers(const Arguments& arguments, const std::vector<model::Claim>& known)
+Waivers chosen_waivers(const std::optional<std::string>& file,
+                       const std::vector<model::Claim>& known)
 {
     const auto parse = [&](std::string_view text) {
-        std::vector<model::Waiver> waivers = model::parse_waivers(text);
-        for (const model::Waiver& waiver : waivers) {
-            const auto fault = run::fault_of_pattern(waiver.claim, known);
+        std::vector<Waiver> waivers = parse_waivers(text);
+        for (const Waiver& waiver : waivers) {
+            const auto fault = fault_of_pattern(waiver.claim, known);
             if (fault && !known.empty() && waiver.fact.empty()) {
-                throw model::InputError{fmt::format("line {}: {}", waiver.line, *fault)};
+                throw InputError{fmt::format("line {}: {}", waiver.line, *fault)};
             }
         }
         return waivers;
     };
-    return {arguments.waivers ? read_input(*arguments.waivers, "the waivers", parse)
-                              : std::vector<model::Waiver>{},
-            run::utc_today()};
+    return {file ? read_input(*file, "the waivers", parse) : std::vector<Waiver>{}, utc_today()};
 }
 
-void print_paths(const Arguments& arguments, const std::vector<std::string>& paths)
-{
-    if (arguments.json) {
-        std::cout << model::to_json(paths);
-        return;
-    }
-    for (const std::string& path : paths) {
-        std::cout << render::one_line(path) << '\n';
-    }
-}
-
-} // namespace cuconform::cli
+} // namespace cuconform::run

@@ -1,38 +1,50 @@
 #pragma once
 
-#include "cli/commands.hpp"
-#include "judge/waivers.hpp"
-#include "render/style.hpp"
-#include "run/job.hpp"
+#include "base/output.hpp"
+#include "commands/run/job.hpp"
+#include "commands/run/waivers.hpp"
 
-// What several commands make of their arguments and of the process they run in.
-namespace cuconform::cli {
+// The flags that choose claims, workers and GPUs, for every command that needs any.
+namespace cuconform::run {
 
-render::Style style_of(int descriptor);
-
-/// Where progress and summaries go: to stderr while stdout carries data.
-struct Console {
-    std::ostream* stream{};
-    render::Style style{};
+struct Choice {
+    model::Options options{};
+    std::optional<std::string> driver{};
+    std::string suite{};
 };
 
-Console console_for(const Arguments& arguments);
+/// --suite and --toolkit
+void take_suite(const Command& command, Choice& choice);
+
+void take_patterns(const Command& command, Choice& choice);
+void take_quick(const Command& command, Choice& choice);
+Flag take_devices(const Command& command, Choice& choice);
+Flag take_driver(const Command& command, Choice& choice);
+void take_timeout(const Command& command, Choice& choice, const char* of_what);
+
+/// Which claims to run, with which toolkit and driver, and where the results go.
+void take_experiments(const Command& command, Choice& choice, Output& output,
+                      const char* default_out);
+
+/// --waivers and --strict-timings
+void take_judging(const Command& command, std::optional<std::string>& waivers,
+                  bool& strict_timings);
 
 /// The suites that --suite and --toolkit allow, newest toolkit first. Never empty.
-std::vector<run::Suite> allowed_suites(const Arguments& arguments);
+std::vector<Suite> allowed_suites(const Choice& choice);
 
 /// The newest of those, with only the claims that the patterns select.
-run::Suite chosen_suite(const Arguments& arguments);
+Suite chosen_suite(const Choice& choice);
 
-/// A job for each toolkit of --toolkit. Without that flag, for each of the baseline's toolkits that
-/// is here, or else for the newest that the driver can run.
-std::vector<run::Job> chosen_jobs(const Arguments& arguments, std::vector<run::Suite> suites,
-                                  const std::vector<model::Report>& baseline, os::Seconds timeout);
+/// A job for each toolkit of --toolkit. Without that flag, for each preferred one that is here, or
+/// else for the newest that the driver can run.
+std::vector<Job> chosen_jobs(const Choice& choice, std::vector<Suite> suites,
+                             const std::vector<std::string>& preferred_toolkits,
+                             os::Seconds timeout);
 
-/// The waivers of --waivers, if given. Unless `known` is empty, each must name one of its claims.
-judge::Waivers chosen_waivers(const Arguments& arguments, const std::vector<model::Claim>& known);
+/// The waivers in the file, if one is given. Unless `known` is empty, each must name one of its
+/// claims.
+Waivers chosen_waivers(const std::optional<std::string>& file,
+                       const std::vector<model::Claim>& known);
 
-/// Prints a path a line, or a JSON array with --json.
-void print_paths(const Arguments& arguments, const std::vector<std::string>& paths);
-
-} // namespace cuconform::cli
+} // namespace cuconform::run

@@ -1,4 +1,4 @@
-#include "run/clock.hpp"
+#include "commands/run/clock.hpp"
 
 #include <array>
 #include <ctime>

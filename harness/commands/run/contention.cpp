@@ -1,6 +1,6 @@
-#include "judge/contention.hpp"
+#include "commands/run/contention.hpp"
 
-namespace cuconform::judge {
+namespace cuconform::run {
 
 model::Outcome allowing_for_contention(const model::Claim& claim, model::Reply reply)
 {
@@ -30,4 +30,4 @@ model::Outcome allowing_for_contention(const model::Claim& claim, model::Reply r
     return outcome;
 }
 
-} // namespace cuconform::judge
+} // namespace cuconform::run

@@ -1,6 +1,6 @@
-#include "run/devices.hpp"
+#include "commands/run/devices.hpp"
 
-#include "model/input_error.hpp"
+#include "base/input_error.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -28,9 +28,9 @@ std::size_t ordinal_of(const std::string& name, const std::vector<std::string>& 
         }
     }
     if (fitting.size() != 1) {
-        throw model::InputError{fmt::format("--device {} names {}; visible are {}", name,
-                                            fitting.empty() ? "no GPU" : "several GPUs",
-                                            fmt::join(choices, ", "))};
+        throw InputError{fmt::format("--device {} names {}; visible are {}", name,
+                                     fitting.empty() ? "no GPU" : "several GPUs",
+                                     fmt::join(choices, ", "))};
     }
     return fitting.front();
 }

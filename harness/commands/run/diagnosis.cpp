@@ -1,8 +1,8 @@
-#include "judge/diagnosis.hpp"
+#include "commands/run/diagnosis.hpp"
 
 #include <fmt/format.h>
 
-namespace cuconform::judge {
+namespace cuconform::run {
 namespace {
 
 using namespace model;
@@ -126,4 +126,4 @@ Problem diagnose(const StartFailure& failure, const Environment& environment)
     return problem;
 }
 
-} // namespace cuconform::judge
+} // namespace cuconform::run

@@ -1,7 +1,7 @@
-#include "run/driver.hpp"
+#include "commands/run/driver.hpp"
 
-#include "model/input_error.hpp"
-#include "os/process.hpp"
+#include "base/input_error.hpp"
+#include "base/os/process.hpp"
 
 #include <fmt/format.h>
 
@@ -17,12 +17,12 @@ namespace fs = std::filesystem;
 fs::path driver_folder(const fs::path& given)
 {
     if (std::error_code unreadable; !fs::is_regular_file(given / libcuda, unreadable)) {
-        throw model::InputError{
+        throw InputError{
             fmt::format("--driver {}: there is no {} in that folder", given.string(), libcuda)};
     }
     fs::path folder = fs::canonical(given.empty() ? "." : given);
     if (folder.string().find_first_of(":;$") != std::string::npos) {
-        throw model::InputError{
+        throw InputError{
             fmt::format("--driver {}: the loader cannot search a path that holds : or ; or $",
                         folder.string())};
     }

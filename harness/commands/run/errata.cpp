@@ -1,10 +1,10 @@
-#include "judge/errata.hpp"
+#include "commands/run/errata.hpp"
 
-#include "judge/conditions.hpp"
+#include "model/conditions.hpp"
 
 #include <algorithm>
 
-namespace cuconform::judge {
+namespace cuconform::run {
 namespace {
 
 using namespace model;
@@ -56,4 +56,4 @@ ErratumFinding consult_errata(const Claim& claim, const Outcome& outcome,
     return finding;
 }
 
-} // namespace cuconform::judge
+} // namespace cuconform::run

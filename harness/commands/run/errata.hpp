@@ -2,7 +2,7 @@
 
 #include "model/report.hpp"
 
-namespace cuconform::judge {
+namespace cuconform::run {
 
 struct ErratumFinding {
     model::ErratumStatus status{};
@@ -13,4 +13,4 @@ struct ErratumFinding {
 ErratumFinding consult_errata(const model::Claim& claim, const model::Outcome& outcome,
                               const model::Environment& environment);
 
-} // namespace cuconform::judge
+} // namespace cuconform::run

@@ -1,10 +1,10 @@
-#include "judge/fitness.hpp"
+#include "commands/run/fitness.hpp"
 
 #include "model/quantities.hpp"
 
 #include <fmt/format.h>
 
-namespace cuconform::judge {
+namespace cuconform::run {
 namespace {
 
 using namespace model;
@@ -57,4 +57,4 @@ std::optional<Problem> objection_to_faults(const Environment& environment)
                    "Use a GPU without MPS, or leave out --allow-faults (for `audit`, --run)."};
 }
 
-} // namespace cuconform::judge
+} // namespace cuconform::run

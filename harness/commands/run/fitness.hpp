@@ -4,7 +4,7 @@
 #include "model/report.hpp"
 
 // Whether a GPU that can run a kernel can also give answers that mean something.
-namespace cuconform::judge {
+namespace cuconform::run {
 
 /// In rising order: each includes the one before.
 enum class Demand : std::uint8_t {
@@ -25,4 +25,4 @@ std::optional<model::Problem> unmet_demand(Demand demand, const model::Probe& pr
 /// Under MPS a fault reaches the other clients.
 std::optional<model::Problem> objection_to_faults(const model::Environment& environment);
 
-} // namespace cuconform::judge
+} // namespace cuconform::run

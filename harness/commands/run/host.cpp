@@ -1,8 +1,8 @@
-#include "run/host.hpp"
+#include "commands/run/host.hpp"
 
+#include "base/os/files.hpp"
+#include "base/os/pattern.hpp"
 #include "model/variables.hpp"
-#include "os/files.hpp"
-#include "os/pattern.hpp"
 
 #include <sys/utsname.h>
 

@@ -1,6 +1,6 @@
-#include "run/interrupt.hpp"
+#include "commands/run/interrupt.hpp"
 
-#include "os/process.hpp"
+#include "base/os/process.hpp"
 
 #include <csignal>
 

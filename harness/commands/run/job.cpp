@@ -1,13 +1,13 @@
-#include "run/job.hpp"
+#include "commands/run/job.hpp"
 
-#include "judge/conditions.hpp"
-#include "run/clock.hpp"
-#include "run/driver.hpp"
-#include "run/interrupt.hpp"
-#include "run/plan.hpp"
-#include "run/startup.hpp"
-#include "run/supervisor.hpp"
-#include "run/survey.hpp"
+#include "commands/run/clock.hpp"
+#include "commands/run/driver.hpp"
+#include "commands/run/interrupt.hpp"
+#include "commands/run/plan.hpp"
+#include "commands/run/startup.hpp"
+#include "commands/run/supervisor.hpp"
+#include "commands/run/survey.hpp"
+#include "model/conditions.hpp"
 
 #include <algorithm>
 
@@ -32,7 +32,7 @@ std::optional<Result> settle_beforehand(const Claim& claim, const Report& report
     if (report.problem && needs_gpu(claim)) {
         return without_running(claim, Verdict::not_run, report.problem->cause);
     }
-    if (auto reason = judge::first_unmet(claim.needs, report.environment)) {
+    if (auto reason = model::first_unmet(claim.needs, report.environment)) {
         return without_running(claim, Verdict::unsupported, std::move(*reason));
     }
     return std::nullopt;
@@ -41,15 +41,14 @@ std::optional<Result> settle_beforehand(const Claim& claim, const Report& report
 void run_claims(const std::vector<Claim>& claims, Supervisor& supervisor, Report& report,
                 const Observer& observer)
 {
-    std::map<std::size_t, judge::Docket> dockets;
-    std::vector<judge::Docket*> in_order;
+    std::map<std::size_t, Docket> dockets;
+    std::vector<Docket*> in_order;
     report.results.resize(claims.size());
     for (const std::size_t index : running_order(claims.size(), report.options.shuffle)) {
         if (auto result = settle_beforehand(claims[index], report)) {
             observer.claim_ended(report.results[index] = std::move(*result));
         } else {
-            const judge::Docket docket{claims[index], report.environment,
-                                       report.options.strict_timings};
+            const Docket docket{claims[index], report.environment, report.options.strict_timings};
             in_order.push_back(&dockets.emplace(index, docket).first->second);
         }
     }
@@ -73,12 +72,12 @@ struct Stopwatch {
     os::Clock::time_point began = os::Clock::now();
 };
 
-Startup try_gpu(const Job& job, const Environment& known, judge::Demand demand,
+Startup try_gpu(const Job& job, const Environment& known, Demand demand,
                 const std::function<Probe()>& probe)
 {
     Startup startup = try_startup(known, job.driver, probe);
     if (!startup.problem && job.options.allow_faults) {
-        startup.problem = judge::objection_to_faults(startup.environment);
+        startup.problem = objection_to_faults(startup.environment);
     }
     if (!startup.problem) {
         startup.problem = unmet_demand(demand, startup.probe, startup.environment);
@@ -96,7 +95,7 @@ void report_on(const Job& job, Startup startup, const Stopwatch& stopwatch,
         Supervisor supervisor{job.suite.folder, startup.environment.harness_variables, job.options,
                               observer};
         if (!job.options.no_gpu && !startup.problem) {
-            startup = try_gpu(job, startup.environment, judge::Demand::memory,
+            startup = try_gpu(job, startup.environment, Demand::memory,
                               [&] { return supervisor.probe(); });
         }
         report.environment = std::move(startup.environment);
@@ -140,7 +139,7 @@ bool run_job(const Job& job, const Observer& observer)
     return true;
 }
 
-std::vector<Checkup> check_up(const Job& job, os::Seconds timeout, judge::Demand demand)
+std::vector<Checkup> check_up(const Job& job, os::Seconds timeout, Demand demand)
 {
     const auto survey = survey_for(job, timeout);
     std::vector<Checkup> checkups;

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "judge/fitness.hpp"
-#include "os/process.hpp"
-#include "run/observer.hpp"
-#include "run/suite.hpp"
+#include "base/os/process.hpp"
+#include "commands/run/fitness.hpp"
+#include "commands/run/observer.hpp"
+#include "commands/run/suite.hpp"
 
 #include <memory>
 
@@ -25,7 +25,7 @@ struct Job {
 
 /// Goes as far as a kernel and a copy back on each GPU. Each step has `timeout` to answer.
 std::vector<model::Checkup> check_up(const Job& job, os::Seconds timeout,
-                                     judge::Demand demand = judge::Demand::kernel);
+                                     Demand demand = Demand::kernel);
 
 /// Of jobs that differ by toolkit, newest first: the first whose toolkit is no obstacle to running
 /// a kernel here, or else the last. It is tried, since a driver can often run a later minor

@@ -1,11 +1,11 @@
-#include "judge/lint.hpp"
+#include "commands/run/lint.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>
 
-namespace cuconform::judge {
+namespace cuconform::run {
 namespace {
 
 using namespace model;
@@ -79,4 +79,4 @@ std::vector<std::string> lint(const std::vector<Claim>& claims)
     return findings;
 }
 
-} // namespace cuconform::judge
+} // namespace cuconform::run

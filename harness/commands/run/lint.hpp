@@ -2,9 +2,9 @@
 
 #include "model/claim.hpp"
 
-namespace cuconform::judge {
+namespace cuconform::run {
 
 /// What is wrong with the claims' metadata, one "file:line: id: fault" each.
 std::vector<std::string> lint(const std::vector<model::Claim>& claims);
 
-} // namespace cuconform::judge
+} // namespace cuconform::run

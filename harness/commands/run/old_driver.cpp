@@ -1,10 +1,10 @@
-#include "judge/old_driver.hpp"
+#include "commands/run/old_driver.hpp"
 
-#include "judge/conditions.hpp"
+#include "model/conditions.hpp"
 
 #include <algorithm>
 
-namespace cuconform::judge {
+namespace cuconform::run {
 namespace {
 
 using namespace model;
@@ -47,4 +47,4 @@ Outcome allowing_for_old_driver(Outcome outcome, const Environment& environment)
     return outcome;
 }
 
-} // namespace cuconform::judge
+} // namespace cuconform::run

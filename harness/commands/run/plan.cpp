@@ -1,6 +1,6 @@
-#include "run/plan.hpp"
+#include "commands/run/plan.hpp"
 
-#include "model/input_error.hpp"
+#include "base/input_error.hpp"
 
 #include <fmt/format.h>
 
@@ -61,13 +61,13 @@ std::vector<Claim> select_claims(std::vector<Claim> claims, const model::Options
 {
     for (const std::string& pattern : options.patterns) {
         if (const auto fault = fault_of_pattern(pattern, claims)) {
-            throw model::InputError{*fault};
+            throw InputError{*fault};
         }
     }
     std::erase_if(claims, [&](const Claim& claim) { return !is_selected(options, claim); });
     if (claims.empty() && options.quick) {
-        throw model::InputError{"--quick leaves none of these claims; `cuconform list --quick` "
-                                "shows those that it runs"};
+        throw InputError{"--quick leaves none of these claims; `cuconform list --quick` "
+                         "shows those that it runs"};
     }
     return claims;
 }
@@ -76,8 +76,7 @@ const Claim& find_claim(const std::vector<Claim>& claims, const std::string& id)
 {
     const auto claim = std::ranges::find(claims, id, &Claim::id);
     if (claim == claims.end()) {
-        throw model::InputError{
-            fmt::format("there is no claim '{}'; {}", id, suggestion_for(id, claims))};
+        throw InputError{fmt::format("there is no claim '{}'; {}", id, suggestion_for(id, claims))};
     }
     return *claim;
 }

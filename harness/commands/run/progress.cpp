@@ -1,11 +1,11 @@
-#include "render/progress.hpp"
+#include "commands/run/progress.hpp"
 
-#include "render/terminal.hpp"
-#include "render/text.hpp"
+#include "base/text/printable.hpp"
+#include "commands/report/terminal.hpp"
 
 #include <fmt/format.h>
 
-namespace cuconform::render {
+namespace cuconform::run {
 
 void Progress::run_began(const model::Environment& environment, std::size_t claims)
 {
@@ -28,7 +28,7 @@ void Progress::claim_ended(const model::Result& result)
     ended_.insert(result.claim.id);
     if (!style_.live || !result.expected) {
         erase_status();
-        *out_ << result_line(style_, result) << std::flush;
+        *out_ << report::result_line(style_, result) << std::flush;
     }
 }
 
@@ -45,4 +45,4 @@ void Progress::erase_status()
     }
 }
 
-} // namespace cuconform::render
+} // namespace cuconform::run

@@ -1,12 +1,12 @@
 #pragma once
 
+#include "base/view/style.hpp"
 #include "model/report.hpp"
-#include "render/style.hpp"
 
 #include <ostream>
 #include <set>
 
-namespace cuconform::render {
+namespace cuconform::run {
 
 /// On a terminal, one status line that is redrawn. In a log, a plain line per claim.
 class Progress {
@@ -27,4 +27,4 @@ private:
     std::set<std::string> ended_;
 };
 
-} // namespace cuconform::render
+} // namespace cuconform::run

@@ -1,13 +1,13 @@
-#include "render/prometheus.hpp"
+#include "commands/run/prometheus.hpp"
 
-#include "model/tally.hpp"
-#include "render/text.hpp"
+#include "base/text/printable.hpp"
+#include "commands/report/tally.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-namespace cuconform::render {
+namespace cuconform::run {
 namespace {
 
 using namespace model;
@@ -52,7 +52,7 @@ void add_gauges(Gauges& gauges, const Report& report)
     const Environment& where = report.environment;
     const std::string gpu =
         metric_label("gpu_uuid", where.gpu_uuid) + ',' + metric_label("toolkit", where.toolkit);
-    const Tally tally{report.results};
+    const report::Tally tally{report.results};
     gauges.set("setup_info", "What was tested.",
                fmt::format("{},{},{},{}", gpu, metric_label("gpu", where.gpu),
                            metric_label("driver", where.driver),
@@ -102,4 +102,4 @@ std::string prometheus(const std::vector<Report>& reports, int exit_code,
     return gauges.text();
 }
 
-} // namespace cuconform::render
+} // namespace cuconform::run

@@ -1,24 +1,21 @@
 #pragma once
 
-#include "cli/commands.hpp"
-#include "judge/waivers.hpp"
-#include "render/progress.hpp"
-#include "run/observer.hpp"
+#include "base/output.hpp"
+#include "commands/run/observer.hpp"
+#include "commands/run/progress.hpp"
+#include "commands/run/waivers.hpp"
 
 #include <filesystem>
 
-namespace cuconform::cli {
+namespace cuconform::run {
 
 /// Waives, shows, stores and keeps what a run finds, as it comes.
 class Publisher {
 public:
-    Publisher(const Arguments& arguments, judge::Waivers waivers);
+    Publisher(const Output& output, Waivers waivers);
 
     /// It refers to the publisher.
-    run::Observer observer();
-
-    /// Shows and stores what changed, in the reports' JUnit too, and what publish_waivers says.
-    model::Account publish_diff(const std::vector<model::Report>& baseline, bool strict_timings);
+    Observer observer();
 
     /// Names the waivers that did not do their job.
     void publish_waivers();
@@ -26,19 +23,19 @@ public:
     /// Where there were several answers, the last one shown must not pass for the whole.
     void publish_shortfall(const model::Account& account);
 
+    [[nodiscard]] Waivers& waivers() { return waivers_; }
     [[nodiscard]] const std::vector<model::Report>& reports() const { return reports_; }
 
 private:
     void publish_report(const model::Report& unwaived);
-    void add_to_junit(const model::Report& report, const model::Account& more) const;
 
     std::filesystem::path out_;
     std::ostream* console_;
-    render::Style style_;
-    render::Progress progress_;
-    judge::Waivers waivers_;
+    Style style_;
+    Progress progress_;
+    Waivers waivers_;
     model::Environment environment_;
     std::vector<model::Report> reports_;
 };
 
-} // namespace cuconform::cli
+} // namespace cuconform::run

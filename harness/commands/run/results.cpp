@@ -1,14 +1,14 @@
-#include "judge/results.hpp"
+#include "commands/run/results.hpp"
 
-#include "judge/errata.hpp"
-#include "judge/old_driver.hpp"
+#include "commands/run/errata.hpp"
+#include "commands/run/old_driver.hpp"
 #include "model/doubt.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-namespace cuconform::judge {
+namespace cuconform::run {
 namespace {
 
 using namespace model;
@@ -115,4 +115,4 @@ Result Docket::result() const
     return result;
 }
 
-} // namespace cuconform::judge
+} // namespace cuconform::run

@@ -2,7 +2,7 @@
 
 #include "model/report.hpp"
 
-namespace cuconform::judge {
+namespace cuconform::run {
 
 /// Gathers the runs of one claim into its result. Runs that end alike are counted, not kept, so
 /// memory stays flat under --repeat.
@@ -35,4 +35,4 @@ private:
     std::vector<model::Attempt> attempts_;
 };
 
-} // namespace cuconform::judge
+} // namespace cuconform::run

@@ -1,11 +1,11 @@
-#include "run/startup.hpp"
+#include "commands/run/startup.hpp"
 
-#include "judge/diagnosis.hpp"
-#include "model/version.hpp"
-#include "run/driver.hpp"
-#include "run/host.hpp"
-#include "run/interrupt.hpp"
-#include "run/worker.hpp"
+#include "commands/run/diagnosis.hpp"
+#include "commands/run/driver.hpp"
+#include "commands/run/host.hpp"
+#include "commands/run/interrupt.hpp"
+#include "commands/run/version.hpp"
+#include "commands/run/worker.hpp"
 
 #include <fmt/format.h>
 
@@ -14,8 +14,8 @@ namespace cuconform::run {
 model::Environment environment_here(model::Environment built, const model::Variables& set_by_us)
 {
     describe_host(built, os::variables());
-    built.cuconform_version = model::version();
-    built.cuconform_commit = model::commit();
+    built.cuconform_version = version();
+    built.cuconform_commit = commit();
     built.harness_variables = set_by_us;
     return built;
 }
@@ -29,7 +29,7 @@ Startup try_startup(const model::Environment& known, const std::filesystem::path
         startup.environment = environment_here(probe.environment, known.harness_variables);
         startup.problem = check_loaded(driver, startup.environment);
         if (probe.failure && !startup.problem) {
-            startup.problem = judge::diagnose(*probe.failure, startup.environment);
+            startup.problem = diagnose(*probe.failure, startup.environment);
         }
     } catch (const WorkerFailure& failure) {
         startup.problem = {fmt::format("CUDA did not start: {}", failure.what()),

@@ -1,10 +1,10 @@
-#include "run/suite.hpp"
+#include "commands/run/suite.hpp"
 
-#include "judge/conditions.hpp"
-#include "model/input_error.hpp"
+#include "base/input_error.hpp"
+#include "base/os/files.hpp"
+#include "base/os/process.hpp"
+#include "model/conditions.hpp"
 #include "model/json.hpp"
-#include "os/files.hpp"
-#include "os/process.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -21,7 +21,7 @@ Suite load_suite(const fs::path& folder)
         return {fs::absolute(folder),
                 model::from_line<model::Catalog>(os::read_file(folder / model::catalog_file))};
     } catch (const std::runtime_error& error) {
-        throw model::InputError{
+        throw InputError{
             fmt::format("{} holds no usable suite: {}", folder.string(), error.what())};
     }
 }
@@ -37,7 +37,7 @@ std::vector<Suite> installed_suites()
         }
     }
     std::ranges::sort(suites, [](const Suite& left, const Suite& right) {
-        return std::is_gt(judge::compare_versions(left.catalog.environment.toolkit,
+        return std::is_gt(model::compare_versions(left.catalog.environment.toolkit,
                                                   right.catalog.environment.toolkit));
     });
     return suites;
@@ -52,8 +52,8 @@ std::vector<Suite> suites_named(std::vector<Suite> suites, const std::vector<std
     }
     for (const std::string& toolkit : toolkits) {
         if (toolkit != "all" && std::ranges::count(present, toolkit) == 0) {
-            throw model::InputError{fmt::format("--toolkit {}: this cuconform has workers for {}",
-                                                toolkit, fmt::join(present, ", "))};
+            throw InputError{fmt::format("--toolkit {}: this cuconform has workers for {}", toolkit,
+                                         fmt::join(present, ", "))};
         }
     }
     if (std::ranges::count(toolkits, "all") == 0) {

@@ -1,7 +1,7 @@
-#include "run/supervisor.hpp"
+#include "commands/run/supervisor.hpp"
 
-#include "judge/contention.hpp"
-#include "judge/fitness.hpp"
+#include "commands/run/contention.hpp"
+#include "commands/run/fitness.hpp"
 #include "model/doubt.hpp"
 
 #include <algorithm>
@@ -11,7 +11,6 @@
 namespace cuconform::run {
 namespace {
 
-using judge::Docket;
 using model::Outcome;
 using model::Verdict;
 
@@ -92,7 +91,7 @@ void Supervisor::rerun_unexpected()
         if (is_crowded && uses_gpu(docket)) {
             docket->clear();
             docket->add({Verdict::inconclusive,
-                         std::string{model::contention_mark}.append(judge::too_little_memory)},
+                         std::string{model::contention_mark}.append(too_little_memory)},
                         false);
         } else {
             std::optional<Worker> worker;
@@ -107,7 +106,7 @@ bool Supervisor::gpu_lacks_memory()
 {
     try {
         std::optional<Worker> worker;
-        return judge::lacks_memory(start(worker).probe(start_timeout(*options_)));
+        return lacks_memory(start(worker).probe(start_timeout(*options_)));
     } catch (const WorkerFailure&) {
         return false; // no cause was seen
     }
@@ -134,7 +133,7 @@ Outcome Supervisor::run_in(std::optional<Worker>& worker, const model::Claim& cl
     try {
         model::Reply reply = running.run(claim.id, os::Seconds{options_->timeout});
         child_processes_ += reply.child_processes;
-        outcome = judge::allowing_for_contention(claim, std::move(reply));
+        outcome = allowing_for_contention(claim, std::move(reply));
     } catch (const WorkerFailure& failure) {
         turn_into_error(outcome, failure, running);
         outcome.seconds = os::Seconds{os::Clock::now() - began}.count();

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "judge/results.hpp"
-#include "run/observer.hpp"
-#include "run/worker.hpp"
+#include "commands/run/observer.hpp"
+#include "commands/run/results.hpp"
+#include "commands/run/worker.hpp"
 
 #include <span>
 
@@ -20,24 +20,24 @@ public:
 
     /// Runs each claim in order, as often as the options say. One whose outcome is unexpected is
     /// run again alone, and one that stays in doubt gets a few more tries.
-    void run(std::span<judge::Docket* const> dockets);
+    void run(std::span<Docket* const> dockets);
 
     [[nodiscard]] int processes_started() const { return processes_started_; }
     [[nodiscard]] int child_processes() const { return child_processes_; }
 
 private:
-    void run_round(std::span<judge::Docket* const> dockets);
+    void run_round(std::span<Docket* const> dockets);
     void rerun_unexpected();
     bool gpu_lacks_memory();
     Worker& start(std::optional<Worker>& worker, const model::Variables& extra = {});
     model::Outcome run_in(std::optional<Worker>& worker, const model::Claim& claim);
     model::Outcome run_alone(std::optional<Worker>& worker, const model::Claim& claim);
-    void run_loners(std::span<judge::Docket* const> loners);
-    void run_shared(judge::Docket& docket);
+    void run_loners(std::span<Docket* const> loners);
+    void run_shared(Docket& docket);
     void retire_shared_worker();
-    bool spoil_exit(std::span<judge::Docket* const> dockets);
-    void record(judge::Docket& docket, model::Outcome outcome, bool alone);
-    void announce(const judge::Docket& docket) const;
+    bool spoil_exit(std::span<Docket* const> dockets);
+    void record(Docket& docket, model::Outcome outcome, bool alone);
+    void announce(const Docket& docket) const;
     [[nodiscard]] os::Seconds exit_timeout() const;
 
     std::filesystem::path suite_;
@@ -45,8 +45,8 @@ private:
     const model::Options* options_;
     const Observer* observer_;
     std::optional<Worker> shared_;
-    std::vector<judge::Docket*> served_by_shared_;
-    std::vector<judge::Docket*> to_rerun_;
+    std::vector<Docket*> served_by_shared_;
+    std::vector<Docket*> to_rerun_;
     bool is_last_round_ = false;
     bool is_last_try_ = false;
     int processes_started_ = 0;

@@ -1,7 +1,7 @@
-#include "run/survey.hpp"
+#include "commands/run/survey.hpp"
 
-#include "run/devices.hpp"
-#include "run/driver.hpp"
+#include "commands/run/devices.hpp"
+#include "commands/run/driver.hpp"
 
 namespace cuconform::run {
 

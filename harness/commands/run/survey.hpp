@@ -1,8 +1,8 @@
 #pragma once
 
-#include "run/startup.hpp"
-#include "run/suite.hpp"
-#include "run/worker.hpp"
+#include "commands/run/startup.hpp"
+#include "commands/run/suite.hpp"
+#include "commands/run/worker.hpp"
 
 namespace cuconform::run {
 

@@ -1,10 +1,10 @@
-#include "judge/symptoms.hpp"
+#include "commands/run/symptoms.hpp"
 
 #include "model/doubt.hpp"
 
 #include <algorithm>
 
-namespace cuconform::judge {
+namespace cuconform::run {
 namespace {
 
 using namespace model;
@@ -46,15 +46,6 @@ Symptom symptom_of(const Result& result)
     return symptom;
 }
 
-bool has_unsteady_value(const Result& result, const Variant& variant)
-{
-    return result.claim.kind == Kind::measured ||
-           (variant.verdict == Verdict::refuted && variant.checks.empty()) ||
-           std::ranges::any_of(result.claim.errata, [&](const Erratum& erratum) {
-               return std::ranges::count(erratum.seen, Failure{variant.name}) > 0;
-           });
-}
-
 void merge_into(Symptom& symptom, const Symptom& other)
 {
     symptom.needs_seen = symptom.needs_seen || other.needs_seen;
@@ -65,4 +56,4 @@ void merge_into(Symptom& symptom, const Symptom& other)
     }
 }
 
-} // namespace cuconform::judge
+} // namespace cuconform::run

@@ -1,19 +1,15 @@
 #pragma once
 
+#include "commands/run/waiver.hpp"
 #include "model/report.hpp"
-#include "model/waiver.hpp"
 
-namespace cuconform::judge {
+namespace cuconform::run {
 
 /// The result as a waiver must name it: the values that its failed checks saw, or what became of
 /// it.
-model::Symptom symptom_of(const model::Result& result);
-
-/// A race or a measurement sees another value each time, and its erratum then gives none.
-/// Nor does a baseline.
-bool has_unsteady_value(const model::Result& result, const model::Variant& variant);
+Symptom symptom_of(const model::Result& result);
 
 /// Adds the values that `symptom` lacks.
-void merge_into(model::Symptom& symptom, const model::Symptom& other);
+void merge_into(Symptom& symptom, const Symptom& other);
 
-} // namespace cuconform::judge
+} // namespace cuconform::run

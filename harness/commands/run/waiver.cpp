@@ -1,6 +1,6 @@
-#include "model/waiver.hpp"
+#include "commands/run/waiver.hpp"
 
-#include "model/input_error.hpp"
+#include "base/input_error.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -13,8 +13,10 @@
 #include <regex>
 #include <sstream>
 
-namespace cuconform::model {
+namespace cuconform::run {
 namespace {
+
+using namespace model;
 
 constexpr std::array<std::string_view, 9> waiver_keys{
     "claim", "fact", "reason", "expires", "seen", "hosts", "driver", "toolkit", "architecture"};
@@ -234,4 +236,4 @@ std::vector<Waiver> parse_waivers(std::string_view text)
     return waivers;
 }
 
-} // namespace cuconform::model
+} // namespace cuconform::run

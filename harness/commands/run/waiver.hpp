@@ -2,7 +2,7 @@
 
 #include "model/claim.hpp"
 
-namespace cuconform::model {
+namespace cuconform::run {
 
 /// Something that would fail a job, as far as a waiver can name it.
 struct Symptom {
@@ -19,7 +19,7 @@ struct Waiver {
     std::string fact{};
     std::string reason{};
     std::string expires{}; ///< its last day, as "2027-03-31"
-    std::vector<Condition> scope{};
+    std::vector<model::Condition> scope{};
     std::vector<std::string> seen{};  ///< values or patterns; if any, it excuses no other value
     std::vector<std::string> hosts{}; ///< names or patterns; if any, it holds on no other host
     int line{};
@@ -54,4 +54,4 @@ std::vector<Waiver> parse_waivers(std::string_view text);
 /// What parse_waivers reads back.
 std::string to_toml(const Waiver& waiver);
 
-} // namespace cuconform::model
+} // namespace cuconform::run

@@ -1,10 +1,10 @@
-#include "render/waiver_words.hpp"
+#include "commands/run/waiver_words.hpp"
 
-#include "render/text.hpp"
+#include "base/text/printable.hpp"
 
 #include <fmt/format.h>
 
-namespace cuconform::render {
+namespace cuconform::run {
 namespace {
 
 using namespace model;
@@ -51,4 +51,4 @@ std::string waivers_to_paste(const std::vector<Waiver>& waivers)
     return text;
 }
 
-} // namespace cuconform::render
+} // namespace cuconform::run

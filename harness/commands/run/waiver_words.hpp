@@ -1,13 +1,13 @@
 #pragma once
 
-#include "model/waiver.hpp"
+#include "commands/run/waiver.hpp"
 
-namespace cuconform::render {
+namespace cuconform::run {
 
 /// A sentence for each waiver that did not simply do its job.
-std::vector<std::string> waiver_notes(const std::vector<model::WaiverUse>& uses);
+std::vector<std::string> waiver_notes(const std::vector<WaiverUse>& uses);
 
 /// Printable TOML, ready to paste into a waivers file.
-std::string waivers_to_paste(const std::vector<model::Waiver>& waivers);
+std::string waivers_to_paste(const std::vector<Waiver>& waivers);
 
-} // namespace cuconform::render
+} // namespace cuconform::run

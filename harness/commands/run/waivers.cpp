@@ -1,14 +1,14 @@
-#include "judge/waivers.hpp"
+#include "commands/run/waivers.hpp"
 
-#include "judge/conditions.hpp"
-#include "judge/symptoms.hpp"
+#include "commands/run/symptoms.hpp"
+#include "model/conditions.hpp"
 #include "model/doubt.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-namespace cuconform::judge {
+namespace cuconform::run {
 namespace {
 
 using namespace model;
@@ -110,29 +110,6 @@ void Waivers::excuse(Report& report)
     meet(report);
 }
 
-void Waivers::excuse(Comparison& comparison)
-{
-    std::map<std::string, Symptom> unexcused;
-    for (Diff& diff : comparison.diffs) {
-        for (Change& change : diff.changes) {
-            if (!change.symptom.claim.empty()) {
-                change.waiver = excuse(change.symptom, diff.after);
-            }
-            if (!change.waiver.empty()) {
-                change.standing = Standing::fine;
-                change.cause.clear();
-            } else if (is_worse(change)) {
-                merge_into(unexcused.try_emplace(change.id, change.symptom).first->second,
-                           change.symptom);
-            }
-        }
-    }
-    for (const auto& [id, symptom] : unexcused) {
-        comparison.proposals.push_back(proposal_for(symptom));
-    }
-    comparison.waivers = uses_;
-}
-
 void Waivers::meet(const Report& report)
 {
     for (const Result& result : report.results) {
@@ -162,4 +139,4 @@ Waiver Waivers::proposal_for(const Symptom& symptom) const
             .seen = symptom.seen};
 }
 
-} // namespace cuconform::judge
+} // namespace cuconform::run

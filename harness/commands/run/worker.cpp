@@ -1,9 +1,9 @@
-#include "run/worker.hpp"
+#include "commands/run/worker.hpp"
 
-#include "model/input_error.hpp"
+#include "base/input_error.hpp"
+#include "commands/run/interrupt.hpp"
 #include "model/json.hpp"
 #include "model/variables.hpp"
-#include "run/interrupt.hpp"
 
 #include <fmt/format.h>
 #include <poll.h>
@@ -95,7 +95,7 @@ Answer Worker::ask(const model::Request& request, os::Seconds timeout)
     channel_.ours.expect_input();
     try {
         return model::from_line<Answer>(await_line(timeout));
-    } catch (const model::InputError& error) {
+    } catch (const InputError& error) {
         throw_garbled(error.what());
     }
 }

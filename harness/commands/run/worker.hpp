@@ -1,8 +1,8 @@
 #pragma once
 
+#include "base/os/descriptor.hpp"
+#include "base/os/process.hpp"
 #include "model/protocol.hpp"
-#include "os/descriptor.hpp"
-#include "os/process.hpp"
 
 #include <stdexcept>
 

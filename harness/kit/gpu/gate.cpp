@@ -1,11 +1,11 @@
 #include "kit/gpu/gate.hpp"
 
+#include "base/os/thread.hpp"
 #include "kit/check.hpp"
 #include "kit/gpu/kernels.hpp"
 #include "kit/gpu/loading.hpp"
 #include "kit/recorder.hpp"
 #include "kit/scope.hpp"
-#include "os/thread.hpp"
 
 #include <algorithm>
 #include <atomic>

@@ -4,7 +4,9 @@ file(GLOB ways CONFIGURE_DEPENDS *.cpp gpu/*.cpp)
 add_library(cuconform_ways STATIC ${ways})
 set_target_properties(cuconform_ways PROPERTIES POSITION_INDEPENDENT_CODE ON
                       UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-target_include_directories(cuconform_ways PUBLIC ..)
+foreach(folder IN ITEMS worker kit model base) # headers only: a worker has the code
+    target_include_directories(cuconform_ways PUBLIC "${PROJECT_BINARY_DIR}/include/${folder}")
+endforeach()
 target_include_directories(cuconform_ways SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
 
 add_executable(cuconform_generator generator/main.cpp)

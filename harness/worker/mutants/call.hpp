@@ -1,6 +1,6 @@
 #pragma once
 
-#include "mutants/signature.hpp"
+#include "worker/mutants/signature.hpp"
 
 #include <driver_types.h>
 

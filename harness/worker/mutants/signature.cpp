@@ -1,4 +1,4 @@
-#include "mutants/signature.hpp"
+#include "worker/mutants/signature.hpp"
 
 #include <algorithm>
 #include <sstream>

@@ -1,6 +1,6 @@
-#include "mutants/ways.hpp"
+#include "worker/mutants/ways.hpp"
 
-#include "mutants/gpu/debts.hpp"
+#include "worker/mutants/gpu/debts.hpp"
 
 #include <cuda_runtime_api.h>
 

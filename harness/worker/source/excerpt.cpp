@@ -1,7 +1,7 @@
-#include "source/excerpt.hpp"
+#include "worker/source/excerpt.hpp"
 
-#include "os/files.hpp"
-#include "source/names.hpp"
+#include "base/os/files.hpp"
+#include "worker/source/names.hpp"
 
 #include <map>
 #include <ranges>

@@ -1,4 +1,4 @@
-#include "source/names.hpp"
+#include "worker/source/names.hpp"
 
 #include <algorithm>
 #include <regex>

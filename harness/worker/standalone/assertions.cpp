@@ -1,4 +1,4 @@
-#include "standalone/assertions.hpp"
+#include "worker/standalone/assertions.hpp"
 
 #include <stdexcept>
 

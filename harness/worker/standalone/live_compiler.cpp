@@ -1,7 +1,7 @@
 // A reproducer has no stored compile records. It asks the nvcc that CUDACXX names, or else PATH's.
+#include "base/os/process.hpp"
 #include "kit/nvcc.hpp"
 #include "kit/output.hpp"
-#include "os/process.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "standalone/program.hpp"
+#include "worker/standalone/program.hpp"
 
 #include "kit/check.hpp"
 #include "kit/recorder.hpp"

@@ -1,4 +1,4 @@
-#include "support/auditing.hpp"
+#include "commands/audit/auditing.hpp"
 
 #include <fmt/format.h>
 

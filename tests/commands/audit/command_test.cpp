@@ -1,5 +1,5 @@
-#include "os/descriptor.hpp"
-#include "support/auditing.hpp"
+#include "base/os/descriptor.hpp"
+#include "commands/audit/auditing.hpp"
 
 #include <fmt/format.h>
 #include <netinet/in.h>

@@ -1,8 +1,8 @@
+#include "base/os/files.hpp"
+#include "base/text/strings.hpp"
+#include "commands/audit/pages.hpp"
 #include "fuzz/any_page.hpp"
-#include "os/files.hpp"
-#include "support/pages.hpp"
 #include "support/records.hpp"
-#include "text/strings.hpp"
 
 #include <fmt/format.h>
 
@@ -39,7 +39,7 @@ TEST_CASE("a program comes out of any wrapping as it went in, at its own line")
                 byte == '<' || byte == '&' ? fmt::format("&#{};", int{byte}) : std::string{byte};
         }
         std::string numbered;
-        for (const page::Line& line : page::numbered_lines(program, 1)) {
+        for (const audit::page::Line& line : audit::page::numbered_lines(program, 1)) {
             numbered += fmt::format("{:2}: {}\r\n", line.number, line.text);
         }
         for (const auto& [name, text] :
@@ -47,7 +47,7 @@ TEST_CASE("a program comes out of any wrapping as it went in, at its own line")
               {"a.html", "<pre>\n" + escaped + "</pre>\n"},
               {"a.txt", "Here is the code.\n" + program + "And so it ends.\n"},
               {"a.txt", "代码如下\r\n" + numbered}}) {
-            const page::Page page = page_of(std::string(above, '\n') + text, name);
+            const audit::page::Page page = page_of(std::string(above, '\n') + text, name);
             REQUIRE(kinds_of(page) == fmt::format("{} program", above + 2));
             CHECK(text_of(page) == program);
         }

@@ -1,6 +1,6 @@
-#include "model/input_error.hpp"
-#include "os/files.hpp"
-#include "support/pages.hpp"
+#include "base/input_error.hpp"
+#include "base/os/files.hpp"
+#include "commands/audit/pages.hpp"
 #include "support/records.hpp"
 
 #include <algorithm>
@@ -8,7 +8,7 @@
 namespace cuconform::tests {
 namespace {
 
-using page::Words;
+using audit::page::Words;
 
 const std::string tiny_program = "int main() {\n  return 0;\n}\n";
 
@@ -41,7 +41,7 @@ TEST_CASE("Markdown's listings are found in every kind of fence")
         {"Text\n\n<pre><code>" + tiny_program + "</code></pre>\n", 3}};
     for (const auto& one : pages) {
         CAPTURE(one.first);
-        const page::Page page = page_of(one.first);
+        const audit::page::Page page = page_of(one.first);
         REQUIRE(kinds_of(page) == std::to_string(one.second) + " program");
         CHECK(text_of(page) == tiny_program);
     }
@@ -94,28 +94,28 @@ TEST_CASE("gutters go, and printed numbers stay")
 
 TEST_CASE("pasted text is parted into prose, code, commands and output")
 {
-    const page::Page page = page_of("First allocate memory on the device;\n"
-                                    "/* A comment that\n"
-                                    "reads just like prose */\n"
-                                    "#define TWICE(x) \\\n"
-                                    "  x and also x\n"
-                                    "\n"
-                                    "float\n"
-                                    "这是说明，不是代码。\n"
-                                    "#include <cstdio>\n"
-                                    "int main()\n"
-                                    "{\n"
-                                    "\n"
-                                    "\u00a0\u00a0printf(“a } b”,\n"
-                                    "    1);\n"
-                                    "}\n"
-                                    "#include <cstdio>\n"
-                                    "int main() {}\n"
-                                    "me@box:~$ ./a.out 5\n"
-                                    "five\n"
-                                    "\n"
-                                    "That is all there is to it.\n",
-                                    "pasted.txt");
+    const audit::page::Page page = page_of("First allocate memory on the device;\n"
+                                           "/* A comment that\n"
+                                           "reads just like prose */\n"
+                                           "#define TWICE(x) \\\n"
+                                           "  x and also x\n"
+                                           "\n"
+                                           "float\n"
+                                           "这是说明，不是代码。\n"
+                                           "#include <cstdio>\n"
+                                           "int main()\n"
+                                           "{\n"
+                                           "\n"
+                                           "\u00a0\u00a0printf(“a } b”,\n"
+                                           "    1);\n"
+                                           "}\n"
+                                           "#include <cstdio>\n"
+                                           "int main() {}\n"
+                                           "me@box:~$ ./a.out 5\n"
+                                           "five\n"
+                                           "\n"
+                                           "That is all there is to it.\n",
+                                           "pasted.txt");
     CHECK(kinds_of(page) == "2 fragment, 9 program, 16 program, 18 other, 19 output");
     CHECK(page.programs.at(1).run.arguments == Words{"5"});
     CHECK(page.programs.at(1).outputs.at(0).listing == 4);
@@ -140,7 +140,7 @@ TEST_CASE("HTML's listings are found in the usual highlighters' markup")
     // NOLINTEND(bugprone-suspicious-missing-comma)
     for (const std::string& body : bodies) {
         CAPTURE(body);
-        const page::Page page =
+        const audit::page::Page page =
             page_of("<!DOCTYPE html>\n<script>'<pre>'</script>\n" + body, "saved");
         REQUIRE(kinds_of(page) == "3 program");
         CHECK(text_of(page) == tiny_program);
@@ -149,7 +149,7 @@ TEST_CASE("HTML's listings are found in the usual highlighters' markup")
 
 TEST_CASE("HTML keeps its own line numbers, languages and comments")
 {
-    const page::Page page = page_of(
+    const audit::page::Page page = page_of(
         std::string(70'000, '\n') +
             "<div class='highlight-python'><pre>int main() {}</pre></div>\n"
             "<!-- cuconform: args 7 -->\n"
@@ -164,10 +164,10 @@ TEST_CASE("HTML keeps its own line numbers, languages and comments")
 
 TEST_CASE("a newline that HTML spells as a reference starts no line of the page")
 {
-    const page::Page page =
+    const audit::page::Page page =
         page_of("<pre>a &gt;\n&#10;b&#xA;c\n&lt; d&NewLine;e\nf &amp;#10;</pre>", "a.html");
     Words numbered;
-    for (const page::Line& line : page.listings.at(0).block.lines) {
+    for (const audit::page::Line& line : page.listings.at(0).block.lines) {
         numbered.push_back(std::to_string(line.number) + " " + line.text);
     }
     CHECK(numbered == Words{"1 a >", "2 ", "2 b", "2 c", "3 < d", "3 e", "4 f &#10;"});
@@ -177,7 +177,7 @@ TEST_CASE("every spelling of a newline keeps HTML's line numbers")
 {
     for (const std::string newline : {"&#10", "&#00000010;", "&#X00A", "&#x00000a;"}) {
         CAPTURE(newline);
-        const page::Page page = page_of("<pre>x" + newline + "y\nz</pre>", "a.html");
+        const audit::page::Page page = page_of("<pre>x" + newline + "y\nz</pre>", "a.html");
         REQUIRE(page.listings.at(0).block.lines.size() == 3);
         CHECK(page.listings.at(0).block.lines.back().number == 2);
     }
@@ -191,7 +191,7 @@ TEST_CASE("a long HTML listing keeps its line numbers wherever the parser splits
         for (int line = 0; line < lines; ++line) {
             html += "x\n";
         }
-        const page::Page page = page_of(html + "y&lt;\nz</pre>", "a.html");
+        const audit::page::Page page = page_of(html + "y&lt;\nz</pre>", "a.html");
         CHECK(page.listings.at(0).block.lines.back().number == lines + 4);
     }
 }
@@ -200,7 +200,7 @@ TEST_CASE("a page is read in the encoding that it or the user declares")
 {
     using namespace std::string_literals;
     const auto comment_of = [](const std::string& bytes, const std::string& encoding = "") {
-        return text_of(page::parse_page(bytes, "a.txt", {.encoding = encoding}));
+        return text_of(audit::page::parse_page(bytes, "a.txt", {.encoding = encoding}));
     };
     CHECK(comment_of("\xef\xbb\xbf// 编程\r\n", "Big5") == "// 编程\n");
     CHECK(comment_of("\xff\xfe/\0/\0\x16\x7f\n\0"s) == "//编\n");
@@ -239,19 +239,20 @@ TEST_CASE("a page that declares no encoding is read right or refused")
     const os::TemporaryFolder folder;
     os::write_atomically(folder.path() / "a.h", "\xff\xfe/");
     CHECK_THROWS_WITH(
-        page::parse_page(fenced("cuda", "#include \"a.h\"\n"), folder.path() / "a.md", {}),
+        audit::page::parse_page(fenced("cuda", "#include \"a.h\"\n"), folder.path() / "a.md", {}),
         doctest::Contains{"line 2 takes in a.h: it is not text in UTF-16"});
 }
 
 TEST_CASE("reStructuredText's directives are followed")
 {
-    const page::Page page = page_of("Title\n=====\n\n"
-                                    ".. literalinclude:: code/broken.cu\n   :language: cuda\n\n"
-                                    ".. cuconform: args 3\n"
-                                    ".. code-block:: cuda\n   :linenos:\n\n"
-                                    "   int main() {\n     return 0;\n   }\n\n"
-                                    "It prints:\n\n.. code:: text\n\n   nothing\n",
-                                    "a.rst");
+    const audit::page::Page page =
+        page_of("Title\n=====\n\n"
+                ".. literalinclude:: code/broken.cu\n   :language: cuda\n\n"
+                ".. cuconform: args 3\n"
+                ".. code-block:: cuda\n   :linenos:\n\n"
+                "   int main() {\n     return 0;\n   }\n\n"
+                "It prints:\n\n.. code:: text\n\n   nothing\n",
+                "a.rst");
     CHECK(kinds_of(page) == "4 program, 11 program, 19 output");
     CHECK(text_of(page, 1) == tiny_program);
     CHECK(page.programs.at(1).run.arguments == Words{"3"});
@@ -272,40 +273,40 @@ TEST_CASE("code that a page brings in by other means is not passed over")
 
 TEST_CASE("typography is undone in code, and kept in strings and comments")
 {
-    const page::Straightened code =
-        page::straighten("f(“a”, \"b “c”\", ‘d’, \"e”\n)；\u00a0x – y; i–; // “f” –\n\u200b");
+    const audit::page::Straightened code = audit::page::straighten(
+        "f(“a”, \"b “c”\", ‘d’, \"e”\n)；\u00a0x – y; i–; // “f” –\n\u200b");
     CHECK(code.text == "f(\"a\", \"b “c”\", 'd', \"e\"\n); x - y; i--; // “f” –\n");
     CHECK(code.changes.at("curly quotes") == 0);
     CHECK(code.changes.at("dashes with -") == 1);
-    CHECK(page::straighten("{ –k; } while (n– > a–b) x = –1;").text ==
+    CHECK(audit::page::straighten("{ –k; } while (n– > a–b) x = –1;").text ==
           "{ --k; } while (n-- > a-b) x = -1;");
-    CHECK(page::straighten("if (k) –k; x = –y;").changes.empty());
+    CHECK(audit::page::straighten("if (k) –k; x = –y;").changes.empty());
 }
 
 TEST_CASE("an outline knows what a listing defines")
 {
-    const page::Outline outline = page::outline_of(
+    const audit::page::Outline outline = audit::page::outline_of(
         "#define A(x) \\\n #x\nstruct B { int no; };\ntypedef struct { int no; } C;\nenum D { E, F "
         "= 2 };\n"
         "template <class T = int> __global__ void __launch_bounds__(1) G(T no) {}\n"
         "const int H = no, *I[2] = {};\nusing J = int;\nno(1);\nno = 2;\nfor (;;) { int no; }\n");
     std::string names;
-    for (const page::Item& item : outline.items) {
+    for (const audit::page::Item& item : outline.items) {
         for (const std::string& name : item.names) {
             names += name;
         }
     }
     CHECK(names == "ABCDEFGHIJ");
     CHECK(outline.items.front().last_row == 1);
-    CHECK(outline.items.back().kind == page::ItemKind::statement);
+    CHECK(outline.items.back().kind == audit::page::ItemKind::statement);
 }
 
 TEST_CASE("output is surely a program's only if that program alone printed it")
 {
     const auto has_output = [](const std::string& after) {
-        const page::Page page = page_of(fenced("cuda") + after);
-        return std::ranges::count(page.programs.at(0).outputs, page::Certainty::certain,
-                                  &page::ShownOutput::certainty) > 0;
+        const audit::page::Page page = page_of(fenced("cuda") + after);
+        return std::ranges::count(page.programs.at(0).outputs, audit::page::Certainty::certain,
+                                  &audit::page::ShownOutput::certainty) > 0;
     };
     CHECK(has_output(fenced("", "42\n")));
     CHECK(has_output("You should see:\n" + fenced("text", "42\n")));
@@ -357,8 +358,8 @@ TEST_CASE("a page includes files, but only from its own folder")
     fs::create_symlink("../docs-private/secret.cu", folder / "link.cu");
     const auto read = [&](const std::string& info, const std::string& text,
                           const fs::path& root = {}) {
-        const page::Block block =
-            page::parse_page(fenced(info, text), folder / "page.md", {.root = root})
+        const audit::page::Block block =
+            audit::page::parse_page(fenced(info, text), folder / "page.md", {.root = root})
                 .listings.at(0)
                 .block;
         return block.failed_inclusion + text_of(block.lines);
@@ -375,26 +376,27 @@ TEST_CASE("a page includes files, but only from its own folder")
     for (const std::string name :
          {"../docs-private/secret.cu", "link.cu", "/../docs-private/secret.cu"}) {
         CHECK_HAS(read("{literalinclude} " + name, ""), "it is outside the page's folder");
-        CHECK(
-            page::parse_page(fenced("cuda", "#include \"" + name + "\"\n"), folder / "page.md", {})
-                .headers.empty());
+        CHECK(audit::page::parse_page(fenced("cuda", "#include \"" + name + "\"\n"),
+                                      folder / "page.md", {})
+                  .headers.empty());
     }
     CHECK(read("{literalinclude} link.cu", "", scratch.path()) == "int secret;\n");
 }
 
 TEST_CASE("a header may be another listing")
 {
-    const page::Page page = page_of(fenced("cpp", "// util.h\nint one;\n") + "Now `util.h` has:\n" +
-                                    fenced("cpp", "int two;\n") +
-                                    fenced("cuda", "#include \"../util.h\"\n" + tiny_program));
-    CHECK(page.headers == page::Headers{{{2, 0}, 1}});
+    const audit::page::Page page = page_of(
+        fenced("cpp", "// util.h\nint one;\n") + "Now `util.h` has:\n" +
+        fenced("cpp", "int two;\n") + fenced("cuda", "#include \"../util.h\"\n" + tiny_program));
+    CHECK(page.headers == audit::page::Headers{{{2, 0}, 1}});
 }
 
 TEST_CASE("a program takes nothing that belongs to another")
 {
-    const page::Page page = page_of("From `cuda_runtime.h`:\n" + fenced("cuda", "int f();\n") +
-                                    fenced("cuda", "#include \"cuda_runtime.h\"\n" + tiny_program) +
-                                    fenced("sh", "nvcc -DN=5 a.cu\n") + fenced("cuda"));
+    const audit::page::Page page =
+        page_of("From `cuda_runtime.h`:\n" + fenced("cuda", "int f();\n") +
+                fenced("cuda", "#include \"cuda_runtime.h\"\n" + tiny_program) +
+                fenced("sh", "nvcc -DN=5 a.cu\n") + fenced("cuda"));
     CHECK(page.headers.empty());
     CHECK(page.programs.at(0).nvcc_command == 2);
     CHECK_FALSE(page.programs.at(1).nvcc_command);

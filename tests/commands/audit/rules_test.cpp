@@ -1,18 +1,18 @@
-#include "audit/cache.hpp"
-#include "audit/flags.hpp"
-#include "audit/hints.hpp"
-#include "audit/limits.hpp"
-#include "audit/machine.hpp"
-#include "audit/output.hpp"
-#include "audit/sanitizer.hpp"
-#include "audit/watch.hpp"
-#include "judge/exit_code.hpp"
-#include "os/files.hpp"
-#include "render/audit_junit.hpp"
-#include "render/audit_words.hpp"
-#include "support/pages.hpp"
+#include "base/os/files.hpp"
+#include "base/text/strings.hpp"
+#include "commands/audit/audit_words.hpp"
+#include "commands/audit/cache.hpp"
+#include "commands/audit/flags.hpp"
+#include "commands/audit/hints.hpp"
+#include "commands/audit/junit.hpp"
+#include "commands/audit/limits.hpp"
+#include "commands/audit/machine.hpp"
+#include "commands/audit/output.hpp"
+#include "commands/audit/pages.hpp"
+#include "commands/audit/sanitizer.hpp"
+#include "commands/audit/watch.hpp"
+#include "model/account.hpp"
 #include "support/records.hpp"
-#include "text/strings.hpp"
 
 #include <csignal>
 #include <random>
@@ -23,7 +23,7 @@ namespace {
 std::string difference_of(const std::string& shown, const std::string& printed,
                           audit::LineOrder order = audit::LineOrder::fixed)
 {
-    const auto difference = compare_output(page::numbered_lines(shown, 10), printed, order);
+    const auto difference = compare_output(audit::page::numbered_lines(shown, 10), printed, order);
     return difference ? std::to_string(difference->line) + ": " + difference->message : "";
 }
 
@@ -103,18 +103,18 @@ TEST_CASE("the machine's failures are told from the page's")
     CHECK(machine_cause_of_run(killed).empty());
 }
 
-model::Audit good_audit(std::mt19937& random)
+audit::Audit good_audit(std::mt19937& random)
 {
-    using model::ListingKind;
-    model::Audit audit{.runs_programs = true};
+    using audit::ListingKind;
+    audit::Audit audit{.runs_programs = true};
     for (const char* path : {"a.md", "b.md"}) {
         audit.pages.push_back({.path = path});
         for (int line = 10 * static_cast<int>(1 + (random() % 3)); line > 0; line -= 10) {
             audit.listings.push_back({.page = path,
                                       .line = line,
                                       .kind = ListingKind::program,
-                                      .build = model::BuildStatus::ok,
-                                      .run = model::RunStatus::passed});
+                                      .build = audit::BuildStatus::ok,
+                                      .run = audit::RunStatus::passed});
             audit.listings.push_back({.page = path,
                                       .line = line + 1,
                                       .kind = ListingKind::output,
@@ -127,12 +127,12 @@ model::Audit good_audit(std::mt19937& random)
 
 TEST_CASE("an audit that loses any of its evidence does not pass, in any of its forms")
 {
-    using Spoil = void (*)(model::Audit&, std::size_t);
+    using Spoil = void (*)(audit::Audit&, std::size_t);
     constexpr auto spoils = std::to_array<Spoil>(
         {[](auto& audit, auto at) { audit.listings[at].build.reset(); },
-         [](auto& audit, auto at) { audit.listings[at].build = model::BuildStatus::failed; },
+         [](auto& audit, auto at) { audit.listings[at].build = audit::BuildStatus::failed; },
          [](auto& audit, auto at) { audit.listings[at].run.reset(); },
-         [](auto& audit, auto at) { audit.listings[at].run = model::RunStatus::needs_gpu; },
+         [](auto& audit, auto at) { audit.listings[at].run = audit::RunStatus::needs_gpu; },
          [](auto& audit, auto at) { audit.listings[at].findings.emplace_back(); },
          [](auto& audit, auto at) { audit.listings[at].unchecked = "no memory"; },
          [](auto& audit, auto at) { audit.listings[at + 1].output_matches.reset(); },
@@ -145,15 +145,15 @@ TEST_CASE("an audit that loses any of its evidence does not pass, in any of its 
     for (unsigned seed = 0; seed < 90; ++seed) {
         CAPTURE(seed);
         std::mt19937 random{seed};
-        model::Audit audit = good_audit(random);
-        REQUIRE(judge::exit_code_of(account_of(audit)) == judge::ExitCode::success);
+        audit::Audit audit = good_audit(random);
+        REQUIRE(exit_code_of(account_of(audit)) == ExitCode::success);
         const Spoil spoil = spoils.at(seed % spoils.size());
         spoil(audit, 2 * (random() % (audit.listings.size() / 2)));
-        const judge::ExitCode code = judge::exit_code_of(account_of(audit));
-        CHECK(code != judge::ExitCode::success);
-        CHECK(render::headline(audit) != "No findings.");
-        CHECK_HAS(render::audit_junit(audit),
-                  (code == judge::ExitCode::unexpected ? "<failure" : "<error"));
+        const ExitCode code = exit_code_of(account_of(audit));
+        CHECK(code != ExitCode::success);
+        CHECK(audit::headline(audit) != "No findings.");
+        CHECK_HAS(audit::audit_junit(audit),
+                  (code == ExitCode::unexpected ? "<failure" : "<error"));
     }
 }
 
@@ -164,15 +164,15 @@ TEST_CASE("only harmless flags come from a page's command")
                                   "-D N=4 '-DM=$(id)' -dc -lcublas -levil "
                                   "-ccbin /tmp/x -Xcompiler -fplugin=x -Xcompiler -fopenmp "
                                   "--run -o /etc/x -std=c++11 -I/home a.cu")});
-    CHECK(wanted.flags == page::Words{"-O2", "-std=c++17", "-DN=4", "-rdc=true", "-lcublas",
-                                      "-Xcompiler=-fopenmp"});
-    CHECK(wanted.architectures == page::Words{"sm_80"});
+    CHECK(wanted.flags == audit::page::Words{"-O2", "-std=c++17", "-DN=4", "-rdc=true", "-lcublas",
+                                             "-Xcompiler=-fopenmp"});
+    CHECK(wanted.architectures == audit::page::Words{"sm_80"});
     CHECK(wanted.has_own_paths);
     CHECK(audit::flags_in({words_of("nvcc -arch=compute_80 -code=sm_86,sm_90a")}).architectures ==
-          page::Words{"sm_80", "sm_86", "sm_90a"});
+          audit::page::Words{"sm_80", "sm_86", "sm_90a"});
     CHECK(
         audit::options_in({words_of("nvcc -G -Xptxas -v '-D$(id)' -ccbin=/x -arch=sm_80 a.cu")}) ==
-        page::Words{"-G", "-Xptxas"});
+        audit::page::Words{"-G", "-Xptxas"});
     CHECK(audit::flags_in({{"g++", "-O2"}}).flags.empty());
     CHECK(audit::library_of("cublasCreate_v2") == "-lcublas");
     CHECK(audit::library_of("cuInit") == "-lcuda");
@@ -182,7 +182,7 @@ TEST_CASE("only harmless flags come from a page's command")
 TEST_CASE("the watcher is put only where a result is dropped")
 {
     const auto watched = [](const std::string& statements) {
-        const page::Page page =
+        const audit::page::Page page =
             page_of("```cuda\n#define cudaCheck(x)\nint main() {\n" + statements + "\n}\n```\n");
         const auto sources =
             watched_sources(page, {.units = {{.listings = {0}}}}, audit::Watch::crashes_and_errors);
@@ -226,12 +226,12 @@ TEST_CASE("a frame of compute-sanitizer 12.4 takes two lines")
                               "=========                in /listing/./program\n"
                               "=========     Host Frame:main [0x3333]\n"
                               "=========                in /listing/./program\n");
-    CHECK(sanitized.complaints.at(0).addresses == page::Words{"0x2222", "0x3333"});
+    CHECK(sanitized.complaints.at(0).addresses == audit::page::Words{"0x2222", "0x3333"});
 }
 
 TEST_CASE("an erratum is a hint where a listing calls its function")
 {
-    const page::Page page = page_of("```cuda\n// cudaFree(p);\ncudaMemcpy(a, b);\n```\n");
+    const audit::page::Page page = page_of("```cuda\n// cudaFree(p);\ncudaMemcpy(a, b);\n```\n");
     const std::vector<model::Claim> claims{
         {.id = "a.free", .functions = {"cudaFree"}, .errata = {{.correction = "Not called."}}},
         {.id = "a.true", .functions = {"cudaMemcpy"}},
@@ -241,7 +241,7 @@ TEST_CASE("an erratum is a hint where a listing calls its function")
         {.id = "a.copy",
          .functions = {"cudaMemcpy"},
          .errata = {{.correction = "It may return early."}}}};
-    const std::vector<model::Hint> hints = audit::hints_for(page.listings.at(0), claims, t4());
+    const std::vector<audit::Hint> hints = audit::hints_for(page.listings.at(0), claims, t4());
     REQUIRE(hints.size() == 1);
     CHECK(hints[0].line == 3);
     CHECK(hints[0].claim == "a.copy");

@@ -1,7 +1,7 @@
 // A pass needs evidence: whatever is spoiled or taken away, the exit code is not 0.
-#include "judge/acceptance.hpp"
-#include "judge/diff.hpp"
-#include "judge/exit_code.hpp"
+#include "commands/diff/acceptance.hpp"
+#include "commands/diff/diff.hpp"
+#include "model/account.hpp"
 #include "model/json.hpp"
 #include "support/records.hpp"
 
@@ -14,11 +14,12 @@ namespace cuconform::tests {
 namespace {
 
 using namespace model;
+using namespace diff;
 using Runs = std::vector<Report>;
 
 bool passes(const Account& account)
 {
-    return judge::exit_code_of(account) == judge::ExitCode::success;
+    return exit_code_of(account) == ExitCode::success;
 }
 
 /// A sound host: two or three GPUs, two toolkits, and claims of each sort.
@@ -124,12 +125,12 @@ std::vector<Spoiler> spoilers()
 
 Runs baselines_of(const Runs& runs)
 {
-    std::vector<judge::NamedRun> named;
+    std::vector<diff::NamedRun> named;
     for (const Report& run : runs) {
         named.push_back({"a run", &run});
     }
     Runs baselines;
-    for (const judge::Acceptance& acceptance : judge::accept(named)) {
+    for (const diff::Acceptance& acceptance : diff::accept(named)) {
         CHECK(passes(acceptance.account));
         baselines.push_back(parse_report(to_baseline_json(acceptance.baseline)));
     }
@@ -144,8 +145,8 @@ TEST_CASE("nothing that is spoiled or removed passes a run or a diff")
         const Runs baselines = baselines_of(sound);
         CAPTURE(seed);
         CHECK(passes(account_of(sound.front())));
-        CHECK(passes(account_of(judge::compare(sound, sound, false))));
-        CHECK(passes(account_of(judge::compare(baselines, sound, false))));
+        CHECK(passes(account_of(diff::compare(sound, sound, false))));
+        CHECK(passes(account_of(diff::compare(baselines, sound, false))));
         for (const Spoiler& spoiler : spoilers()) {
             const std::string name = spoiler.name;
             CAPTURE(name);
@@ -153,9 +154,9 @@ TEST_CASE("nothing that is spoiled or removed passes a run or a diff")
             const std::size_t chosen = dice() % runs.size();
             spoiler.spoil(runs, runs[chosen],
                           runs[chosen].results[dice() % runs[chosen].results.size()]);
-            CHECK_FALSE(passes(account_of(judge::compare(sound, runs, false))));
+            CHECK_FALSE(passes(account_of(diff::compare(sound, runs, false))));
             if (name != "a GPU is gone") { // a baseline fits any number
-                CHECK_FALSE(passes(account_of(judge::compare(baselines, runs, false))));
+                CHECK_FALSE(passes(account_of(diff::compare(baselines, runs, false))));
             }
             if (spoiler.shows_without_baseline) {
                 CHECK_FALSE(passes(account_of(runs[chosen])));
@@ -172,7 +173,7 @@ TEST_CASE("a claim that the old side lacks does not pass")
         Runs old = sound;
         std::vector<Result>& results = old[dice() % old.size()].results;
         results.erase(results.begin() + static_cast<std::ptrdiff_t>(dice() % results.size()));
-        CHECK_FALSE(passes(account_of(judge::compare(old, sound, false))));
+        CHECK_FALSE(passes(account_of(diff::compare(old, sound, false))));
     }
 }
 

@@ -1,4 +1,4 @@
-#include "judge/diff.hpp"
+#include "commands/diff/diff.hpp"
 #include "model/json.hpp"
 #include "support/records.hpp"
 
@@ -9,6 +9,7 @@ namespace cuconform::tests {
 namespace {
 
 using namespace model;
+using namespace diff;
 
 constexpr unsigned seeds = 60;
 
@@ -116,7 +117,7 @@ TEST_CASE("any report equals itself")
     for (unsigned seed = 0; seed < seeds; ++seed) {
         CAPTURE(seed);
         const Report report = Dice{seed}.report();
-        const Diff diff = judge::diff({&report, &report}, true);
+        const Diff diff = diff::diff({&report, &report}, true);
         CHECK(diff.environment.empty());
         CHECK(std::ranges::none_of(diff.changes, is_worse));
         CHECK(std::ranges::all_of(diff.changes, [](const Change& change) {
@@ -132,8 +133,8 @@ TEST_CASE("swapping old and new mirrors any diff")
         Dice dice{seed};
         const Report one = dice.report();
         const Report other = dice.report();
-        CHECK(neutral(judge::diff({&one, &other}, true)) ==
-              neutral(mirrored(judge::diff({&other, &one}, true))));
+        CHECK(neutral(diff::diff({&one, &other}, true)) ==
+              neutral(mirrored(diff::diff({&other, &one}, true))));
     }
 }
 

@@ -1,7 +1,7 @@
-#include "judge/diff.hpp"
-#include "judge/exit_code.hpp"
-#include "judge/matrix.hpp"
-#include "model/input_error.hpp"
+#include "base/input_error.hpp"
+#include "commands/diff/diff.hpp"
+#include "commands/report/contrast.hpp"
+#include "model/account.hpp"
 #include "support/records.hpp"
 
 #include <fmt/format.h>
@@ -10,6 +10,7 @@ namespace cuconform::tests {
 namespace {
 
 using namespace model;
+using namespace diff;
 using enum Verdict;
 
 /// "regression! | timing": the kinds of change, with ! on a finding and ? on what is unchecked.
@@ -26,14 +27,13 @@ std::string gist_of(const Diff& diff)
 
 Diff diff_runs(const Report& before, const Report& after, bool strict)
 {
-    return judge::diff({&before, &after, true}, strict);
+    return diff::diff({&before, &after, true}, strict);
 }
 
 int exit_of(const std::vector<Report>& before, const std::vector<Report>& after,
-            judge::Extent extent = judge::Extent::all_hosts)
+            diff::Extent extent = diff::Extent::all_hosts)
 {
-    return static_cast<int>(
-        judge::exit_code_of(account_of(judge::compare(before, after, false, extent))));
+    return static_cast<int>(exit_code_of(account_of(diff::compare(before, after, false, extent))));
 }
 
 Diff diff_of(const Result& before, const Result& after, const Environment& later = t4(),
@@ -66,7 +66,7 @@ Report run_on(const char* uuid, const char* gpu, const char* toolkit = "13.0",
 /// "a>a b>c -d +e": the pairs by UUID, then the runs that are only old or only new.
 std::string pairs_of(const std::vector<Report>& before, const std::vector<Report>& after)
 {
-    const Comparison comparison = judge::compare(before, after, false);
+    const Comparison comparison = diff::compare(before, after, false);
     std::string text;
     for (const Diff& diff : comparison.diffs) {
         text += diff.before.gpu_uuid + ">" + diff.after.gpu_uuid +
@@ -350,8 +350,8 @@ TEST_CASE("another node's GPUs of the same model compare cleanly")
     CHECK(exit_of(old, {on("n9", "x")}) == 0);
     CHECK(pairs_of(old, {on("renamed", "a")}) == "a>a -h-b-c");
     CHECK(exit_of(old, {on("n2", "c")}) == 1);
-    CHECK(exit_of(old, {on("n2", "c")}, judge::Extent::one_host) == 0);
-    CHECK(exit_of(old, {on("n1", "a")}, judge::Extent::one_host) == 1);
+    CHECK(exit_of(old, {on("n2", "c")}, diff::Extent::one_host) == 0);
+    CHECK(exit_of(old, {on("n1", "a")}, diff::Extent::one_host) == 1);
 
     Report sick = on("n1", "a");
     sick.results[0] = result_of("a.b", refuted);
@@ -373,7 +373,7 @@ TEST_CASE("runs pair by toolkit and driver and a toolkit that was dropped is unc
 
     const std::vector drivers{run_on("a", "T4", "13.0", "550"), run_on("a", "T4", "13.0", "580"),
                               run_on("a", "T4", "13.0", "595")};
-    CHECK(judge::compare(drivers, std::vector{run_on("a", "T4", "13.0", "590")}, false)
+    CHECK(diff::compare(drivers, std::vector{run_on("a", "T4", "13.0", "590")}, false)
               .diffs.at(0)
               .before.driver == "580");
 }
@@ -409,7 +409,7 @@ TEST_CASE("a matrix sets apart the claims that differ and says how")
     reports.push_back(
         report_of({timed("GB/s", 8, 9), observing, result_of("c.breaks", refuted)}, gh200()));
 
-    const Matrix matrix = judge::matrix_of(reports);
+    const report::Matrix matrix = report::matrix_of(reports);
     REQUIRE(matrix.differing.size() == 3);
     CHECK(matrix.alike.at(0).claim->id == "a.b");
     CHECK(matrix.differing[1].cells.at(1).result == nullptr);

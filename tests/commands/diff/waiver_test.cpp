@@ -1,12 +1,14 @@
-#include "judge/diff.hpp"
-#include "judge/waivers.hpp"
-#include "model/input_error.hpp"
+#include "base/input_error.hpp"
+#include "commands/diff/diff.hpp"
+#include "commands/run/waivers.hpp"
 #include "support/records.hpp"
 
 namespace cuconform::tests {
 namespace {
 
 using namespace model;
+using namespace diff;
+using namespace run;
 
 constexpr std::chrono::sys_days last_day = std::chrono::year{2027} / 3 / 31;
 
@@ -15,6 +17,12 @@ claim = "a.*"
 reason = "Known."
 expires = 2027-03-31
 )";
+
+void excuse_with(const std::string& text, Comparison& comparison)
+{
+    Waivers waivers{parse_waivers(text), last_day};
+    excuse(comparison, waivers);
+}
 
 std::string refusal_of_waivers(const std::string& text)
 {
@@ -30,7 +38,7 @@ std::string refusal_of_waivers(const std::string& text)
 std::string_view fate_of(const std::string& scope, const Environment& environment,
                          bool is_needed = true, std::chrono::sys_days today = last_day)
 {
-    judge::Waivers waivers{parse_waivers(plain_waiver + scope), today};
+    run::Waivers waivers{parse_waivers(plain_waiver + scope), today};
     Report report = report_of({result_of("a.b", Verdict::refuted, !is_needed)}, environment);
     waivers.excuse(report.results[0], environment);
     waivers.meet(report);
@@ -55,11 +63,11 @@ TEST_CASE("a waiver applies in its scope and through its last day")
 
 TEST_CASE("a waiver withdraws a finding in the scope of the new run")
 {
-    Comparison comparison = judge::compare(
-        std::vector{
-            report_of({result_of("a.b", Verdict::holds), result_of("c.d", Verdict::holds)})},
-        std::vector{report_of({result_of("a.b", Verdict::refuted)}, gh200())}, false);
-    judge::Waivers{parse_waivers(plain_waiver + "driver = '595'"), last_day}.excuse(comparison);
+    Comparison comparison =
+        diff::compare(std::vector{report_of(
+                          {result_of("a.b", Verdict::holds), result_of("c.d", Verdict::holds)})},
+                      std::vector{report_of({result_of("a.b", Verdict::refuted)}, gh200())}, false);
+    excuse_with(plain_waiver + "driver = '595'", comparison);
     CHECK(findings_in(comparison) == 1);
     CHECK(comparison.diffs.at(0).changes.at(0).waiver == "Known. (until 2027-03-31)");
     CHECK(comparison.waivers.at(0).status == WaiverStatus::used);
@@ -69,15 +77,14 @@ TEST_CASE("a waiver excuses only what it names")
 {
     const auto excuses = [](const std::string& text, const Result& result) {
         Comparison comparison =
-            judge::compare(std::vector{report_of({result_of("a.b", Verdict::holds)})},
-                           std::vector{report_of({result})}, false);
-        judge::Waivers{parse_waivers(text), last_day}.excuse(comparison);
+            diff::compare(std::vector{report_of({result_of("a.b", Verdict::holds)})},
+                          std::vector{report_of({result})}, false);
+        excuse_with(text, comparison);
         CHECK(comparison.proposals.size() == findings_in(comparison));
         if (comparison.proposals.empty()) {
             return true;
         }
-        judge::Waivers{parse_waivers(to_toml(comparison.proposals[0])), last_day}.excuse(
-            comparison);
+        excuse_with(to_toml(comparison.proposals[0]), comparison);
         CHECK(findings_in(comparison) == 0);
         return false;
     };
@@ -137,8 +144,8 @@ TEST_CASE("a bad waiver is refused with its line")
 TEST_CASE("a scope that nothing can meet is refused")
 {
     CHECK_THROWS_WITH(
-        model::parse_waivers("[[waiver]]\nclaim = 'a.b'\nreason = 'r'\nexpires = 2030-01-01\n"
-                             "toolkit = '13.0, 13.2'"),
+        run::parse_waivers("[[waiver]]\nclaim = 'a.b'\nreason = 'r'\nexpires = 2030-01-01\n"
+                           "toolkit = '13.0, 13.2'"),
         doctest::Contains{"line 5: all parts of"});
 }
 

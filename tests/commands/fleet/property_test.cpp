@@ -1,5 +1,5 @@
-#include "render/waiver_words.hpp"
-#include "unit/fleet_records.hpp"
+#include "commands/fleet/records.hpp"
+#include "commands/run/waiver_words.hpp"
 
 #include <algorithm>
 #include <functional>
@@ -82,7 +82,7 @@ void check_removals(const Reports& sound)
     }
     Fleet lacking = merged(sound);
     lacking.gaps.push_back({GapKind::missing, "node9", "it is down"});
-    CHECK(judge::exit_code_of(account_of(lacking)) == ExitCode::unusable);
+    CHECK(exit_code_of(account_of(lacking)) == ExitCode::unusable);
 }
 
 TEST_CASE("a sound fleet passes, and never with one thing spoiled or removed")
@@ -99,9 +99,9 @@ TEST_CASE("a sound fleet passes, and never with one thing spoiled or removed")
             Reports reports = sound;
             spoil(reports[random() % reports.size()]);
             const Fleet fleet = merged(reports);
-            CHECK(judge::exit_code_of(account_of(fleet)) != ExitCode::success);
+            CHECK(exit_code_of(account_of(fleet)) != ExitCode::success);
             // What it prints to paste excuses all but an unfinished report.
-            CHECK(exit_of(reports, render::waivers_to_paste(fleet.proposals)) ==
+            CHECK(exit_of(reports, run::waivers_to_paste(fleet.proposals)) ==
                   (fleet.gaps.empty() ? ExitCode::success : ExitCode::unusable));
         }
     }

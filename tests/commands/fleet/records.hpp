@@ -1,9 +1,9 @@
 #pragma once
 
-#include "judge/census.hpp"
-#include "judge/exit_code.hpp"
-#include "render/fleet_text.hpp"
-#include "render/fleet_words.hpp"
+#include "commands/fleet/census.hpp"
+#include "commands/fleet/fleet_text.hpp"
+#include "commands/fleet/fleet_words.hpp"
+#include "model/account.hpp"
 #include "support/records.hpp"
 
 #include <fmt/format.h>
@@ -12,7 +12,7 @@
 namespace cuconform::tests::fleets {
 
 using namespace model;
-using judge::ExitCode;
+using namespace fleet;
 using Reports = std::vector<Report>;
 
 /// The places of the claims in a sound report.
@@ -90,7 +90,7 @@ inline Report spot_run(Report report, std::size_t claim)
 inline Fleet merged(Reports reports, const std::string& waivers = "", bool strict_timings = false)
 {
     using namespace std::chrono_literals;
-    judge::Census census{strict_timings, {parse_waivers(waivers), 2026y / 12 / 15}};
+    fleet::Census census{strict_timings, {parse_waivers(waivers), 2026y / 12 / 15}};
     for (Report& report : reports) {
         census.add(report, report.environment.gpu_uuid + '/' + report.started);
     }
@@ -99,12 +99,12 @@ inline Fleet merged(Reports reports, const std::string& waivers = "", bool stric
 
 inline ExitCode exit_of(const Reports& reports, const std::string& waivers = "")
 {
-    return judge::exit_code_of(account_of(merged(reports, waivers)));
+    return exit_code_of(account_of(merged(reports, waivers)));
 }
 
 inline std::string told_of(const Reports& reports, const std::string& waivers = "")
 {
-    return render::fleet_summary({}, merged(reports, waivers));
+    return fleet::fleet_summary({}, merged(reports, waivers));
 }
 
 inline std::string outliers_of(const Reports& reports, bool strict_timings = false)
@@ -113,7 +113,7 @@ inline std::string outliers_of(const Reports& reports, bool strict_timings = fal
     for (const Fleet fleet = merged(reports, "", strict_timings);
          const Outlier& outlier : fleet.outliers) {
         for (const Deviation& deviation : outlier.deviations) {
-            text += fmt::format("{} {}\n", outlier.member.host, render::to_string(deviation));
+            text += fmt::format("{} {}\n", outlier.member.host, fleet::to_string(deviation));
         }
     }
     return text;

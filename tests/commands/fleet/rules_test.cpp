@@ -1,10 +1,10 @@
-#include "fleet/slurm.hpp"
-#include "model/fleet_hosts.hpp"
+#include "commands/fleet/fleet_page.hpp"
+#include "commands/fleet/hosts.hpp"
+#include "commands/fleet/records.hpp"
+#include "commands/fleet/slurm.hpp"
+#include "commands/run/prometheus.hpp"
+#include "commands/run/waiver_words.hpp"
 #include "model/json.hpp"
-#include "render/html/fleet_page.hpp"
-#include "render/prometheus.hpp"
-#include "render/waiver_words.hpp"
-#include "unit/fleet_records.hpp"
 
 #include <algorithm>
 #include <random>
@@ -45,7 +45,7 @@ TEST_CASE("a fleet's outliers are those unlike their peers")
     CHECK(exit_of(reports) == ExitCode::unexpected);
     const Fleet fleet = merged(reports);
     REQUIRE(fleet.setups.size() == 2);
-    CHECK(render::title_of(fleet.setups[0]) == title_of(t4()));
+    CHECK(fleet::title_of(fleet.setups[0]) == title_of(t4()));
     CHECK(host_ranges(fleet.setups[0].behaviours.at(0).hosts) == "node[5-7]");
 }
 
@@ -60,7 +60,7 @@ TEST_CASE("a fleet's account has each node, GPU, toolkit and claim")
                            {Standing::fine, "claim", "a.on-host"},
                            {Standing::fine, "claim", "a.timed"}};
     CHECK(account_of(merged(reports)) == expected);
-    CHECK_LACKS(render::html::fleet_page(merged(reports)), "\"answer clean\"");
+    CHECK_LACKS(fleet::fleet_page(merged(reports)), "\"answer clean\"");
     CHECK_HAS(to_json(merged(reports)), "\n \"standing\": \"unchecked\"");
 }
 
@@ -289,7 +289,7 @@ TEST_CASE("a fleet's run that adds nothing is a duplicate, in whatever order the
     earlier.started = "1999-01-01T00:00:00Z";
     earlier.environment.driver = "1.2";
     const Fleet fleet = merged(reports);
-    CHECK(render::headline(fleet, account_of(fleet)) == "1 outlier, 1 duplicate.");
+    CHECK(fleet::headline(fleet, account_of(fleet)) == "1 outlier, 1 duplicate.");
     CHECK(fleet.gaps.at(0).name == "GPU-1-0/1999-01-01T00:00:00Z");
     for (unsigned seed = 0; seed < 20; ++seed) {
         std::ranges::shuffle(reports, std::mt19937{seed});
@@ -304,7 +304,7 @@ TEST_CASE("a waiver excuses just the fact, value and hosts of a fleet that it na
     const std::string lines =
         "fact = 'attributes'\nseen = 'cudaDevAttrEccEnabled=0'\nhosts = 'node4'";
     const std::string waiver = waiver_with(lines);
-    CHECK(render::waivers_to_paste(merged(reports).proposals)
+    CHECK(run::waivers_to_paste(merged(reports).proposals)
               .starts_with("[[waiver]]\nfact = \"attributes\"\n"
                            "seen = \"cudaDevAttrEccEnabled=0\"\nhosts = \"node4\"\n"));
     CHECK(exit_of(reports, waiver) == ExitCode::success);
@@ -352,8 +352,8 @@ TEST_CASE("a host's name stays text in a fleet's page and in metrics")
 {
     Reports reports = sound_fleet(3);
     reports[0].environment.host = reports[0].environment.driver = "<b>\"\\\n";
-    CHECK_LACKS(render::html::fleet_page(merged(reports)), "<b>");
-    const std::string metrics = render::prometheus({reports[0]}, 1, {});
+    CHECK_LACKS(fleet::fleet_page(merged(reports)), "<b>");
+    const std::string metrics = run::prometheus({reports[0]}, 1, {});
     CHECK_HAS(metrics, R"(driver="<b>\"\\ ")");
     CHECK_HAS(metrics, "\ncuconform_exit_code 1\n");
     CHECK_HAS(metrics, "measurement=\"copy\"} 50000000000\n");

@@ -1,5 +1,5 @@
-#include "judge/coverage.hpp"
-#include "judge/trials.hpp"
+#include "commands/prove/coverage.hpp"
+#include "commands/prove/trials.hpp"
 #include "support/records.hpp"
 
 namespace cuconform::tests {
@@ -7,16 +7,16 @@ namespace {
 
 using namespace model;
 
-judge::TracedRun traced(Verdict verdict, std::vector<std::string> codes, bool faulted = false)
+prove::TracedRun traced(Verdict verdict, std::vector<std::string> codes, bool faulted = false)
 {
     return {.outcome = outcome_of({variant_with("x", verdict)}),
             .calls = {{"cudaMemset", std::move(codes)}},
             .faulted = faulted};
 }
 
-Trial mutant_trial(const judge::TracedRun& plain, const judge::TracedRun& broken)
+Trial mutant_trial(const prove::TracedRun& plain, const prove::TracedRun& broken)
 {
-    return judge::judged({"cudaMemset", "some-way"}, claim_named("a.b"), plain, broken);
+    return prove::judged({"cudaMemset", "some-way"}, claim_named("a.b"), plain, broken);
 }
 
 TEST_CASE("a changed code proves only a claim that expects an error")
@@ -42,9 +42,9 @@ TEST_CASE("a mutant is retired for a fault unless the claim faults by itself")
     const Trial innocent = mutant_trial(traced(Verdict::holds, {"cudaSuccess"}, true), faulting);
     const Trial guilty = mutant_trial(traced(Verdict::holds, {"cudaSuccess"}), faulting);
     CHECK(innocent.result == TrialResult::caught);
-    CHECK(judge::proof_by({guilty}) == ProvenBy::nothing);
+    CHECK(prove::proof_by({guilty}) == ProvenBy::nothing);
     const std::vector claims{ClaimProof{.trials = {guilty}}, ClaimProof{.trials = {innocent}}};
-    CHECK(judge::mutants_in(claims) ==
+    CHECK(prove::mutants_in(claims) ==
           std::vector<Mutant>{{"cudaMemset", "some-way", Fate::retired}});
 }
 
@@ -53,7 +53,7 @@ TEST_CASE("a control does not prove a claim about a function unless it is measur
     Claim claim = claim_named("a.b");
     claim.functions = {"cudaMemset"};
     const auto result = [&] {
-        return judge::judged({.change = "1 → 2"}, claim, traced(Verdict::holds, {}),
+        return prove::judged({.change = "1 → 2"}, claim, traced(Verdict::holds, {}),
                              traced(Verdict::refuted, {}))
             .result;
     };

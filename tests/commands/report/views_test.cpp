@@ -1,14 +1,15 @@
-#include "judge/diff.hpp"
-#include "judge/matrix.hpp"
-#include "render/diff_text.hpp"
-#include "render/html/diff_page.hpp"
-#include "render/html/matrix_page.hpp"
-#include "render/html/report_page.hpp"
-#include "render/junit.hpp"
-#include "render/markdown.hpp"
-#include "render/progress.hpp"
-#include "render/terminal.hpp"
-#include "render/text.hpp"
+#include "base/text/printable.hpp"
+#include "commands/diff/diff.hpp"
+#include "commands/diff/diff_page.hpp"
+#include "commands/diff/diff_text.hpp"
+#include "commands/diff/forms.hpp"
+#include "commands/report/contrast.hpp"
+#include "commands/report/junit.hpp"
+#include "commands/report/markdown.hpp"
+#include "commands/report/matrix_page.hpp"
+#include "commands/report/report_page.hpp"
+#include "commands/report/terminal.hpp"
+#include "commands/run/progress.hpp"
 #include "support/records.hpp"
 
 #include <pugixml.hpp>
@@ -19,7 +20,9 @@ namespace cuconform::tests {
 namespace {
 
 using namespace model;
-using namespace render;
+using namespace report;
+using namespace diff;
+using run::Progress;
 
 const char* const hostile = "<img src=x>\"]]>|`*\x1b[2J\xff\n# ";
 
@@ -41,7 +44,7 @@ Report mixed_report()
 TEST_CASE("text from a case or a GPU stays text")
 {
     const Report report = full_report(hostile);
-    const std::string page = html::report_page(report);
+    const std::string page = report_page(report);
     const Claim& claim = report.results[0].claim;
     for (const std::string& output : {page, junit(report), markdown(report), summary({}, report),
                                       explanation({}, claim), listing({}, {claim})}) {
@@ -61,13 +64,13 @@ TEST_CASE("text stays text in a diff and a matrix too")
     std::vector reports{full_report(hostile), full_report(hostile + std::string{"!"})};
     reports[1].results[0].claim.id = reports[0].results[0].claim.id;
     Comparison comparison{
-        .diffs = {judge::diff({reports.data(), &reports[1]}, true)},
+        .diffs = {diff::diff({reports.data(), &reports[1]}, true)},
         .only_before = {reports[0].environment},
-        .waivers = {{{.claim = hostile}, WaiverStatus::unused}},
+        .waivers = {{{.claim = hostile}, run::WaiverStatus::unused}},
         .proposals = {{.claim = "a.b", .expires = "2030-01-01", .seen = {"```\n<img>"}}}};
     comparison.diffs[0].changes.at(0).waiver = hostile;
-    const Matrix matrix = judge::matrix_of(reports);
-    for (const std::string& page : {html::diff_page(comparison), html::matrix_page(matrix)}) {
+    const Matrix matrix = report::matrix_of(reports);
+    for (const std::string& page : {diff_page(comparison), matrix_page(matrix)}) {
         CHECK_LACKS(page, "<img");
         CHECK_HAS(page, "&lt;img");
     }
@@ -76,7 +79,7 @@ TEST_CASE("text stays text in a diff and a matrix too")
         CHECK_HAS(page, R"(\<img)");
     }
     CHECK_HAS(diff_markdown(comparison), "\n````\n[[waiver]]");
-    CHECK_LACKS(junit(comparison), "<img");
+    CHECK_LACKS(junit_of(comparison), "<img");
     CHECK_LACKS(diff_summary({}, comparison), "\x1b");
 }
 
@@ -109,7 +112,7 @@ TEST_CASE("every summary leads with what is unexpected")
     const Report report = mixed_report();
     CHECK(summary({}, report).starts_with("Unexpected (2)\n  a.surprise: refuted"));
     CHECK(summary({}, report).ends_with("2 unexpected results.\n"));
-    for (const std::string& page : {markdown(report), html::report_page(report)}) {
+    for (const std::string& page : {markdown(report), report_page(report)}) {
         CHECK(page.find("a.surprise") < page.find("a.known"));
         CHECK(page.find("a.known") < page.find("a.fine"));
         CHECK_HAS(page, "True instead.");
@@ -129,8 +132,7 @@ TEST_CASE("every summary counts causes and leads with the faults")
                                      known("a.shown", ErratumKind::implied, "root"),
                                      known("z.fault", ErratumKind::fault, "root")});
     CHECK(summary({}, report).starts_with("Known faults of CUDA (1)\n  z.fault: It is lost.\n"));
-    for (const std::string& page :
-         {summary({}, report), markdown(report), html::report_page(report)}) {
+    for (const std::string& page : {summary({}, report), markdown(report), report_page(report)}) {
         CHECK_HAS(page, "3 known refutations, with 2 causes: 1 fault, 1 wrong document.");
         CHECK(page.find("z.fault") < page.find("a.text"));
     }
@@ -147,10 +149,10 @@ TEST_CASE("JUnit fails each finding against the baseline and names each GPU's ca
         return pugi::xpath_query{path}.evaluate_string(document);
     };
     const Comparison comparison =
-        judge::compare(std::vector{report_of({result_of("a.b", Verdict::holds),
-                                              result_of("a.lost", Verdict::holds)})},
-                       std::vector{report}, false);
-    for (const std::string& xml : {junit(report, account_of(comparison)), junit(comparison)}) {
+        diff::compare(std::vector{report_of(
+                          {result_of("a.b", Verdict::holds), result_of("a.lost", Verdict::holds)})},
+                      std::vector{report}, false);
+    for (const std::string& xml : {junit(report, account_of(comparison)), junit_of(comparison)}) {
         CHECK(value(xml, "concat(//@failures, //@errors)") == "21");
         CHECK_HAS(value(xml, "//testcase[@name='a.b']/failure/@message"), "holds → refuted");
         CHECK(value(xml, "count(//testcase[@name='a.lost']/failure)") == "1");

@@ -1,5 +1,5 @@
-#include "judge/contention.hpp"
-#include "os/thread.hpp"
+#include "base/os/thread.hpp"
+#include "commands/run/contention.hpp"
 #include "support/records.hpp"
 
 #include <future>
@@ -13,8 +13,8 @@ using namespace model;
 Outcome after_contention(Kind kind, Outcome outcome, const std::string& contention = "a busy GPU")
 {
     outcome.measurements = {{.name = "rate"}};
-    return judge::allowing_for_contention(
-        {.kind = kind}, {.outcome = std::move(outcome), .contention = contention});
+    return run::allowing_for_contention({.kind = kind},
+                                        {.outcome = std::move(outcome), .contention = contention});
 }
 
 TEST_CASE("contention undoes a measured verdict and its measurements")

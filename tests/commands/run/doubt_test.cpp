@@ -1,6 +1,6 @@
-#include "judge/exit_code.hpp"
-#include "judge/fitness.hpp"
-#include "judge/results.hpp"
+#include "commands/run/fitness.hpp"
+#include "commands/run/results.hpp"
+#include "model/account.hpp"
 #include "support/records.hpp"
 
 namespace cuconform::tests {
@@ -17,7 +17,7 @@ Result after_runs(const std::vector<Outcome>& outcomes, Kind kind = Kind::shared
                   const Environment& environment = t4())
 {
     const Claim claim{.id = "a.b", .kind = kind};
-    judge::Docket docket{claim, environment, false};
+    run::Docket docket{claim, environment, false};
     for (const Outcome& outcome : outcomes) {
         docket.add(outcome, false);
     }
@@ -27,7 +27,7 @@ Result after_runs(const std::vector<Outcome>& outcomes, Kind kind = Kind::shared
 int exit_beside_a_sound_claim(std::vector<Result> results)
 {
     results.push_back(result_of("a.sound", Verdict::holds));
-    return static_cast<int>(judge::exit_code_of(account_of(report_of(std::move(results)))));
+    return static_cast<int>(exit_code_of(account_of(report_of(std::move(results)))));
 }
 
 TEST_CASE("a claim that stays undecided is exit 3 and a call that blocks is a finding")
@@ -71,8 +71,8 @@ TEST_CASE("a call that needs a newer driver is unsupported only where the driver
 
 TEST_CASE("a full or busy GPU is one problem with its cause")
 {
-    using enum judge::Demand;
-    const auto cause_of = [](judge::Demand demand, const Probe& probe) {
+    using enum run::Demand;
+    const auto cause_of = [](run::Demand demand, const Probe& probe) {
         return unmet_demand(demand, probe, t4()).value_or(Problem{}).cause;
     };
     const Probe full{.free_bytes = std::uint64_t{1} << 30U};
@@ -86,14 +86,14 @@ TEST_CASE("a full or busy GPU is one problem with its cause")
 TEST_CASE("faults are refused under MPS")
 {
     Environment environment = t4();
-    CHECK_FALSE(judge::objection_to_faults(environment));
+    CHECK_FALSE(run::objection_to_faults(environment));
     environment.variables = {{"CUDA_MPS_PIPE_DIRECTORY", "/run/mps"}};
-    CHECK(judge::objection_to_faults(environment));
+    CHECK(run::objection_to_faults(environment));
     environment.attributes["cudaDevAttrMpsEnabled"] = 0;
-    CHECK_FALSE(judge::objection_to_faults(environment));
+    CHECK_FALSE(run::objection_to_faults(environment));
     environment.variables.clear();
     environment.attributes["cudaDevAttrMpsEnabled"] = 1;
-    CHECK(judge::objection_to_faults(environment));
+    CHECK(run::objection_to_faults(environment));
 }
 
 } // namespace

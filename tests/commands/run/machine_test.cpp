@@ -1,9 +1,9 @@
-#include "os/files.hpp"
-#include "run/devices.hpp"
-#include "run/host.hpp"
-#include "run/plan.hpp"
-#include "run/startup.hpp"
-#include "run/worker.hpp"
+#include "base/os/files.hpp"
+#include "commands/run/devices.hpp"
+#include "commands/run/host.hpp"
+#include "commands/run/plan.hpp"
+#include "commands/run/startup.hpp"
+#include "commands/run/worker.hpp"
 #include "support/records.hpp"
 
 #include <algorithm>

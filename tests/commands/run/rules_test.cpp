@@ -1,15 +1,15 @@
-#include "judge/conditions.hpp"
-#include "judge/diagnosis.hpp"
-#include "judge/exit_code.hpp"
-#include "judge/lint.hpp"
-#include "judge/results.hpp"
+#include "commands/run/diagnosis.hpp"
+#include "commands/run/lint.hpp"
+#include "commands/run/results.hpp"
+#include "model/account.hpp"
+#include "model/conditions.hpp"
 #include "support/records.hpp"
 
 namespace cuconform::tests {
 namespace {
 
 using namespace model;
-using namespace judge;
+using namespace run;
 
 Result judged(const Claim& claim, const std::vector<Outcome>& outcomes,
               const Environment& environment = t4(), bool strict_timings = false)

@@ -1,14 +1,14 @@
-#include "page/block.hpp"
+#include "commands/audit/page/block.hpp"
 
-#include "model/input_error.hpp"
-#include "text/strings.hpp"
+#include "base/input_error.hpp"
+#include "base/text/strings.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>
 
-namespace cuconform::page {
+namespace cuconform::audit::page {
 
 void Blocks::add_prose(std::string_view text)
 {
@@ -28,7 +28,7 @@ void Blocks::add(Block block)
 {
     constexpr std::size_t most = 10'000;
     if (blocks_.size() == most) {
-        throw model::InputError{fmt::format("it has more than {} listings; split it", most)};
+        throw InputError{fmt::format("it has more than {} listings; split it", most)};
     }
     block.lead = std::exchange(lead_, {});
     block.comments = std::exchange(comments_, {});
@@ -66,4 +66,4 @@ void drop_blank_ends(std::vector<Line>& lines)
     lines.erase(lines.begin(), std::ranges::find_if_not(lines, is_blank));
 }
 
-} // namespace cuconform::page
+} // namespace cuconform::audit::page

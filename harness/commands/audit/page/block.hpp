@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace cuconform::page {
+namespace cuconform::audit::page {
 
 struct Line {
     int number{}; ///< in the page
@@ -51,4 +51,4 @@ std::string text_of(std::span<const Line> lines);
 bool is_blank(const Line& line);
 void drop_blank_ends(std::vector<Line>& lines);
 
-} // namespace cuconform::page
+} // namespace cuconform::audit::page

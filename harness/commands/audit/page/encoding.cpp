@@ -1,14 +1,14 @@
-#include "page/encoding.hpp"
+#include "commands/audit/page/encoding.hpp"
 
-#include "os/pattern.hpp"
-#include "text/charset.hpp"
-#include "text/strings.hpp"
+#include "base/os/pattern.hpp"
+#include "base/text/charset.hpp"
+#include "base/text/strings.hpp"
 
 #include <fmt/format.h>
 
 #include <array>
 
-namespace cuconform::page {
+namespace cuconform::audit::page {
 namespace {
 
 /// Empty unless a byte-order mark, or a line end of two bytes, settles it.
@@ -83,7 +83,7 @@ Decoded decode(const std::string& bytes, const std::string& declared)
 {
     constexpr std::string_view mark = "\ufeff";
     if (bytes.starts_with("%PDF-")) {
-        throw model::InputError{"it is a PDF; paste its text into a file"};
+        throw InputError{"it is a PDF; paste its text into a file"};
     }
     std::string encoding = unicode_form_of(bytes);
     if (encoding.empty()) {
@@ -103,4 +103,4 @@ Decoded decode(const std::string& bytes, const std::string& declared)
             encoding};
 }
 
-} // namespace cuconform::page
+} // namespace cuconform::audit::page

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "model/input_error.hpp"
+#include "base/input_error.hpp"
 
 #include <string>
 
-namespace cuconform::page {
+namespace cuconform::audit::page {
 
 struct Decoded {
     std::string text{}; ///< UTF-8 with no byte-order mark, and LF between lines
@@ -12,7 +12,7 @@ struct Decoded {
 };
 
 /// The bytes are not text in the encoding that was declared or detected.
-class EncodingError : public model::InputError {
+class EncodingError : public InputError {
 public:
     using InputError::InputError;
 };
@@ -24,4 +24,4 @@ std::string charset_declared_in(std::string_view html);
 /// uchardet finds. Throws EncodingError.
 Decoded decode(const std::string& bytes, const std::string& declared);
 
-} // namespace cuconform::page
+} // namespace cuconform::audit::page

@@ -1,15 +1,15 @@
-#include "page/folder.hpp"
+#include "commands/audit/page/folder.hpp"
 
-#include "model/input_error.hpp"
-#include "os/files.hpp"
-#include "page/encoding.hpp"
+#include "base/input_error.hpp"
+#include "base/os/files.hpp"
+#include "commands/audit/page/encoding.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>
 
-namespace cuconform::page {
+namespace cuconform::audit::page {
 
 namespace fs = std::filesystem;
 
@@ -23,14 +23,13 @@ Folder::Folder(const fs::path& page, const Reading& reading)
 std::string Folder::read(const fs::path& file)
 {
     if (std::ranges::mismatch(root_, file).in1 != root_.end()) {
-        throw model::InputError{"it is outside the page's folder; --root can allow a wider one"};
+        throw InputError{"it is outside the page's folder; --root can allow a wider one"};
     }
     if (!fs::is_regular_file(file)) {
-        throw model::InputError{"there is no such file"};
+        throw InputError{"there is no such file"};
     }
     if (fs::file_size(file) > bytes_left_) {
-        throw model::InputError{
-            fmt::format("a page may include {} MiB in all", largest_page_mebibytes)};
+        throw InputError{fmt::format("a page may include {} MiB in all", largest_page_mebibytes)};
     }
     const std::string bytes = os::read_file(file, bytes_left_);
     bytes_left_ -= bytes.size();
@@ -51,7 +50,7 @@ Block Folder::include(int line, const std::string& name, const fs::path& beside)
         block.file = file.lexically_relative(folder_);
     } catch (const EncodingError& error) {
         throw EncodingError{fmt::format("line {} takes in {}: {}", line, name, error.what())};
-    } catch (const model::InputError& error) {
+    } catch (const InputError& error) {
         fail(error.what());
     } catch (const std::system_error& error) {
         fail(error.code().message());
@@ -62,4 +61,4 @@ Block Folder::include(int line, const std::string& name, const fs::path& beside)
     return block;
 }
 
-} // namespace cuconform::page
+} // namespace cuconform::audit::page

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "page/block.hpp"
+#include "commands/audit/page/block.hpp"
 
-namespace cuconform::page {
+namespace cuconform::audit::page {
 
 /// Of a page, and again of all the files that it includes.
 inline constexpr std::size_t largest_page_mebibytes = 8;
@@ -32,4 +32,4 @@ private:
     std::size_t bytes_left_ = largest_page_mebibytes << 20U;
 };
 
-} // namespace cuconform::page
+} // namespace cuconform::audit::page

@@ -1,12 +1,12 @@
-#include "page/gutters.hpp"
+#include "commands/audit/page/gutters.hpp"
 
-#include "page/looks.hpp"
-#include "text/strings.hpp"
+#include "base/text/strings.hpp"
+#include "commands/audit/page/looks.hpp"
 
 #include <algorithm>
 #include <utility>
 
-namespace cuconform::page {
+namespace cuconform::audit::page {
 namespace {
 
 std::string_view leading_digits(const Line& line)
@@ -89,4 +89,4 @@ std::vector<Line> without_gutter(std::vector<Line> lines)
                : lines;
 }
 
-} // namespace cuconform::page
+} // namespace cuconform::audit::page

@@ -1,11 +1,11 @@
-#include "page/headers.hpp"
+#include "commands/audit/page/headers.hpp"
 
-#include "os/pattern.hpp"
-#include "text/strings.hpp"
+#include "base/os/pattern.hpp"
+#include "base/text/strings.hpp"
 
 #include <algorithm>
 
-namespace cuconform::page {
+namespace cuconform::audit::page {
 namespace {
 
 /// From the listing's title, its first comment, or the prose before it.
@@ -14,7 +14,7 @@ std::string header_name_of(const Listing& listing)
     static const os::Pattern name{R"([-[:alnum:]_]+\.(cuh|hpp|h|inl)\b)"};
     static const os::Pattern of_others{
         R"(^(cuda(_runtime|_runtime_api|_fp16)?|device_\w+|driver_types|vector_types|cublas\w*|std\w+|math)\.h)"};
-    if (listing.kind != model::ListingKind::fragment || listing.wishes.skip ||
+    if (listing.kind != ListingKind::fragment || listing.wishes.skip ||
         std::ranges::count(listing.outline.items, ItemKind::statement, &Item::kind) > 0) {
         return "";
     }
@@ -78,4 +78,4 @@ Headers find_headers(std::vector<Listing>& listings, Folder& folder)
     return headers;
 }
 
-} // namespace cuconform::page
+} // namespace cuconform::audit::page

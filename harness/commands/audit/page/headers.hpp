@@ -1,11 +1,11 @@
 #pragma once
 
-#include "page/folder.hpp"
-#include "page/listing.hpp"
+#include "commands/audit/page/folder.hpp"
+#include "commands/audit/page/listing.hpp"
 
 #include <map>
 
-namespace cuconform::page {
+namespace cuconform::audit::page {
 
 /// From a listing and the row of its `#include "…"`, to the listing that is this header.
 using Headers = std::map<std::pair<std::size_t, std::uint32_t>, std::size_t>;
@@ -14,4 +14,4 @@ using Headers = std::map<std::pair<std::size_t, std::uint32_t>, std::size_t>;
 /// are appended to the listings.
 Headers find_headers(std::vector<Listing>& listings, Folder& folder);
 
-} // namespace cuconform::page
+} // namespace cuconform::audit::page

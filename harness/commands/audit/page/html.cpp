@@ -1,17 +1,17 @@
-#include "page/html.hpp"
+#include "commands/audit/page/html.hpp"
 
-#include "model/input_error.hpp"
-#include "os/pattern.hpp"
-#include "page/html_parser.hpp"
-#include "page/looks.hpp"
-#include "text/strings.hpp"
+#include "base/input_error.hpp"
+#include "base/os/pattern.hpp"
+#include "base/text/strings.hpp"
+#include "commands/audit/page/html_parser.hpp"
+#include "commands/audit/page/looks.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>
 
-namespace cuconform::page {
+namespace cuconform::audit::page {
 namespace {
 
 bool has_class(const std::string& classes, std::string_view wanted)
@@ -53,7 +53,7 @@ public:
     {
         constexpr std::size_t deepest = 1000;
         if (elements_.size() > deepest) {
-            throw model::InputError{
+            throw InputError{
                 fmt::format("line {}: elements are nested deeper than {} levels", line, deepest)};
         }
         const std::string& classes = attributes["class"];
@@ -208,4 +208,4 @@ void read_html(std::string_view text, int first_line, Blocks& blocks)
     reader.finish();
 }
 
-} // namespace cuconform::page
+} // namespace cuconform::audit::page

@@ -1,4 +1,4 @@
-#include "page/html_parser.hpp"
+#include "commands/audit/page/html_parser.hpp"
 
 #include <dlfcn.h>
 #include <libxml/HTMLparser.h>
@@ -10,7 +10,7 @@
 #include <memory>
 #include <stdexcept>
 
-namespace cuconform::page {
+namespace cuconform::audit::page {
 namespace {
 
 template <class Function>
@@ -162,4 +162,4 @@ void parse_html(std::string_view utf8, const HtmlEvents& events)
     }
 }
 
-} // namespace cuconform::page
+} // namespace cuconform::audit::page

@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-namespace cuconform::page {
+namespace cuconform::audit::page {
 
 using Attributes = std::map<std::string, std::string>;
 
@@ -20,4 +20,4 @@ struct HtmlEvents {
 /// Loads libxml2 on first use, so that a node without it can still run every other command.
 void parse_html(std::string_view utf8, const HtmlEvents& events);
 
-} // namespace cuconform::page
+} // namespace cuconform::audit::page

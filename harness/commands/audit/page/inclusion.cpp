@@ -1,14 +1,14 @@
-#include "page/inclusion.hpp"
+#include "commands/audit/page/inclusion.hpp"
 
-#include "os/pattern.hpp"
-#include "text/strings.hpp"
+#include "base/os/pattern.hpp"
+#include "base/text/strings.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <limits>
 
-namespace cuconform::page {
+namespace cuconform::audit::page {
 namespace {
 
 void fail_inclusion(Block& block, const std::string& cause)
@@ -137,4 +137,4 @@ void expand_inclusions(Block& block, Folder& folder)
     block.lines = std::move(lines);
 }
 
-} // namespace cuconform::page
+} // namespace cuconform::audit::page

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "page/folder.hpp"
+#include "commands/audit/page/folder.hpp"
 
 #include <map>
 
 // The ways in which documentation tools let a page take its code from a file.
-namespace cuconform::page {
+namespace cuconform::audit::page {
 
 using DirectiveOptions = std::map<std::string, std::string>;
 
@@ -20,4 +20,4 @@ Block literal_include(int line, const std::string& name, const DirectiveOptions&
 /// `{% include_relative %}`.
 void expand_inclusions(Block& block, Folder& folder);
 
-} // namespace cuconform::page
+} // namespace cuconform::audit::page

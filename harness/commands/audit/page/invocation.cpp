@@ -1,7 +1,7 @@
-#include "page/invocation.hpp"
+#include "commands/audit/page/invocation.hpp"
 
-#include "os/pattern.hpp"
-#include "text/strings.hpp"
+#include "base/os/pattern.hpp"
+#include "base/text/strings.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -9,7 +9,7 @@
 #include <algorithm>
 #include <span>
 
-namespace cuconform::page {
+namespace cuconform::audit::page {
 namespace {
 
 using Stage = std::span<const std::string>;
@@ -137,4 +137,4 @@ bool is_preparation(const Words& command)
                                        "module ninja nvc++"));
 }
 
-} // namespace cuconform::page
+} // namespace cuconform::audit::page

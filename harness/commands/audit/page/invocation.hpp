@@ -5,7 +5,7 @@
 #include <vector>
 
 // What a page's shell commands mean. None of them is ever run.
-namespace cuconform::page {
+namespace cuconform::audit::page {
 
 using Words = std::vector<std::string>;
 
@@ -26,4 +26,4 @@ bool is_nvcc(const Words& command);
 /// Whether the command only prepares a program, as a compiler or `cd` does.
 bool is_preparation(const Words& command);
 
-} // namespace cuconform::page
+} // namespace cuconform::audit::page

@@ -1,15 +1,13 @@
-#include "page/listing.hpp"
+#include "commands/audit/page/listing.hpp"
 
-#include "page/gutters.hpp"
-#include "page/looks.hpp"
-#include "text/strings.hpp"
+#include "base/text/strings.hpp"
+#include "commands/audit/page/gutters.hpp"
+#include "commands/audit/page/looks.hpp"
 
 #include <algorithm>
 
-namespace cuconform::page {
+namespace cuconform::audit::page {
 namespace {
-
-using model::ListingKind;
 
 constexpr std::string_view code_languages =
     "c c++ cc cpp cu cuda cuda-c cuda-c++ cuda-cpp cudac cuh cxx h hpp c_cpp clike cplusplus nvcc";
@@ -236,4 +234,4 @@ std::vector<Listing> listings_of(std::vector<Block> blocks)
     return listings;
 }
 
-} // namespace cuconform::page
+} // namespace cuconform::audit::page

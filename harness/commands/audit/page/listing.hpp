@@ -1,12 +1,12 @@
 #pragma once
 
-#include "model/audit.hpp"
-#include "page/invocation.hpp"
-#include "page/outline.hpp"
-#include "page/typography.hpp"
-#include "page/wishes.hpp"
+#include "commands/audit/audit.hpp"
+#include "commands/audit/page/invocation.hpp"
+#include "commands/audit/page/outline.hpp"
+#include "commands/audit/page/typography.hpp"
+#include "commands/audit/page/wishes.hpp"
 
-namespace cuconform::page {
+namespace cuconform::audit::page {
 
 /// How sure it is that a text is what the program above it prints. That decides what a difference
 /// between the two means.
@@ -19,7 +19,7 @@ enum class Certainty : std::uint8_t {
 
 struct Listing {
     Block block{};
-    model::ListingKind kind{};
+    ListingKind kind{};
     Wishes wishes{};
     Straightened code{};           ///< of a program or fragment
     Outline outline{};             ///< of that code
@@ -34,4 +34,4 @@ std::vector<Listing> listings_of(std::vector<Block> blocks);
 
 Listing code_listing(Block block);
 
-} // namespace cuconform::page
+} // namespace cuconform::audit::page

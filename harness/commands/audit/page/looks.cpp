@@ -1,14 +1,14 @@
-#include "page/looks.hpp"
+#include "commands/audit/page/looks.hpp"
 
-#include "os/pattern.hpp"
-#include "page/tokens.hpp"
-#include "page/typography.hpp"
-#include "text/strings.hpp"
+#include "base/os/pattern.hpp"
+#include "base/text/strings.hpp"
+#include "commands/audit/page/tokens.hpp"
+#include "commands/audit/page/typography.hpp"
 
 #include <algorithm>
 #include <array>
 
-namespace cuconform::page {
+namespace cuconform::audit::page {
 namespace {
 
 bool is_specifier(std::string_view word)
@@ -160,4 +160,4 @@ bool looks_like_drawing(std::span<const Line> lines)
     });
 }
 
-} // namespace cuconform::page
+} // namespace cuconform::audit::page

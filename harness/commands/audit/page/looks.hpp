@@ -1,12 +1,12 @@
 #pragma once
 
-#include "page/block.hpp"
+#include "commands/audit/page/block.hpp"
 
 #include <cstdint>
 #include <optional>
 
 // What a line or a block seems to be, where the page does not say.
-namespace cuconform::page {
+namespace cuconform::audit::page {
 
 enum class Look : std::uint8_t { blank, code, prose, unsure };
 
@@ -29,4 +29,4 @@ bool announces_output(std::string_view prose);
 /// Whether it says that something else does, such as a file, a diagram or a profile.
 bool announces_other_text(std::string_view prose);
 
-} // namespace cuconform::page
+} // namespace cuconform::audit::page

@@ -1,11 +1,11 @@
-#include "page/markdown.hpp"
+#include "commands/audit/page/markdown.hpp"
 
-#include "model/input_error.hpp"
-#include "os/pattern.hpp"
-#include "page/html.hpp"
-#include "page/inclusion.hpp"
-#include "page/plain_text.hpp"
-#include "text/strings.hpp"
+#include "base/input_error.hpp"
+#include "base/os/pattern.hpp"
+#include "base/text/strings.hpp"
+#include "commands/audit/page/html.hpp"
+#include "commands/audit/page/inclusion.hpp"
+#include "commands/audit/page/plain_text.hpp"
 
 #include <cmark-gfm.h>
 #include <fmt/format.h>
@@ -14,7 +14,7 @@
 #include <memory>
 #include <utility>
 
-namespace cuconform::page {
+namespace cuconform::audit::page {
 namespace {
 
 /// Writes other tools' code fences as CommonMark's, line for line.
@@ -67,8 +67,8 @@ public:
     {
         constexpr int deepest = 12;
         if (depth > deepest) {
-            throw model::InputError{fmt::format(
-                "line {}: directives are nested deeper than {} levels", first_line, deepest)};
+            throw InputError{fmt::format("line {}: directives are nested deeper than {} levels",
+                                         first_line, deepest)};
         }
         const std::unique_ptr<cmark_node, void (*)(cmark_node*)> document{
             cmark_parse_document(text.data(), text.size(), CMARK_OPT_DEFAULT), cmark_node_free};
@@ -173,4 +173,4 @@ void read_markdown(std::string_view text, Folder& folder, Blocks& blocks)
     MarkdownReader{folder, blocks}.read(with_common_fences(text), 1, 0);
 }
 
-} // namespace cuconform::page
+} // namespace cuconform::audit::page

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "page/folder.hpp"
+#include "commands/audit/page/folder.hpp"
 
-namespace cuconform::page {
+namespace cuconform::audit::page {
 
 /// CommonMark, with the code directives of MyST, MkDocs, mdBook, Jekyll and Hugo.
 void read_markdown(std::string_view text, Folder& folder, Blocks& blocks);
 
-} // namespace cuconform::page
+} // namespace cuconform::audit::page

@@ -1,12 +1,12 @@
-#include "page/outline.hpp"
+#include "commands/audit/page/outline.hpp"
 
-#include "page/tokens.hpp"
-#include "text/strings.hpp"
+#include "base/text/strings.hpp"
+#include "commands/audit/page/tokens.hpp"
 
 #include <algorithm>
 #include <span>
 
-namespace cuconform::page {
+namespace cuconform::audit::page {
 namespace {
 
 using Tokens = std::vector<Token>;
@@ -226,4 +226,4 @@ bool is_device_code(const Item& item)
            (item.uses.contains("__global__") || item.uses.contains("__device__"));
 }
 
-} // namespace cuconform::page
+} // namespace cuconform::audit::page

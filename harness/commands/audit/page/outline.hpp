@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-namespace cuconform::page {
+namespace cuconform::audit::page {
 
 using Names = std::set<std::string, std::less<>>;
 
@@ -48,4 +48,4 @@ Outline outline_of(std::string_view code);
 
 bool is_device_code(const Item& item);
 
-} // namespace cuconform::page
+} // namespace cuconform::audit::page

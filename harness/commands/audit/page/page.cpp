@@ -1,19 +1,19 @@
-#include "page/page.hpp"
+#include "commands/audit/page/page.hpp"
 
-#include "model/input_error.hpp"
-#include "os/files.hpp"
-#include "page/encoding.hpp"
-#include "page/html.hpp"
-#include "page/markdown.hpp"
-#include "page/plain_text.hpp"
-#include "page/unread.hpp"
-#include "text/strings.hpp"
+#include "base/input_error.hpp"
+#include "base/os/files.hpp"
+#include "base/text/strings.hpp"
+#include "commands/audit/page/encoding.hpp"
+#include "commands/audit/page/html.hpp"
+#include "commands/audit/page/markdown.hpp"
+#include "commands/audit/page/plain_text.hpp"
+#include "commands/audit/page/unread.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-namespace cuconform::page {
+namespace cuconform::audit::page {
 namespace {
 
 std::string format_of(const std::filesystem::path& path, std::string_view text)
@@ -32,7 +32,7 @@ std::string format_of(const std::filesystem::path& path, std::string_view text)
         return "html";
     }
     if (extension == ".ipynb") {
-        throw model::InputError{"it is a notebook; export it as Markdown"};
+        throw InputError{"it is a notebook; export it as Markdown"};
     }
     return text.starts_with("```") || contains(text, "\n```") ? "markdown" : "text";
 }
@@ -53,7 +53,7 @@ Page parse_page(const std::string& bytes, const std::filesystem::path& path, con
         decode(bytes, reading.encoding.empty() && may_declare ? charset_declared_in(bytes)
                                                               : reading.encoding);
     if (constexpr std::ptrdiff_t most = 2'000'000; std::ranges::count(text, '\n') > most) {
-        throw model::InputError{fmt::format("it has more than {} lines; split it", most)};
+        throw InputError{fmt::format("it has more than {} lines; split it", most)};
     }
     Page page{.facts = {.path = path, .format = format_of(path, text), .encoding = encoding}};
     Folder folder{path, reading};
@@ -70,7 +70,7 @@ Page parse_page(const std::string& bytes, const std::filesystem::path& path, con
     page.shown = page.listings.size();
     page.programs = programs_of(page.listings, folder);
     if (constexpr std::size_t most = 500; page.programs.size() > most) {
-        throw model::InputError{fmt::format("it has more than {} programs; split it", most)};
+        throw InputError{fmt::format("it has more than {} programs; split it", most)};
     }
     page.headers = find_headers(page.listings, folder);
     return page;
@@ -81,11 +81,10 @@ Page read_page(const std::filesystem::path& path, const Reading& reading)
     try {
         return parse_page(os::read_file(path, largest_page_mebibytes << 20U), path, reading);
     } catch (const std::system_error& error) {
-        throw model::InputError{
-            error.code() == std::errc::file_too_large
-                ? fmt::format("it is larger than {} MiB", largest_page_mebibytes)
-                : error.code().message()};
+        throw InputError{error.code() == std::errc::file_too_large
+                             ? fmt::format("it is larger than {} MiB", largest_page_mebibytes)
+                             : error.code().message()};
     }
 }
 
-} // namespace cuconform::page
+} // namespace cuconform::audit::page

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "page/headers.hpp"
-#include "page/programs.hpp"
+#include "commands/audit/page/headers.hpp"
+#include "commands/audit/page/programs.hpp"
 
-namespace cuconform::page {
+namespace cuconform::audit::page {
 
 struct Page {
-    model::AuditedPage facts{};
+    AuditedPage facts{};
     std::vector<Listing> listings{}; ///< those on the page, then the headers beside it
     std::size_t shown{};             ///< how many are on the page
     std::vector<Program> programs{};
@@ -21,4 +21,4 @@ Page read_page(const std::filesystem::path& path, const Reading& reading);
 Page parse_page(const std::string& bytes, const std::filesystem::path& path,
                 const Reading& reading);
 
-} // namespace cuconform::page
+} // namespace cuconform::audit::page

@@ -1,15 +1,15 @@
-#include "page/plain_text.hpp"
+#include "commands/audit/page/plain_text.hpp"
 
-#include "page/gutters.hpp"
-#include "page/looks.hpp"
-#include "page/restructured.hpp"
-#include "page/tokens.hpp"
-#include "page/typography.hpp"
-#include "text/strings.hpp"
+#include "base/text/strings.hpp"
+#include "commands/audit/page/gutters.hpp"
+#include "commands/audit/page/looks.hpp"
+#include "commands/audit/page/restructured.hpp"
+#include "commands/audit/page/tokens.hpp"
+#include "commands/audit/page/typography.hpp"
 
 #include <algorithm>
 
-namespace cuconform::page {
+namespace cuconform::audit::page {
 namespace {
 
 using Lines = std::span<const Line>;
@@ -187,4 +187,4 @@ void read_plain_text(std::string_view text, int first_line, Folder& folder, Bloc
     }
 }
 
-} // namespace cuconform::page
+} // namespace cuconform::audit::page

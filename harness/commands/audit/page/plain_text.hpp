@@ -1,10 +1,10 @@
 #pragma once
 
-#include "page/folder.hpp"
+#include "commands/audit/page/folder.hpp"
 
-namespace cuconform::page {
+namespace cuconform::audit::page {
 
 /// For text pasted from a browser, in which nothing marks a listing but its looks.
 void read_plain_text(std::string_view text, int first_line, Folder& folder, Blocks& blocks);
 
-} // namespace cuconform::page
+} // namespace cuconform::audit::page

@@ -1,12 +1,12 @@
-#include "page/programs.hpp"
+#include "commands/audit/page/programs.hpp"
 
-#include "page/encoding.hpp"
-#include "text/strings.hpp"
+#include "base/text/strings.hpp"
+#include "commands/audit/page/encoding.hpp"
 
 #include <algorithm>
 #include <utility>
 
-namespace cuconform::page {
+namespace cuconform::audit::page {
 namespace {
 
 /// A page may stop in the middle of main to show a function's signature.
@@ -32,10 +32,10 @@ std::vector<std::size_t> continuations_of(const std::vector<Listing>& listings, 
 {
     std::vector<std::size_t> continuations;
     int open_braces = listings[first].outline.open_braces;
-    for (std::size_t at = first + 1; open_braces > 0 && at < listings.size() &&
-                                     listings[at].kind != model::ListingKind::program;
+    for (std::size_t at = first + 1;
+         open_braces > 0 && at < listings.size() && listings[at].kind != ListingKind::program;
          ++at) {
-        if (listings[at].kind == model::ListingKind::fragment && !is_aside(listings[at])) {
+        if (listings[at].kind == ListingKind::fragment && !is_aside(listings[at])) {
             continuations.push_back(at);
             open_braces += listings[at].outline.open_braces;
         }
@@ -74,7 +74,7 @@ public:
 
     void take(const Listing& listing, std::size_t index)
     {
-        const bool is_output = listing.kind == model::ListingKind::output;
+        const bool is_output = listing.kind == ListingKind::output;
         constexpr std::size_t most = 50; // each holds a copy of its input
         if (program_->outputs.size() < most && !listing.wishes.skip &&
             listing.as_output != Certainty::none && (!listing.is_of_a_tool || follows_build_)) {
@@ -106,7 +106,7 @@ public:
                 own.arguments = own.arguments ? own.arguments : run.arguments;
                 own.input = own.input ? own.input : wishes_->input;
             }
-            if (has_shown_ && listings[shown.listing].kind != model::ListingKind::output) {
+            if (has_shown_ && listings[shown.listing].kind != ListingKind::output) {
                 shown.certainty = Certainty::possible;
             }
         }
@@ -118,7 +118,7 @@ private:
         if (listing.is_of_a_tool) {
             return Certainty::possible;
         }
-        if (listing.kind != model::ListingKind::output) {
+        if (listing.kind != ListingKind::output) {
             return has_strayed_ || has_candidate_ ? Certainty::possible : listing.as_output;
         }
         // A second output with no command of its own may be the first one's rest, or another GPU's.
@@ -169,11 +169,11 @@ void read_on(const std::vector<Listing>& listings, Folder& folder, Program& prog
     Sequel sequel{program, own.wishes, folder};
     for (std::size_t at = last + 1; at < listings.size(); ++at) {
         const Listing& listing = listings[at];
-        if (listing.kind == model::ListingKind::program) {
+        if (listing.kind == ListingKind::program) {
             break;
         }
-        if (listing.kind == model::ListingKind::fragment ? !quotes(listing, own)
-                                                         : !listing.doubt.empty()) {
+        if (listing.kind == ListingKind::fragment ? !quotes(listing, own)
+                                                  : !listing.doubt.empty()) {
             sequel.stray();
         }
         sequel.take(listing, at);
@@ -191,7 +191,7 @@ std::vector<Program> programs_of(const std::vector<Listing>& listings, Folder& f
         if (has_nvcc(listings[at]) && (programs.empty() || programs.back().nvcc_command != at)) {
             latest_nvcc = at;
         }
-        if (listings[at].kind == model::ListingKind::program && !listings[at].wishes.skip) {
+        if (listings[at].kind == ListingKind::program && !listings[at].wishes.skip) {
             programs.push_back({.listing = at,
                                 .continuations = continuations_of(listings, at),
                                 .nvcc_command = latest_nvcc});
@@ -201,4 +201,4 @@ std::vector<Program> programs_of(const std::vector<Listing>& listings, Folder& f
     return programs;
 }
 
-} // namespace cuconform::page
+} // namespace cuconform::audit::page

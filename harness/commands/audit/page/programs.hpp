@@ -1,9 +1,9 @@
 #pragma once
 
-#include "page/folder.hpp"
-#include "page/listing.hpp"
+#include "commands/audit/page/folder.hpp"
+#include "commands/audit/page/listing.hpp"
 
-namespace cuconform::page {
+namespace cuconform::audit::page {
 
 /// A listing that shows, or may show, what a program prints.
 struct ShownOutput {
@@ -24,4 +24,4 @@ struct Program {
 /// `folder` has the files that commands give a program as its input.
 std::vector<Program> programs_of(const std::vector<Listing>& listings, Folder& folder);
 
-} // namespace cuconform::page
+} // namespace cuconform::audit::page

@@ -1,12 +1,12 @@
-#include "page/restructured.hpp"
+#include "commands/audit/page/restructured.hpp"
 
-#include "os/pattern.hpp"
-#include "page/inclusion.hpp"
-#include "text/strings.hpp"
+#include "base/os/pattern.hpp"
+#include "base/text/strings.hpp"
+#include "commands/audit/page/inclusion.hpp"
 
 #include <algorithm>
 
-namespace cuconform::page {
+namespace cuconform::audit::page {
 namespace {
 
 std::size_t indent_of(const Line& line)
@@ -60,4 +60,4 @@ std::size_t read_rest_directive(std::span<const Line> lines, Folder& folder, Blo
     return static_cast<std::size_t>(end - lines.begin());
 }
 
-} // namespace cuconform::page
+} // namespace cuconform::audit::page

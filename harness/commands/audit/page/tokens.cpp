@@ -1,12 +1,12 @@
-#include "page/tokens.hpp"
+#include "commands/audit/page/tokens.hpp"
 
-#include "text/strings.hpp"
+#include "base/text/strings.hpp"
 
 #include <algorithm>
 #include <cctype>
 #include <string>
 
-namespace cuconform::page {
+namespace cuconform::audit::page {
 namespace {
 
 constexpr std::size_t nowhere = std::string_view::npos;
@@ -179,4 +179,4 @@ std::size_t single_quote_at(std::string_view text)
     return length_of_first(text, {"'", "‘", "’", "′"});
 }
 
-} // namespace cuconform::page
+} // namespace cuconform::audit::page

@@ -5,7 +5,7 @@
 #include <vector>
 
 // C++ as pages print it: cut short, with curly quotes, and at times not C++ at all.
-namespace cuconform::page {
+namespace cuconform::audit::page {
 
 enum class TokenKind : std::uint8_t {
     word,
@@ -41,4 +41,4 @@ bool is_launch_at(const std::vector<Token>& tokens, std::size_t index);
 std::size_t double_quote_at(std::string_view text);
 std::size_t single_quote_at(std::string_view text);
 
-} // namespace cuconform::page
+} // namespace cuconform::audit::page

@@ -1,11 +1,11 @@
-#include "page/typography.hpp"
+#include "commands/audit/page/typography.hpp"
 
-#include "page/tokens.hpp"
-#include "text/strings.hpp"
+#include "base/text/strings.hpp"
+#include "commands/audit/page/tokens.hpp"
 
 #include <optional>
 
-namespace cuconform::page {
+namespace cuconform::audit::page {
 namespace {
 
 struct Replacement {
@@ -102,4 +102,4 @@ Straightened straighten(std::string_view text)
     return result;
 }
 
-} // namespace cuconform::page
+} // namespace cuconform::audit::page

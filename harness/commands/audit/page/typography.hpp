@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-namespace cuconform::page {
+namespace cuconform::audit::page {
 
 struct Straightened {
     std::string text{};
@@ -15,4 +15,4 @@ struct Straightened {
 /// are, and so does the number of lines.
 Straightened straighten(std::string_view text);
 
-} // namespace cuconform::page
+} // namespace cuconform::audit::page

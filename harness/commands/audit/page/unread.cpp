@@ -1,11 +1,11 @@
-#include "page/unread.hpp"
+#include "commands/audit/page/unread.hpp"
 
-#include "os/pattern.hpp"
-#include "text/strings.hpp"
+#include "base/os/pattern.hpp"
+#include "base/text/strings.hpp"
 
 #include <algorithm>
 
-namespace cuconform::page {
+namespace cuconform::audit::page {
 namespace {
 
 bool brings_in_code(const std::string& line, std::string_view next)
@@ -52,11 +52,11 @@ void add_unread_inclusions(std::string_view text, std::vector<Listing>& listings
             listings, [&](const Listing& listing) { return listing.block.line > number; });
         listings.insert(later,
                         {.block = {.line = number, .lines = {{number, line}}},
-                         .kind = model::ListingKind::other,
+                         .kind = ListingKind::other,
                          .wishes = {.skip = at > 0 && contains(lines[at - 1], "cuconform: skip")},
                          .doubt = doubt});
         ++added;
     }
 }
 
-} // namespace cuconform::page
+} // namespace cuconform::audit::page

@@ -1,16 +1,16 @@
-#include "page/wishes.hpp"
+#include "commands/audit/page/wishes.hpp"
 
-#include "model/input_error.hpp"
-#include "os/pattern.hpp"
-#include "page/typography.hpp"
-#include "text/strings.hpp"
+#include "base/input_error.hpp"
+#include "base/os/pattern.hpp"
+#include "base/text/strings.hpp"
+#include "commands/audit/page/typography.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
 
-namespace cuconform::page {
+namespace cuconform::audit::page {
 namespace {
 
 void take_wish(const Line& line, const os::Pattern& comment, Wishes& wishes)
@@ -37,10 +37,9 @@ void take_wish(const Line& line, const os::Pattern& comment, Wishes& wishes)
     } else if (wish == "input") {
         wishes.input = fmt::format("{}\n", fmt::join(words.begin() + 1, words.end(), "\n"));
     } else {
-        throw model::InputError{
-            fmt::format("line {}: 'cuconform: {}' is none of skip, args, input, "
-                        "fails, fails-to-build and fails-to-run",
-                        line.number, wish)};
+        throw InputError{fmt::format("line {}: 'cuconform: {}' is none of skip, args, input, "
+                                     "fails, fails-to-build and fails-to-run",
+                                     line.number, wish)};
     }
 }
 
@@ -60,4 +59,4 @@ Wishes wishes_for(const Block& block)
     return wishes;
 }
 
-} // namespace cuconform::page
+} // namespace cuconform::audit::page

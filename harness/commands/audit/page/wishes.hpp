@@ -1,10 +1,10 @@
 #pragma once
 
-#include "page/block.hpp"
+#include "commands/audit/page/block.hpp"
 
 #include <optional>
 
-namespace cuconform::page {
+namespace cuconform::audit::page {
 
 /// What `cuconform:` comments ask for a listing.
 struct Wishes {
@@ -19,4 +19,4 @@ struct Wishes {
 /// From the comments before the block, and those in it. Throws InputError for an unknown wish.
 Wishes wishes_for(const Block& block);
 
-} // namespace cuconform::page
+} // namespace cuconform::audit::page

@@ -1,9 +1,9 @@
 // Run by the build. From a toolkit's preprocessed cuda_runtime_api.h it writes a wrapper for each
 // documented function, and the list of them that `prove` counts coverage against.
+#include "base/os/files.hpp"
 #include "model/json.hpp"
 #include "model/layer.hpp"
-#include "mutants/ways.hpp"
-#include "os/files.hpp"
+#include "worker/mutants/ways.hpp"
 
 #include <fmt/format.h>
 
@@ -117,7 +117,7 @@ void write_outputs(const std::filesystem::path& wrappers_file,
     if (api.functions.empty()) {
         throw std::runtime_error{"the header documents no function"};
     }
-    std::string source = "#include \"mutants/call.hpp\"\n#include <cuda_runtime_api.h>\n";
+    std::string source = "#include \"worker/mutants/call.hpp\"\n#include <cuda_runtime_api.h>\n";
     for (const auto& [symbol, wrapper] : wrappers) {
         source += wrapper;
     }

@@ -1,5 +1,5 @@
 // Ways to answer a question wrongly, or with another object.
-#include "mutants/ways.hpp"
+#include "worker/mutants/ways.hpp"
 
 #include <cuda_runtime_api.h>
 #include <sys/mman.h>

@@ -1,5 +1,5 @@
 // Ways to overlook an argument, or part of one.
-#include "mutants/ways.hpp"
+#include "worker/mutants/ways.hpp"
 
 #include <cuda_runtime_api.h>
 

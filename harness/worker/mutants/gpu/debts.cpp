@@ -1,4 +1,4 @@
-#include "mutants/gpu/debts.hpp"
+#include "worker/mutants/gpu/debts.hpp"
 
 #include <cuda_runtime_api.h>
 

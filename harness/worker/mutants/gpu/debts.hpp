@@ -1,6 +1,6 @@
 #pragma once
 
-#include "mutants/call.hpp"
+#include "worker/mutants/call.hpp"
 
 #include <functional>
 

@@ -1,5 +1,5 @@
 // Ways to build another graph than was asked for.
-#include "mutants/ways.hpp"
+#include "worker/mutants/ways.hpp"
 
 #include <cuda_runtime_api.h>
 

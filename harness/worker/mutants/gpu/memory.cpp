@@ -1,6 +1,6 @@
 // Ways to give other memory than was asked for.
-#include "mutants/gpu/debts.hpp"
-#include "mutants/ways.hpp"
+#include "worker/mutants/gpu/debts.hpp"
+#include "worker/mutants/ways.hpp"
 
 #include <cuda_runtime_api.h>
 #include <sys/mman.h>

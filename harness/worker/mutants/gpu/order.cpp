@@ -1,6 +1,6 @@
 // Ways to get wrong when work runs, and what waits for it.
-#include "mutants/gpu/debts.hpp"
-#include "mutants/ways.hpp"
+#include "worker/mutants/gpu/debts.hpp"
+#include "worker/mutants/ways.hpp"
 
 #include <cuda_runtime_api.h>
 

@@ -2,8 +2,8 @@
 // cudart.
 #include "kit/hooks.hpp"
 #include "model/layer.hpp"
-#include "mutants/gpu/debts.hpp"
-#include "mutants/ways.hpp"
+#include "worker/mutants/gpu/debts.hpp"
+#include "worker/mutants/ways.hpp"
 
 #include <cuda_runtime_api.h>
 #include <dlfcn.h>

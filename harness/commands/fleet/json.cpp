@@ -1,14 +1,14 @@
-#pragma once
-
-#include "model/fields.hpp"
-#include "model/fleet.hpp"
+#include "commands/fleet/fleet.hpp"
+#include "commands/run/waiver_fields.hpp"
+#include "model/decode.hpp"
+#include "model/encode.hpp"
 
 #include <algorithm>
 
-// The JSON form of a fleet. The rules of fields.hpp hold here too.
-namespace cuconform::model {
+// The JSON form of a fleet. The rules of model/fields.hpp hold here too.
+namespace cuconform::fleet {
 
-void fields(auto& io, Is<Node> auto& node)
+void fields(auto& io, model::Is<Node> auto& node)
 {
     io.required("name", node.name);
     io.required("status", node.status);
@@ -16,13 +16,13 @@ void fields(auto& io, Is<Node> auto& node)
     io.required("job", node.job);
 }
 
-void fields(auto& io, Is<Roster> auto& roster)
+void fields(auto& io, model::Is<Roster> auto& roster)
 {
     io.derived("format", [] { return fleet_format; });
     io.required("nodes", roster.nodes);
 }
 
-void fields(auto& io, Is<Member> auto& member)
+void fields(auto& io, model::Is<Member> auto& member)
 {
     io.required("host", member.host);
     io.required("gpu", member.gpu);
@@ -32,7 +32,7 @@ void fields(auto& io, Is<Member> auto& member)
     io.required("report", member.report);
 }
 
-void fields(auto& io, Is<Deviation> auto& deviation)
+void fields(auto& io, model::Is<Deviation> auto& deviation)
 {
     io.required("kind", deviation.kind);
     io.required("claim", deviation.claim);
@@ -42,22 +42,22 @@ void fields(auto& io, Is<Deviation> auto& deviation)
     io.required("peers", deviation.peers);
 }
 
-void fields(auto& io, Is<Outlier> auto& outlier)
+void fields(auto& io, model::Is<Outlier> auto& outlier)
 {
     fields(io, outlier.member);
     io.required("deviations", outlier.deviations);
 }
 
-void fields(auto& io, Is<Behaviour> auto& behaviour)
+void fields(auto& io, model::Is<Behaviour> auto& behaviour)
 {
     io.required("gpus", behaviour.gpus);
     io.required("hosts", behaviour.hosts);
     io.required("unexpected", behaviour.unexpected);
-    io.derived("usual", [&] { return behaviour.standing == Standing::fine; });
+    io.derived("usual", [&] { return behaviour.standing == model::Standing::fine; });
     io.required("standing", behaviour.standing);
 }
 
-void fields(auto& io, Is<Setup> auto& setup)
+void fields(auto& io, model::Is<Setup> auto& setup)
 {
     io.required("gpu", setup.gpu);
     io.required("driver", setup.driver);
@@ -66,14 +66,14 @@ void fields(auto& io, Is<Setup> auto& setup)
     io.required("behaviours", setup.behaviours);
 }
 
-void fields(auto& io, Is<Gap> auto& gap)
+void fields(auto& io, model::Is<Gap> auto& gap)
 {
     io.required("kind", gap.kind);
     io.required("name", gap.name);
     io.required("reason", gap.reason);
 }
 
-void fields(auto& io, Is<Omission> auto& omission)
+void fields(auto& io, model::Is<Omission> auto& omission)
 {
     io.required("standing", omission.standing);
     io.required("kind", omission.kind);
@@ -82,7 +82,7 @@ void fields(auto& io, Is<Omission> auto& omission)
     io.required("hosts", omission.hosts);
 }
 
-void fields(auto& io, Is<Fleet> auto& fleet)
+void fields(auto& io, model::Is<Fleet> auto& fleet)
 {
     io.derived("format", [] { return fleet_format; });
     io.derived("standing", [&] { return standing_of(account_of(fleet)); });
@@ -96,10 +96,18 @@ void fields(auto& io, Is<Fleet> auto& fleet)
     io.required("waivers", fleet.waivers);
     io.derived("proposed_waivers", [&] {
         std::vector<std::string> texts;
-        std::ranges::transform(fleet.proposals, std::back_inserter(texts), to_toml);
+        std::ranges::transform(fleet.proposals, std::back_inserter(texts), run::to_toml);
         return texts;
     });
     io.derived("account", [&] { return account_of(fleet); });
 }
 
-} // namespace cuconform::model
+Roster parse_roster(std::string_view text)
+{
+    return model::parse_stored<Roster>(text, fleet_format);
+}
+
+} // namespace cuconform::fleet
+
+template std::string cuconform::model::to_json(const cuconform::fleet::Fleet&);
+template std::string cuconform::model::to_json(const cuconform::fleet::Roster&);

@@ -1,12 +1,11 @@
-#pragma once
-
-#include "model/audit.hpp"
+#include "commands/audit/audit.hpp"
+#include "model/encode.hpp"
 #include "model/fields.hpp"
 
-// The JSON form of an audit. The rules of fields.hpp hold here too.
-namespace cuconform::model {
+// The JSON form of an audit. The rules of model/fields.hpp hold here too.
+namespace cuconform::audit {
 
-void fields(auto& io, Is<Finding> auto& finding)
+void fields(auto& io, model::Is<Finding> auto& finding)
 {
     io.required("kind", finding.kind);
     io.required("line", finding.line);
@@ -15,14 +14,14 @@ void fields(auto& io, Is<Finding> auto& finding)
     io.required("expected", finding.expected);
 }
 
-void fields(auto& io, Is<Hint> auto& hint)
+void fields(auto& io, model::Is<Hint> auto& hint)
 {
     io.required("line", hint.line);
     io.required("message", hint.message);
     io.required("claim", hint.claim);
 }
 
-void fields(auto& io, Is<Listing> auto& listing)
+void fields(auto& io, model::Is<Listing> auto& listing)
 {
     io.required("page", listing.page);
     io.required("line", listing.line);
@@ -47,14 +46,14 @@ void fields(auto& io, Is<Listing> auto& listing)
     io.required("hints", listing.hints);
 }
 
-void fields(auto& io, Is<AuditedPage> auto& page)
+void fields(auto& io, model::Is<AuditedPage> auto& page)
 {
     io.required("path", page.path);
     io.required("format", page.format);
     io.required("encoding", page.encoding);
 }
 
-void fields(auto& io, Is<Audit> auto& audit)
+void fields(auto& io, model::Is<Audit> auto& audit)
 {
     io.derived("format", [] { return audit_format; });
     io.derived("complete", [&] { return is_complete(audit); });
@@ -75,4 +74,6 @@ void fields(auto& io, Is<Audit> auto& audit)
     io.derived("account", [&] { return account_of(audit); });
 }
 
-} // namespace cuconform::model
+} // namespace cuconform::audit
+
+template std::string cuconform::model::to_json(const cuconform::audit::Audit&);

@@ -1,0 +1,42 @@
+# Makes the current folder of harness/ a library, cuconform_NAME, that can include only itself and
+# the folders that it USES. Its include path holds just a link to itself, and theirs to them.
+#
+#   cuconform_add_folder(NAME [OBJECT] [USES name...] [LIBRARIES target...] [ALONE file...]
+#                        [FOLDER subfolder] [WITHOUT subfolder...])
+#
+# Most of a file's build time goes on the standard headers, so the files of each subfolder are
+# compiled as one unit. ALONE names those that are not, since each holds a library of its own.
+function(cuconform_add_folder name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "OBJECT" "FOLDER" "USES;LIBRARIES;ALONE;WITHOUT")
+    set(target cuconform_${name})
+    file(REAL_PATH "./${arg_FOLDER}" folder)
+    file(REAL_PATH "${PROJECT_SOURCE_DIR}/harness" harness)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}"
+         "${CMAKE_CURRENT_SOURCE_DIR}/${arg_FOLDER}/*.cpp" "${CMAKE_CURRENT_SOURCE_DIR}/${arg_FOLDER}/*.cu")
+    foreach(subfolder IN LISTS arg_WITHOUT)
+        list(FILTER sources EXCLUDE REGEX "^${subfolder}/")
+    endforeach()
+    if(arg_OBJECT)
+        add_library(${target} OBJECT ${sources})
+    else()
+        add_library(${target} STATIC ${sources})
+    endif()
+
+    file(RELATIVE_PATH path "${harness}" "${folder}")
+    set(view "${PROJECT_BINARY_DIR}/include/${name}")
+    cmake_path(GET path PARENT_PATH parent)
+    file(MAKE_DIRECTORY "${view}/${parent}")
+    file(CREATE_LINK "${folder}" "${view}/${path}" SYMBOLIC)
+    target_include_directories(${target} PUBLIC "${view}")
+    list(TRANSFORM arg_USES PREPEND cuconform_)
+    target_link_libraries(${target} PUBLIC ${arg_USES} PRIVATE ${arg_LIBRARIES} fmt::fmt-header-only)
+
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    foreach(source IN LISTS sources)
+        cmake_path(GET source PARENT_PATH subfolder)
+        string(MAKE_C_IDENTIFIER "${name}_${subfolder}" group)
+        if(NOT source IN_LIST arg_ALONE)
+            set_property(SOURCE "${source}" PROPERTY UNITY_GROUP "${group}")
+        endif()
+    endforeach()
+endfunction()

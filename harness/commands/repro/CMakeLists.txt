@@ -1,0 +1,1 @@
+cuconform_add_folder(repro USES run source)

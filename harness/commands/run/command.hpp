@@ -1,0 +1,28 @@
+#pragma once
+
+#include "base/output.hpp"
+#include "commands/run/waivers.hpp"
+
+namespace cuconform::run {
+
+/// What another command has `run` do once its reports are made, as `diff` does for --baseline.
+struct FollowUp {
+    std::vector<std::string> toolkits{}; ///< to run, unless --toolkit names some
+    std::vector<model::Claim> claims{};  ///< that waivers may name, beside the suite's
+    /// Shows its answer and what became of the waivers. Empty if there is nothing to do.
+    std::function<model::Account(const std::vector<model::Report>&, Waivers&)> judge{};
+};
+
+/// Called before anything runs.
+using Extension = std::function<FollowUp(const Output&)>;
+
+/// `run`, for another command to add flags and a follow-up to.
+struct Extensible {
+    Command command;
+    Extension* extension{};
+};
+
+/// Adds `run`, `list`, `explain`, `lint` and `doctor`.
+Extensible declare(const Command& program);
+
+} // namespace cuconform::run

@@ -1,0 +1,5 @@
+cuconform_add_folder(kit USES model LIBRARIES cuconform_os ${CMAKE_DL_LIBS})
+target_link_libraries(cuconform_kit PUBLIC CUDA::cudart doctest::doctest Threads::Threads)
+
+cuconform_write_enum_names("${generated}/enum_names.cpp" "${CMAKE_CURRENT_SOURCE_DIR}/enum_names.hpp")
+target_sources(cuconform_kit PRIVATE "${generated}/enum_names.cpp")
