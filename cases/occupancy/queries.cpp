@@ -124,8 +124,6 @@ CLAIM("occupancy.available-shared-is-most",
         variant(text("N = ", blocks), [&] {
             const std::size_t bytes = available_shared(blocks);
             CHECK(predicted_blocks(light_kernel(), 32, bytes + 1) < blocks);
-            observe("the extra byte decides",
-                    predicted_blocks(light_kernel(), 32, bytes) >= blocks);
         });
     }
 }

@@ -209,7 +209,7 @@ CLAIM("streams.host-code-after-fault",
                "cudaStreamAddCallback can report success after a kernel has faulted. Host code "
                "that was queued behind the kernel runs as if nothing had happened: the callback "
                "receives cudaSuccess, and a function from cudaLaunchHostFunc is called.",
-           .seen = {{"default"}}}})
+           .seen = {{"default", "cudaSuccess, ran"}}}})
 {
     const auto program = [](std::uintptr_t address) {
         static std::atomic<bool> function_ran{false};

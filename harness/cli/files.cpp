@@ -42,7 +42,8 @@ fs::path place_for(const fs::path& file, std::string_view content)
     }
     if (fs::exists(status) && !is_like(file, content)) {
         refuse_to_write(
-            file, "cuconform did not write what is there; move that, or choose another place");
+            file,
+            "what is there is no such output of cuconform; move that, or choose another place");
     }
     fs::path place = file;
     while (fs::is_symlink(place)) { // fs::status has refused a loop

@@ -166,8 +166,13 @@ fs::path write_pages(const model::Report& report, const model::Proof* proof, con
                            model::to_baseline_json);
         return folder / baseline_name;
     }
+    std::vector<Rendering> pages = pages_of(report, proof);
+    if (std::error_code missing; fs::exists(folder / report_name, missing) &&
+                                 fs::exists(folder / pages.back().file, missing)) {
+        pages.pop_back(); // the run's own JUnit also has its findings against a baseline
+    }
     write_unless_there(folder / report_name, report, model::parse_report);
-    write_side_by_side(folder, pages_of(report, proof));
+    write_side_by_side(folder, pages);
     return folder / "report.html";
 }
 

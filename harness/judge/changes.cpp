@@ -246,7 +246,7 @@ private:
                 const bool is_new_failure = now->verdict == Verdict::refuted && is_broken(*after_);
                 add(ChangeKind::verdict, {name, "absent", std::string{name_of(now->verdict)}},
                     finding_if(is_new_failure && kind_ == ChangeKind::failure,
-                               seen_in(*now, *now)));
+                               value_to_waive(*after_, *now)));
             } else if (are_decided && then != nullptr) {
                 // A verdict that changed says enough, and its experiment took another way.
                 const bool must_stay = is_decided(then->verdict) && !code_changed_ &&
@@ -263,7 +263,7 @@ private:
         Difference difference{now.name, seen_in(then, now), seen_in(now, then)};
         const bool is_steady =
             !has_unsteady_value(*before_, then) && !has_unsteady_value(*after_, now);
-        const std::string seen = has_unsteady_value(*after_, now) ? "refuted" : difference.after;
+        const std::string seen = value_to_waive(*after_, now);
         if (then.verdict == now.verdict) {
             if (now.verdict == Verdict::refuted && difference.before != difference.after &&
                 is_steady) {
@@ -322,6 +322,20 @@ private:
         }
     }
 
+    void compare_measurement(const Measurement& then, const Measurement& now)
+    {
+        if (then.unit != now.unit || !differ(then, now)) {
+            return;
+        }
+        Ruling ruling = finding_if((given_->same_model && collapsed(then, now)) ||
+                                       (given_->strict_timings && got_worse(then, now)),
+                                   "slower");
+        if (is_bandwidth(now) && now.value * 10 < then.value) {
+            ruling.symptom.seen.emplace_back("over 10 times slower");
+        }
+        add(ChangeKind::timing, {now.name, to_string(then), to_string(now)}, std::move(ruling));
+    }
+
     void compare_measurements()
     {
         constexpr const char* lacking = "(not measured)";
@@ -334,12 +348,7 @@ private:
              by_name(before_->outcome.measurements, after_->outcome.measurements)) {
             const auto [then, now] = sides;
             if (then != nullptr && now != nullptr) {
-                if (then->unit == now->unit && differ(*then, *now)) {
-                    add(ChangeKind::timing, {name, to_string(*then), to_string(*now)},
-                        finding_if((given_->same_model && collapsed(*then, *now)) ||
-                                       (given_->strict_timings && got_worse(*then, *now)),
-                                   "slower"));
-                }
+                compare_measurement(*then, *now);
             } else if (!measured_all(before_) || !measured_all(after_) || code_changed_) {
                 continue;
             } else if (then != nullptr && is_bandwidth(*then)) {

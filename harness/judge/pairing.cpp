@@ -113,6 +113,9 @@ public:
                 account_for(then, extent == Extent::all_hosts && shares_a_machine);
             }
         }
+        if (pairing_.rest.only_before.empty()) {
+            count_visible_gpus();
+        }
         return std::move(pairing_);
     }
 
@@ -191,6 +194,26 @@ private:
             if (drivers.insert(facts.driver).second) {
                 pairing_.rest.unpaired.push_back(
                     {Standing::left_out, "driver", facts.driver, "only in OLD"});
+            }
+        }
+    }
+
+    /// One GPU's report also tells how many its host had.
+    void count_visible_gpus()
+    {
+        const auto choice_in = [](const Report* run) {
+            Variables variables = run->environment.variables;
+            return std::pair{variables["CUDA_VISIBLE_DEVICES"], run->options.devices};
+        };
+        std::set<std::string> hosts;
+        for (const auto& [then, now, same_machine] : pairing_.pairs) {
+            const Environment& facts = now->environment;
+            if (same_machine && choice_in(then) == choice_in(now) && facts.gpu_count > 0 &&
+                facts.gpu_count < then->environment.gpu_count && hosts.insert(facts.host).second) {
+                pairing_.rest.unpaired.push_back(
+                    {Standing::worse, "host", facts.host,
+                     fmt::format("it had {} GPUs, and now has {}", then->environment.gpu_count,
+                                 facts.gpu_count)});
             }
         }
     }

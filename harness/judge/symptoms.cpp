@@ -17,9 +17,7 @@ void add_what_was_seen(Symptom& symptom, const Result& result, const Outcome& ou
     }
     for (const Variant& variant : outcome.variants) {
         if (variant.verdict == Verdict::refuted) {
-            merge_into(symptom, {.seen = {has_unsteady_value(result, variant)
-                                              ? "refuted"
-                                              : failure_of(variant).value.value_or("")}});
+            merge_into(symptom, {.seen = {value_to_waive(result, variant)}});
         }
     }
     if (!doubt_in(result.claim, outcome).empty()) {
@@ -53,6 +51,12 @@ bool has_unsteady_value(const Result& result, const Variant& variant)
            std::ranges::any_of(result.claim.errata, [&](const Erratum& erratum) {
                return std::ranges::count(erratum.seen, Failure{variant.name}) > 0;
            });
+}
+
+std::string value_to_waive(const Result& result, const Variant& variant)
+{
+    const bool has_value = result.claim.kind != Kind::measured && !variant.checks.empty();
+    return has_value ? failure_of(variant).value.value_or("") : "refuted";
 }
 
 void merge_into(Symptom& symptom, const Symptom& other)

@@ -13,6 +13,9 @@ model::Symptom symptom_of(const model::Result& result);
 /// Nor does a baseline.
 bool has_unsteady_value(const model::Result& result, const model::Variant& variant);
 
+/// What a refuted variant saw; just "refuted" for a measurement, which never sees the same twice.
+std::string value_to_waive(const model::Result& result, const model::Variant& variant);
+
 /// Adds the values that `symptom` lacks.
 void merge_into(model::Symptom& symptom, const model::Symptom& other);
 

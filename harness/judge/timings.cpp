@@ -26,7 +26,8 @@ bool is_bandwidth(const model::Measurement& measurement)
 
 bool differ(const model::Measurement& first, const model::Measurement& second)
 {
-    return lies_above(first, second) || lies_above(second, first);
+    return lies_above(first, second) || lies_above(second, first) || collapsed(first, second) ||
+           collapsed(second, first);
 }
 
 bool got_worse(const model::Measurement& before, const model::Measurement& after)
@@ -41,8 +42,7 @@ bool got_worse(const model::Measurement& before, const model::Measurement& after
 
 bool collapsed(const model::Measurement& before, const model::Measurement& after)
 {
-    return is_bandwidth(after) && lies_above(before, after) &&
-           after.value * collapse_factor <= before.value;
+    return is_bandwidth(after) && before.value > 0 && after.value * collapse_factor <= before.value;
 }
 
 } // namespace cuconform::judge

@@ -7,7 +7,7 @@ namespace cuconform::judge {
 
 bool is_bandwidth(const model::Measurement& measurement);
 
-/// Whether their confidence intervals lie well apart.
+/// Whether their confidence intervals lie well apart, or one bandwidth is a collapse of the other.
 bool differ(const model::Measurement& first, const model::Measurement& second);
 
 /// A rate should not fall and a time should not rise. A ratio is judged by its claim's verdict.

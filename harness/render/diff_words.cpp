@@ -35,8 +35,13 @@ std::string headline(const Comparison& comparison)
     const Account account = account_of(comparison);
     const std::size_t findings = count_items(account, Standing::worse);
     const std::string found = findings > 0 ? count_of(findings, "finding") + "." : "No findings.";
+    std::size_t waived = 0;
+    for (const Diff& diff : comparison.diffs) {
+        waived += diff.changes.size() -
+                  static_cast<std::size_t>(std::ranges::count(diff.changes, "", &Change::waiver));
+    }
     if (is_conclusive(comparison)) {
-        return found;
+        return waived > 0 ? fmt::format("{} {} waived.", found, count_of(waived, "change")) : found;
     }
     std::string flaw = counts_of(account, Standing::unchecked) + " could not be checked";
     for (const Diff& diff : comparison.diffs) {
@@ -104,6 +109,11 @@ std::vector<std::string> notes_on(const Comparison& comparison)
     for (const Environment& gone : comparison.only_before) {
         notes.push_back(
             fmt::format("FINDING: there is no new run of {} ({}).", gone.gpu, gone.gpu_uuid));
+    }
+    for (const Item& item : comparison.unpaired) {
+        if (item.standing == Standing::worse) {
+            notes.push_back(fmt::format("FINDING: {} {}: {}.", item.kind, item.name, item.cause));
+        }
     }
     std::ranges::move(unchecked_lines(account_of(comparison)), std::back_inserter(notes));
     return notes;

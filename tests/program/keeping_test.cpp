@@ -76,7 +76,7 @@ TEST_CASE_FIXTURE(Program, "metrics follow a link and replace only metrics")
     fs::copy(report_folder() / "report.json", scratch() / "old.json");
     const std::string old = os::read_file(scratch() / "old.json");
     expect_bad_input(run({"good.prints", "--baseline", "old.json", "--prometheus", "old.json"}),
-                     "cuconform did not write what is there");
+                     "no such output of cuconform");
     CHECK(os::read_file(scratch() / "old.json") == old);
     REQUIRE(mkfifo((scratch() / "fifo").c_str(), 0600) == 0);
     expect_bad_input(run({"good.prints", "--prometheus", "fifo"}), "not a plain file");
@@ -95,7 +95,7 @@ TEST_CASE_FIXTURE(Program, "a file that cuconform did not write stays")
         os::write_atomically(scratch() / "docs" / name, "# Mine\n");
     }
     expect_bad_input(call({"report", "out", "--out", "docs"}), "docs/none/README.md");
-    expect_bad_input(call({"diff", "out", "out", "--out", "docs"}), "did not write what is there");
+    expect_bad_input(call({"diff", "out", "out", "--out", "docs"}), "no such output of cuconform");
     for (const char* name : {"none/README.md", "diff.md", "diff.json", "diff.html"}) {
         CHECK(os::read_file(scratch() / "docs" / name) == "# Mine\n");
     }

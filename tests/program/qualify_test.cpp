@@ -79,6 +79,7 @@ TEST_CASE_FIXTURE(Upgrade, "a run against a baseline fails on a finding and list
     CHECK(finished.ending.code == 1);
     CHECK_HAS(finished.out, "Not compared (1)\n  left out by a pattern:\n    good.prints\n");
     CHECK_HAS(finished.out, "In all, the job fails. Worse: 1 claim.");
+    call({"report", "out", "--out", "out"});
     CHECK_HAS(os::read_file(report_folder() / "junit.xml"),
               "<failure message=\"against the baseline: regression");
     CHECK_HAS(os::read_file(scratch() / "out/diff.md"), "# cuconform diff: 1 finding.");
@@ -108,6 +109,7 @@ TEST_CASE_FIXTURE(Upgrade, "a waiver lets a finding pass until it expires")
     waive("good.known-*");
     CHECK(call(diff).ending.code == 0);
     CHECK_HAS(call(diff).out, "[waived: Bug 7 (until 2999-01-01)]");
+    CHECK_HAS(call(diff).out, "No findings. 1 change waived.");
     waive("good.known-*", "2001-01-01");
     CHECK(call(diff).ending.code == 1);
     CHECK_HAS(call(diff).out, "The waiver for good.known-* (line 2) expired on 2001-01-01.");

@@ -267,12 +267,26 @@ TEST_CASE("the lack of a second GPU is no finding on another machine or under --
     CHECK(exit_of({before}, {after}) == 0);
 }
 
+TEST_CASE("one report tells that its host has lost GPUs")
+{
+    Report before = report_of({result_of("a.b", holds)});
+    Report after = before;
+    before.environment.gpu_count = 4;
+    CHECK(exit_of({before}, {after}) == 1);
+    after.environment.variables = {{"CUDA_VISIBLE_DEVICES", "0"}};
+    CHECK(exit_of({before}, {after}) == 0);
+}
+
 TEST_CASE("bandwidth that falls to a third is a finding on one model")
 {
     const Result fast = timed("GB/s", 53, 55);
     CHECK(gist_of(diff_of(fast, timed("GB/s", 17.9, 18.1))) == "timing!");
     CHECK(gist_of(diff_of(fast, timed("GB/s", 31, 32))) == "timing");
     CHECK(gist_of(diff_of(fast, timed("GB/s", 17.9, 18.1), gh200())) == "timing");
+    Result unsteady = fast;
+    unsteady.outcome.measurements[0].value = unsteady.outcome.measurements[0].low = 5;
+    CHECK(diff_of(fast, unsteady).changes.at(0).symptom.seen ==
+          std::vector<std::string>{"slower", "over 10 times slower"});
     Result unmeasured = fast;
     unmeasured.outcome.measurements.clear();
     CHECK(gist_of(diff_of(fast, unmeasured)) == "timing?");

@@ -93,6 +93,9 @@ TEST_CASE("a waiver excuses only what it names")
     CHECK(excuses(plain_waiver + "seen = '*SIGSEGV*'", crashed));
     CHECK(excuses(plain_waiver + "seen = ['other', 'seen']", refuted));
     CHECK_FALSE(excuses(plain_waiver + "seen = 'other'", refuted));
+    Result racy = refuted;
+    racy.claim.errata = {{.correction = "A race.", .seen = {{"default"}}}};
+    CHECK_FALSE(excuses(plain_waiver + "seen = 'refuted'", racy));
     CHECK(excuses(plain_waiver + "hosts = ['no*']", refuted));
     CHECK_FALSE(excuses(plain_waiver + "hosts = ['gpu7']", refuted));
 }
