@@ -17,9 +17,7 @@ void add_what_was_seen(Symptom& symptom, const Result& result, const Outcome& ou
     }
     for (const Variant& variant : outcome.variants) {
         if (variant.verdict == Verdict::refuted) {
-            merge_into(symptom, {.seen = {has_unsteady_value(result, variant)
-                                              ? "refuted"
-                                              : failure_of(variant).value.value_or("")}});
+            merge_into(symptom, {.seen = {value_to_waive(result, variant)}});
         }
     }
     if (!doubt_in(result.claim, outcome).empty()) {
@@ -44,6 +42,12 @@ Symptom symptom_of(const Result& result)
         symptom.seen = {label(result)};
     }
     return symptom;
+}
+
+std::string value_to_waive(const Result& result, const Variant& variant)
+{
+    const bool has_value = result.claim.kind != Kind::measured && !variant.checks.empty();
+    return has_value ? failure_of(variant).value.value_or("") : "refuted";
 }
 
 void merge_into(Symptom& symptom, const Symptom& other)
