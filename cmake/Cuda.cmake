@@ -1,5 +1,6 @@
 # Enables CUDA and chooses the GPUs to build for. Sets CUCONFORM_TOOLKIT ("13.0"),
-# CUCONFORM_SUPPORTED (75;80;…), CUCONFORM_BUILT_FOR and CUCONFORM_GENCODE.
+# CUCONFORM_SUPPORTED (75;80;…), CUCONFORM_WANTED (those to build for), CUCONFORM_BUILT_FOR and
+# CUCONFORM_GENCODE.
 
 set(CMAKE_CUDA_ARCHITECTURES OFF) # CMake cannot say "one PTX, many cubins", so we pass -gencode
 set(CMAKE_CUDA_RUNTIME_LIBRARY None) # the worker links the shared cudart by its path
@@ -44,10 +45,10 @@ if(NOT wanted OR wanted STREQUAL "all")
     set(wanted "${supported}")
 endif()
 
-set(codes "")
+set(CUCONFORM_WANTED "")
 foreach(architecture IN LISTS wanted)
     if(architecture IN_LIST supported)
-        list(APPEND codes "sm_${architecture}")
+        list(APPEND CUCONFORM_WANTED "${architecture}")
     elseif(CUCONFORM_ARCHITECTURES STREQUAL "local")
         message(WARNING "Toolkit ${CUCONFORM_TOOLKIT} has no sm_${architecture} that cuconform "
                         "supports. A newer GPU can still compile the PTX; an older one cannot.")
@@ -57,9 +58,27 @@ foreach(architecture IN LISTS wanted)
     endif()
 endforeach()
 
-# Device code goes through the front end once, for the oldest architecture. That is five times
-# faster than once for each, and every GPU then runs the same PTX.
-list(APPEND codes "compute_${oldest}")
-list(TRANSFORM codes PREPEND "-gencode=arch=compute_${oldest},code=" OUTPUT_VARIABLE CUCONFORM_GENCODE)
+# Sets `result` to nvcc's flags for code that needs `lowest`, such as 80 or 90a.
+#
+# Device code goes through the front end once, for that architecture. That is five times faster
+# than once for each, and every GPU then runs the same PTX. The PTX is kept, so there is code even
+# if no GPU that was asked for is new enough.
+function(cuconform_gencode result lowest)
+    string(REGEX REPLACE "a$" "" number "${lowest}")
+    set(codes "")
+    foreach(architecture IN LISTS CUCONFORM_WANTED)
+        if(architecture EQUAL number)
+            list(APPEND codes "sm_${lowest}")
+        elseif(architecture GREATER number AND lowest STREQUAL number)
+            list(APPEND codes "sm_${architecture}")
+        endif()
+    endforeach()
+    list(APPEND codes "compute_${lowest}")
+    list(TRANSFORM codes PREPEND "-gencode=arch=compute_${lowest},code=")
+    set(${result} "${codes}" PARENT_SCOPE)
+endfunction()
+
+cuconform_gencode(CUCONFORM_GENCODE ${oldest})
+list(TRANSFORM CUCONFORM_GENCODE REPLACE ".*=" "" OUTPUT_VARIABLE codes)
 list(JOIN codes " " CUCONFORM_BUILT_FOR)
 message(STATUS "Toolkit ${CUCONFORM_TOOLKIT}, building for ${CUCONFORM_BUILT_FOR}")

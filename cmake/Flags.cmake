@@ -19,7 +19,8 @@ list(JOIN warnings "," warnings_through_nvcc)
 add_compile_options(
     # nvcc's generated code trips the last two.
     "$<$<COMPILE_LANGUAGE:CXX>:${warnings};-Wpedantic;-Wconversion>"
-    "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${warnings_through_nvcc};${CUCONFORM_GENCODE}>"
+    "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${warnings_through_nvcc}>"
+    "$<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<NOT:$<BOOL:$<TARGET_PROPERTY:GENCODE_BY_FILE>>>>:${CUCONFORM_GENCODE}>"
     "$<$<COMPILE_LANGUAGE:CUDA>:-Wno-deprecated-gpu-targets>")
 
 if(CUCONFORM_INSTRUMENT)

@@ -1,24 +1,38 @@
 # A suite is a folder with a worker, its cudart, its catalog, its compile records, the
-# materials for reproducers, and the layer of mutants.
+# sources of reproducers, and the layer of mutants.
 
-# Sets `result` to the sources to compile. Of a file named like logs_since_13_0.cpp, an older
-# toolkit gets only the claims' declarations.
-function(cuconform_sources_for_toolkit result)
-    set(sources "")
-    foreach(source IN LISTS ARGN)
-        if(source MATCHES "([^/]+/[^/]+)_since_([0-9]+)_([0-9]+)\\.(cpp|cu)$")
-            if(CUCONFORM_TOOLKIT VERSION_LESS "${CMAKE_MATCH_2}.${CMAKE_MATCH_3}")
-                set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/Declarations.cmake")
-                set(declarations "${CMAKE_CURRENT_BINARY_DIR}/declarations/${CMAKE_MATCH_0}.cpp")
-                add_custom_command(OUTPUT "${declarations}"
-                    COMMAND "${CMAKE_COMMAND}" "-DINPUT=${source}" "-DOUTPUT=${declarations}" -P "${script}"
-                    DEPENDS "${source}" "${script}" VERBATIM)
-                set(source "${declarations}")
-            endif()
+# Sets `result` to the file to compile for a case file, whose name may say what it needs: a toolkit,
+# as in logs_since_13_0.cpp, an architecture, as in reductions_sm_80.cu, or both in the order
+# _sm_90a_since_13_0. A toolkit that lacks either gets only the claims' declarations.
+function(cuconform_source_for_toolkit result source)
+    set(can_compile ON)
+    if(source MATCHES "_since_([0-9]+)_([0-9]+)\\.(cpp|cu)$")
+        if(CUCONFORM_TOOLKIT VERSION_LESS "${CMAKE_MATCH_1}.${CMAKE_MATCH_2}")
+            set(can_compile OFF)
         endif()
-        list(APPEND sources "${source}")
-    endforeach()
-    set(${result} "${sources}" PARENT_SCOPE)
+    endif()
+    set(gencode "${CUCONFORM_GENCODE}")
+    list(GET CUCONFORM_SUPPORTED 0 oldest)
+    if(source MATCHES "_sm_(([0-9]+)a?)(_since_[0-9_]+)?\\.cu$")
+        if(CMAKE_MATCH_2 IN_LIST CUCONFORM_SUPPORTED)
+            cuconform_gencode(gencode ${CMAKE_MATCH_1})
+        elseif(CMAKE_MATCH_2 GREATER oldest)
+            set(can_compile OFF)
+        endif()
+    endif()
+
+    if(NOT can_compile)
+        string(REGEX MATCH "[^/]+/[^/]+$" name "${source}")
+        set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/Declarations.cmake")
+        set(declarations "${CMAKE_CURRENT_BINARY_DIR}/declarations/${name}.cpp")
+        add_custom_command(OUTPUT "${declarations}"
+            COMMAND "${CMAKE_COMMAND}" "-DINPUT=${source}" "-DOUTPUT=${declarations}" -P "${script}"
+            DEPENDS "${source}" "${script}" VERBATIM)
+        set(source "${declarations}")
+    elseif(source MATCHES "\\.cu$")
+        set_property(SOURCE "${source}" PROPERTY COMPILE_OPTIONS ${gencode} --extended-lambda)
+    endif()
+    set(${result} "${source}" PARENT_SCOPE)
 endfunction()
 
 # Builds every source below CASES into a suite in FOLDER, which is relative to the build folder.
@@ -26,9 +40,12 @@ function(cuconform_add_suite name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "CASES;FOLDER" "")
     set(folder "${PROJECT_BINARY_DIR}/${arg_FOLDER}")
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${arg_CASES}/*.cpp" "${arg_CASES}/*.cu")
-    cuconform_sources_for_toolkit(compiled ${sources})
 
-    add_executable(${name}_worker ${compiled})
+    add_executable(${name}_worker)
+    foreach(source IN LISTS sources)
+        cuconform_source_for_toolkit(compiled "${source}")
+        target_sources(${name}_worker PRIVATE "${compiled}")
+    endforeach()
     # What is deprecated is still promised.
     target_compile_definitions(${name}_worker PRIVATE CUDA_ENABLE_DEPRECATED)
     # A case can include only the kit.
@@ -44,12 +61,12 @@ function(cuconform_add_suite name)
     target_link_options(${name}_worker PRIVATE "$<HOST_LINK:LINKER:--as-needed>")
     set_target_properties(${name}_worker PROPERTIES
         OUTPUT_NAME worker RUNTIME_OUTPUT_DIRECTORY "${folder}" LINKER_LANGUAGE CXX
-        INSTALL_RPATH "$ORIGIN" BUILD_WITH_INSTALL_RPATH ON)
+        GENCODE_BY_FILE ON INSTALL_RPATH "$ORIGIN" BUILD_WITH_INSTALL_RPATH ON)
 
     set(cudart "${folder}/libcudart.so.${CUDAToolkit_VERSION_MAJOR}")
     add_custom_command(
-        OUTPUT "${folder}/catalog.json" "${folder}/compilations.cbor" "${folder}/materials.json"
-               "${cudart}"
+        OUTPUT "${folder}/catalog.json" "${folder}/compilations.cbor"
+               "${folder}/reproducer-sources.json" "${cudart}"
         COMMAND "${CMAKE_COMMAND}" -E copy "$<TARGET_FILE:CUDA::cudart>" "${cudart}"
         COMMAND ${name}_worker --prepare "${PROJECT_SOURCE_DIR}" "${CMAKE_CUDA_COMPILER}"
                 "${CMAKE_CUDA_HOST_COMPILER}"

@@ -1,5 +1,10 @@
 #include "kit/claim.hpp"
 
+#include "kit/check.hpp"
+#include "model/architecture.hpp"
+
+#include <cuda_runtime_api.h>
+
 namespace cuconform::kit {
 namespace {
 
@@ -21,6 +26,34 @@ std::vector<std::string> functions_of(const Declaration& declaration)
     return functions;
 }
 
+Declaration& latest_table_of(const char* file)
+{
+    static std::map<std::string, Declaration> by_file;
+    return by_file[file];
+}
+
+template <class Item>
+void append_shared(std::vector<Item>& own, const std::vector<Item>& shared)
+{
+    own.insert(own.end(), shared.begin(), shared.end());
+}
+
+/// A GPU may be new enough for a file, and the worker still have only PTX that its driver cannot
+/// compile. Any other failure is for the experiment to meet.
+void unsupported_without_code(void (*kernel_of_file)())
+{
+    const detail::OwnCalls own;
+    cudaFuncAttributes ignored{};
+    const cudaError_t result =
+        cleared(cudaFuncGetAttributes(&ignored, reinterpret_cast<const void*>(kernel_of_file)));
+    for (const cudaError_t no_code :
+         {cudaErrorNoKernelImageForDevice, cudaErrorInvalidDeviceFunction,
+          cudaErrorUnsupportedPtxVersion, cudaErrorJitCompilerNotFound,
+          cudaErrorJitCompilationDisabled}) {
+        unsupported_unless(result != no_code, "a build with this file's code for this GPU");
+    }
+}
+
 } // namespace
 
 const std::vector<Case>& all_cases()
@@ -32,10 +65,10 @@ bool detail::add_case(const char* id, Declaration declaration, const char* file,
                       void (*body)(), void (*kernel)())
 {
     std::vector<std::string> functions = functions_of(declaration);
-    registry().push_back({
+    Case added{
         .claim = {.id = id,
-                  .statement = declaration.says,
-                  .remark = declaration.remark,
+                  .statement = std::move(declaration.says),
+                  .remark = std::move(declaration.remark),
                   .sources = std::move(declaration.sources),
                   .functions = std::move(functions),
                   .kind = declaration.kind,
@@ -48,8 +81,45 @@ bool detail::add_case(const char* id, Declaration declaration, const char* file,
         .setting = {declaration.kind == Kind::fault, kernel},
         .body = body,
         .at_build_time = declaration.kind == Kind::compile ? body : declaration.compiles,
-    });
+    };
+    if (const auto architecture = model::architecture_of_file(file);
+        architecture && needs_gpu(added.claim)) {
+        added.claim.needs.insert(added.claim.needs.begin(), need_of(*architecture));
+        if (kernel != nullptr) {
+            added.body = [body, kernel] {
+                unsupported_without_code(kernel);
+                body();
+            };
+        }
+    }
+    registry().push_back(std::move(added));
     return true;
+}
+
+bool detail::begin_table(Declaration shared, const char* file)
+{
+    latest_table_of(file) = std::move(shared);
+    return true;
+}
+
+Declaration detail::in_table(Declaration row, const char* file)
+{
+    const Declaration& table = latest_table_of(file);
+    append_shared(row.sources, table.sources);
+    append_shared(row.about, table.about);
+    append_shared(row.needs, table.needs);
+    append_shared(row.errata, table.errata);
+    row.variables.insert(table.variables.begin(), table.variables.end());
+    row.remark += (row.remark.empty() || table.remark.empty() ? "" : " ") + table.remark;
+    row.kind = row.kind != Kind::shared_context ? row.kind : table.kind;
+    row.compiles = row.compiles != nullptr ? row.compiles : table.compiles;
+    row.quick = row.quick || table.quick;
+    return row;
+}
+
+void detail::not_compiled()
+{
+    unsupported_unless(false, "a toolkit that can compile this file");
 }
 
 } // namespace cuconform::kit

@@ -4,15 +4,17 @@
 #include "kit/setting.hpp"
 #include "model/claim.hpp"
 
+#include <functional>
+
 namespace cuconform::kit {
 
 using model::ErratumKind;
 using model::Kind;
 
-/// The fields of CLAIM, in the order in which they are written.
+/// The fields of CLAIM, TABLE and ROW, in the order in which they are written.
 struct Declaration {
     /// The statement as its source makes it, in our own words.
-    const char* says = "";
+    std::string says{};
     std::vector<model::Source> sources{};
     /// The runtime functions that it is about, beyond those that `reference` cites.
     std::vector<std::string> about{};
@@ -22,7 +24,7 @@ struct Declaration {
     /// Environment variables for the experiment, which then gets a process of its own.
     model::Variables variables{};
     /// For the reader: how a vague word was read, or what hardware the author had.
-    const char* remark = "";
+    std::string remark{};
     /// For a GPU claim that calls `compile`: makes the same calls, at build time.
     void (*compiles)() = nullptr;
     std::vector<model::Erratum> errata{};
@@ -33,7 +35,7 @@ struct Declaration {
 struct Case {
     model::Claim claim{};
     Setting setting{};
-    void (*body)(){};
+    std::function<void()> body{};
     void (*at_build_time)(){};
 };
 
@@ -43,6 +45,13 @@ namespace detail {
 
 bool add_case(const char* id, Declaration declaration, const char* file, int line, void (*body)(),
               void (*kernel)());
+bool begin_table(Declaration shared, const char* file);
+
+/// A row's fields, with those of the file's latest table.
+Declaration in_table(Declaration row, const char* file);
+
+/// Stands for each experiment of a file that this toolkit cannot compile.
+void not_compiled();
 
 } // namespace detail
 } // namespace cuconform::kit
@@ -58,3 +67,24 @@ bool add_case(const char* id, Declaration declaration, const char* file, int lin
 
 /// Declares a claim: its id, then the fields of Declaration. The experiment follows as a block.
 #define CLAIM(id, ...) CUCONFORM_CLAIM(CUCONFORM_JOIN(claim_, __COUNTER__), id, __VA_ARGS__)
+
+/// Begins a table: the fields of Declaration that the rows below it share.
+#define TABLE(...)                                                                                 \
+    [[maybe_unused]] static const bool CUCONFORM_JOIN(table_, __LINE__) =                          \
+        ::cuconform::kit::detail::begin_table({__VA_ARGS__}, __FILE__)
+
+// A device lambda's type is named after the function around it, so that name must be the same in
+// each of nvcc's passes. The line is; a counter need not be.
+#define CUCONFORM_ROW(body, id, call, ...)                                                         \
+    static void body()                                                                             \
+    {                                                                                              \
+        call;                                                                                      \
+    }                                                                                              \
+    [[maybe_unused]] static const bool CUCONFORM_JOIN(body, _added) =                              \
+        ::cuconform::kit::detail::add_case(                                                        \
+            id, ::cuconform::kit::detail::in_table({__VA_ARGS__}, __FILE__), __FILE__, __LINE__,   \
+            body, ::cuconform::kit::detail::kernel_of_file)
+
+/// Declares a claim as a row of the table above it: its id, its experiment as one call, then its
+/// own fields, from `.says` on.
+#define ROW(id, call, ...) CUCONFORM_ROW(CUCONFORM_JOIN(row_, __LINE__), id, (call), __VA_ARGS__)

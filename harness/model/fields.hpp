@@ -234,10 +234,10 @@ void fields(auto& io, Is<Catalog> auto& catalog)
     io.required("claims", catalog.claims);
 }
 
-void fields(auto& io, Is<Materials> auto& materials)
+void fields(auto& io, Is<ReproducerSources> auto& sources)
 {
-    io.required("kit", materials.kit);
-    io.required("includes", materials.includes);
+    io.required("kit", sources.kit);
+    io.required("includes", sources.includes);
 }
 
 void fields(auto& io, Is<StartFailure> auto& failure)

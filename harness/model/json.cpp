@@ -70,7 +70,7 @@ std::string to_line(const Message& message)
 }
 
 template std::string to_line(const Catalog&);
-template std::string to_line(const Materials&);
+template std::string to_line(const ReproducerSources&);
 template std::string to_line(const Probe&);
 template std::string to_line(const Reply&);
 template std::string to_line(const layer::Api&);

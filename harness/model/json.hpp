@@ -18,7 +18,7 @@ std::string to_baseline_json(const Report& baseline);
 Report parse_report(std::string_view text);
 Proof parse_proof(std::string_view text);
 
-/// For Catalog, Materials, Probe, Reply and Api. The line ends with a newline.
+/// For Catalog, ReproducerSources, Probe, Reply and Api. The line ends with a newline.
 template <class Message>
 std::string to_line(const Message& message);
 

@@ -132,7 +132,7 @@ Message from_line(std::string_view line)
 
 template layer::Api from_line(std::string_view);
 template Catalog from_line(std::string_view);
-template Materials from_line(std::string_view);
+template ReproducerSources from_line(std::string_view);
 template Probe from_line(std::string_view);
 template Reply from_line(std::string_view);
 

@@ -17,7 +17,7 @@ inline constexpr const char* worker_file = "worker";
 inline constexpr const char* catalog_file = "catalog.json";
 inline constexpr const char* compilations_file = "compilations.cbor";
 inline constexpr const char* compiled_folder = "compiled";
-inline constexpr const char* materials_file = "materials.json";
+inline constexpr const char* reproducer_sources_file = "reproducer-sources.json";
 
 enum class Action : std::uint8_t {
     survey, ///< start the driver and list the GPUs, with no context on any
@@ -58,7 +58,7 @@ struct Catalog {
 };
 
 /// What reproducers are made from, beside the code in the catalog.
-struct Materials {
+struct ReproducerSources {
     std::map<std::string, std::string> kit{};      ///< the text of each file, by its #include name
     std::map<std::string, std::string> includes{}; ///< the `#include <…>` lines of each case file
 };

@@ -73,16 +73,16 @@ void prepare_suite(const fs::path& source_root, const fs::path& nvcc, const fs::
     model::Catalog catalog{.environment = build_facts()};
     record_compilations({nvcc, host_compiler}, catalog.environment);
 
-    model::Materials materials{.kit = kit_sources(source_root / "harness")};
+    model::ReproducerSources sources{.kit = kit_sources(source_root / "harness")};
     for (const kit::Case& each : kit::all_cases()) {
         model::Claim& claim = catalog.claims.emplace_back(each.claim);
         claim.code = source::excerpt(each.claim.file, claim.id);
         claim.file = fs::proximate(each.claim.file, source_root);
-        materials.includes[claim.file] = source::system_includes_of(each.claim.file);
+        sources.includes[claim.file] = source::system_includes_of(each.claim.file);
     }
     std::ranges::stable_sort(catalog.claims, {}, &model::Claim::file);
     const fs::path suite = os::own_executable().parent_path();
-    os::write_atomically(suite / model::materials_file, model::to_line(materials));
+    os::write_atomically(suite / model::reproducer_sources_file, model::to_line(sources));
     os::write_atomically(suite / model::catalog_file, model::to_line(catalog));
 }
 

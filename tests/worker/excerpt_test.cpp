@@ -38,5 +38,29 @@ int unused;
     CHECK(source::excerpt(folder.path() / "topic.cu", "a.absent") == "");
 }
 
+TEST_CASE("a row's code holds that row and what its call uses and no other row")
+{
+    const std::string macro = "#define TWICE(value) (2 * (value))\n";
+    const std::string check = "void check(int value)\n{\n}\n";
+    const std::string first = "ROW(\"a.rows.first\", check(1), .says = only_in_the_head());\n";
+    const std::string second = R"(// About the second.
+ROW(
+    "a.rows.second", check([] {
+        run();
+
+        return TWICE(2);
+    }()),
+    .says = "Two.");
+)";
+    const os::TemporaryFolder folder;
+    const auto file = folder.path() / "topic.cu";
+    os::write_atomically(file, macro + "\n" + check + "\nauto only_in_the_head() {}\n\n" +
+                                   "TABLE(.remark = only_in_the_head());\n" + first + second +
+                                   "ROW(\"a.rows.third\", check(3), .says = \"Three.\");\n");
+    CHECK(source::excerpt(file, "a.rows.first") == check + "\n" + first);
+    CHECK(source::excerpt(file, "a.rows.second") == macro + "\n" + check + "\n" + second);
+    CHECK(source::excerpt(file, "a.rows") == "");
+}
+
 } // namespace
 } // namespace cuconform::tests

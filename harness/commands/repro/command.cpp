@@ -26,7 +26,8 @@ ExitCode repro_command(const Flags& flags)
     const run::Suite suite = run::chosen_suite(flags.choice);
     const model::Claim& claim = run::find_claim(suite.catalog.claims, flags.id);
     const std::filesystem::path folder = flags.output.folder.value_or("repro-" + claim.id);
-    const auto files = reproducer(claim, run::materials_of(suite));
+    const std::string& built_for = suite.catalog.environment.built_for;
+    const auto files = reproducer(claim, run::reproducer_sources_of(suite), built_for);
 
     // People trim a reproducer by hand before they send it.
     for (const auto& [name, text] : files) {
@@ -43,7 +44,7 @@ ExitCode repro_command(const Flags& flags)
     }
     report::print_paths(flags.output, paths);
     if (!flags.output.json) {
-        std::cout << fmt::format("\nIn that folder:\n  {}\n  {}\n", build_command,
+        std::cout << fmt::format("\nIn that folder:\n  {}\n  {}\n", build_command(claim, built_for),
                                  run_command(claim));
     }
     return ExitCode::success;

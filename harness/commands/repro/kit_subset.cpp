@@ -27,7 +27,7 @@ std::string included_by(const std::string& line)
 /// Appends files of the kit, each once, after those that it includes.
 class Joiner {
 public:
-    explicit Joiner(const model::Materials& materials) : files_{&materials.kit} {}
+    explicit Joiner(const model::ReproducerSources& sources) : files_{&sources.kit} {}
 
     void add(const std::string& name) // NOLINT(misc-no-recursion): as deep as the includes
     {
@@ -69,17 +69,17 @@ private:
 
 } // namespace
 
-KitSubset kit_for(const std::string& code, const model::Materials& materials)
+KitSubset kit_for(const std::string& code, const model::ReproducerSources& sources)
 {
     const source::Names used = source::names_used_in(code);
-    Joiner joiner{materials};
+    Joiner joiner{sources};
     std::string closing; // what the umbrella header says beyond including the others
-    for (const std::string& line : source::lines_of(materials.kit.at(umbrella))) {
+    for (const std::string& line : source::lines_of(sources.kit.at(umbrella))) {
         const std::string header = included_by(line);
         if (line.starts_with("#include <") || line.starts_with("using ")) {
             closing += line + '\n';
         } else if (!header.empty() && std::ranges::count(worker_only, header) == 0 &&
-                   source::overlap(source::names_defined_in(materials.kit.at(header)), used)) {
+                   source::overlap(source::names_defined_in(sources.kit.at(header)), used)) {
             joiner.add(header);
         }
     }

@@ -11,6 +11,6 @@ struct KitSubset {
     bool has_children{}; ///< whether it can start child processes
 };
 
-KitSubset kit_for(const std::string& code, const model::Materials& materials);
+KitSubset kit_for(const std::string& code, const model::ReproducerSources& sources);
 
 } // namespace cuconform::repro

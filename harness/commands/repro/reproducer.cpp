@@ -4,9 +4,12 @@
 #include "base/view/markdown_text.hpp"
 #include "commands/report/words.hpp"
 #include "commands/repro/kit_subset.hpp"
+#include "model/architecture.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+
+#include <sstream>
 
 namespace cuconform::repro {
 namespace {
@@ -49,7 +52,24 @@ std::string main_function(const Claim& claim, const KitSubset& kit)
                        kit.has_children ? "kit::child_main" : "nullptr");
 }
 
-std::string read_me(const Claim& claim)
+/// Code for the GPUs that the worker has it for, as cmake/Cuda.cmake chooses. `-arch=native` would
+/// not compile beside an older GPU or none, and with PTX alone the driver would be the compiler.
+std::string flags_for(Architecture lowest, const std::string& built_for)
+{
+    if (lowest.is_specific) {
+        return fmt::format("-arch=compute_{0}a -code=sm_{0}a", lowest.number);
+    }
+    std::string codes;
+    std::istringstream words{built_for};
+    for (std::string code; words >> code;) {
+        if (code.starts_with("sm_") && std::stoi(code.substr(3)) >= lowest.number) {
+            codes += code + ',';
+        }
+    }
+    return fmt::format("-arch=compute_{0} -code={1}compute_{0}", lowest.number, codes);
+}
+
+std::string read_me(const Claim& claim, const std::string& command)
 {
     std::string page =
         fmt::format("# {}\n\n> {}\n\n", md::text(claim.id), md::text(claim.statement));
@@ -74,7 +94,7 @@ refuted, and 3 if it cannot tell.{}
 
 `repro.cu` is the experiment. `kit.cuh` and `kit.cu` are the helpers that it uses.
 )",
-                              build_command, run_command(claim),
+                              command, run_command(claim),
                               claim.kind == Kind::fault
                                   ? " It faults a kernel on purpose, which can log an Xid."
                                   : "");
@@ -82,18 +102,30 @@ refuted, and 3 if it cannot tell.{}
 
 } // namespace
 
-std::map<std::string, std::string> reproducer(const Claim& claim, const Materials& materials)
+std::string build_command(const Claim& claim, const std::string& built_for)
+{
+    const auto lowest = architecture_of_file(claim.file);
+    const bool has_device_lambda = claim.code.find("] __device__") != std::string::npos ||
+                                   claim.code.find("] __host__") != std::string::npos;
+    return fmt::format("nvcc -std=c++20 {}{} -o repro repro.cu kit.cu",
+                       lowest ? flags_for(*lowest, built_for) : "-arch=native",
+                       has_device_lambda ? " --extended-lambda" : "");
+}
+
+std::map<std::string, std::string> reproducer(const Claim& claim, const ReproducerSources& sources,
+                                              const std::string& built_for)
 {
     if (claim.code.empty()) {
         throw InputError{fmt::format("the code of {} was not found when it was built: {} must "
-                                     "spell its id as CLAIM(\"{}\", …)",
+                                     "spell its id as CLAIM(\"{}\", …), or so in a ROW",
                                      claim.id, claim.file, claim.id)};
     }
-    const KitSubset kit = kit_for(claim.code, materials);
-    return {{"README.md", read_me(claim)},
+    const KitSubset kit = kit_for(claim.code, sources);
+    const std::string command = build_command(claim, built_for);
+    return {{"README.md", read_me(claim, command)},
             {"repro.cu",
-             fmt::format("// {}\n#include \"kit.cuh\"\n{}\n{}\n{}", build_command,
-                         materials.includes.at(claim.file), claim.code, main_function(claim, kit))},
+             fmt::format("// {}\n#include \"kit.cuh\"\n{}\n{}\n{}", command,
+                         sources.includes.at(claim.file), claim.code, main_function(claim, kit))},
             {"kit.cuh", kit.header},
             {"kit.cu", "#include \"kit.cuh\"\n" + kit.source}};
 }

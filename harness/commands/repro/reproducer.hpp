@@ -4,13 +4,14 @@
 
 namespace cuconform::repro {
 
-inline constexpr const char* build_command =
-    "nvcc -std=c++20 -arch=native -o repro repro.cu kit.cu";
+/// The nvcc command that builds it. `built_for` is the worker's code, as in Environment.
+std::string build_command(const model::Claim& claim, const std::string& built_for);
 
 /// The files of a folder that shows one claim to someone who has only nvcc, by their names. They
-/// are made from sources alone, so they tell nothing of this machine.
+/// are made from the suite alone, so they tell nothing of this machine.
 std::map<std::string, std::string> reproducer(const model::Claim& claim,
-                                              const model::Materials& materials);
+                                              const model::ReproducerSources& sources,
+                                              const std::string& built_for);
 
 /// "./repro", with any flag that the claim needs.
 std::string run_command(const model::Claim& claim);

@@ -14,7 +14,8 @@ bool is_well_formed(std::string_view id)
 {
     constexpr std::string_view allowed = "abcdefghijklmnopqrstuvwxyz0123456789-.";
     return id.find_first_not_of(allowed) == std::string_view::npos &&
-           std::ranges::count(id, '.') == 1 && !id.starts_with('.') && !id.ends_with('.');
+           id.find('.') != std::string_view::npos && id.find("..") == std::string_view::npos &&
+           !id.starts_with('.') && !id.ends_with('.');
 }
 
 /// "13.0" for logs_since_13_0.cpp, and empty for a file that every toolkit compiles.
@@ -28,35 +29,36 @@ std::string first_toolkit_of(const std::filesystem::path& file)
     return version;
 }
 
-std::vector<std::string> faults_of(const Claim& claim)
+std::vector<std::string> mistakes_in(const Claim& claim)
 {
-    std::vector<std::string> faults;
+    std::vector<std::string> mistakes;
     if (!is_well_formed(claim.id)) {
-        faults.emplace_back("an id is area.name, in lower case, digits and hyphens");
+        mistakes.emplace_back(
+            "an id is area.name or area.group.name, in lower case, digits and hyphens");
     }
     const std::string folder = std::filesystem::path{claim.file}.parent_path().filename();
     if (area_of(claim) != folder) {
-        faults.push_back(fmt::format("its area is not its folder, {}", folder));
+        mistakes.push_back(fmt::format("its area is not its folder, {}", folder));
     }
     if (const Condition need{"toolkit", Relation::at_least, first_toolkit_of(claim.file)};
         !need.value.empty() && std::ranges::count(claim.needs, need) == 0) {
-        faults.push_back(fmt::format("in this file it needs {}", to_string(need)));
+        mistakes.push_back(fmt::format("in this file it needs {}", to_string(need)));
     }
     if (!claim.statement.ends_with('.')) {
-        faults.emplace_back("it needs a statement that ends with a full stop");
+        mistakes.emplace_back("it needs a statement that ends with a full stop");
     }
     if (claim.sources.empty()) {
-        faults.emplace_back("it has no source");
+        mistakes.emplace_back("it has no source");
     }
     if (std::ranges::any_of(claim.sources, &std::string::empty, &Source::section)) {
-        faults.emplace_back("a source names no section");
+        mistakes.emplace_back("a source names no section");
     }
     for (const Erratum& erratum : claim.errata) {
         if (erratum.correction.empty() || erratum.seen.empty()) {
-            faults.emplace_back("an erratum needs a correction, and the variants that fail");
+            mistakes.emplace_back("an erratum needs a correction, and the variants that fail");
         }
     }
-    return faults;
+    return mistakes;
 }
 
 } // namespace
@@ -66,14 +68,14 @@ std::vector<std::string> lint(const std::vector<Claim>& claims)
     std::vector<std::string> findings;
     std::map<std::string, const Claim*> first_with_id;
     for (const Claim& claim : claims) {
-        std::vector<std::string> faults = faults_of(claim);
+        std::vector<std::string> mistakes = mistakes_in(claim);
         if (const auto [first, is_new] = first_with_id.emplace(claim.id, &claim); !is_new) {
-            faults.push_back(fmt::format("duplicate id, first used at {}:{}", first->second->file,
-                                         first->second->line));
+            mistakes.push_back(fmt::format("duplicate id, first used at {}:{}", first->second->file,
+                                           first->second->line));
         }
-        for (const std::string& fault : faults) {
+        for (const std::string& mistake : mistakes) {
             findings.push_back(
-                fmt::format("{}:{}: {}: {}", claim.file, claim.line, claim.id, fault));
+                fmt::format("{}:{}: {}: {}", claim.file, claim.line, claim.id, mistake));
         }
     }
     return findings;

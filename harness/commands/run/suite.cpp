@@ -64,9 +64,10 @@ std::vector<Suite> suites_named(std::vector<Suite> suites, const std::vector<std
     return suites;
 }
 
-model::Materials materials_of(const Suite& suite)
+model::ReproducerSources reproducer_sources_of(const Suite& suite)
 {
-    return model::from_line<model::Materials>(os::read_file(suite.folder / model::materials_file));
+    return model::from_line<model::ReproducerSources>(
+        os::read_file(suite.folder / model::reproducer_sources_file));
 }
 
 model::layer::Api api_of(const Suite& suite)

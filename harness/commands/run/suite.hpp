@@ -23,7 +23,7 @@ std::vector<Suite> installed_suites();
 std::vector<Suite> suites_named(std::vector<Suite> suites,
                                 const std::vector<std::string>& toolkits);
 
-model::Materials materials_of(const Suite& suite);
+model::ReproducerSources reproducer_sources_of(const Suite& suite);
 model::layer::Api api_of(const Suite& suite);
 
 } // namespace cuconform::run

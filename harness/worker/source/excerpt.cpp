@@ -1,11 +1,11 @@
 #include "worker/source/excerpt.hpp"
 
 #include "base/os/files.hpp"
+#include "base/os/pattern.hpp"
 #include "worker/source/names.hpp"
 
 #include <map>
 #include <ranges>
-#include <regex>
 #include <set>
 #include <utility>
 
@@ -16,6 +16,7 @@ namespace fs = std::filesystem;
 
 struct Block {
     std::string text{};
+    std::string id{}; ///< of a claim or a row
     Names defines{};
     Names uses{};
 };
@@ -25,25 +26,54 @@ struct File {
     std::set<std::string> system_headers{};
 };
 
+/// Whether the text holds a ROW or a TABLE.
+bool is_of_table(const std::string& text)
+{
+    static const os::Pattern opening{R"(^(ROW|TABLE)\()"};
+    return opening.is_in(text);
+}
+
 Block block_of(const std::string& text)
 {
-    // A reproducer drops a claim's head, and could not compile what only the head uses.
+    static const os::Pattern claim{R"x(^(CLAIM|ROW)\(\s*"([^"]+)")x"};
+    static const os::Pattern macro{R"(^#define (\w+))"};
+    Block block{.text = text};
+    if (const auto match = claim.find_in(text)) {
+        block.id = match->back();
+    }
+    // A reproducer drops a claim's fields, and could not compile what only they use.
+    if (is_of_table(text)) {
+        block.uses = names_used_in(text.substr(0, text.rfind(".says =")));
+        return block;
+    }
     const auto body = text.find("\n{\n", text.find("CLAIM("));
-    return {text, names_defined_in(text),
-            names_used_in(body == std::string::npos ? text : text.substr(body))};
+    block.uses = names_used_in(body == std::string::npos ? text : text.substr(body));
+    block.defines = names_defined_in(text);
+    for (const std::string& line : lines_of(text)) {
+        if (const auto match = macro.find_in(line)) {
+            block.defines.insert(match->back());
+        }
+    }
+    return block;
 }
 
 bool is_scaffolding(const std::string& line)
 {
-    static const std::regex scaffolding{
-        R"(#include.*|#pragma once|namespace.*\{|\} // namespace.*)"};
-    return std::regex_match(line, scaffolding);
+    static const os::Pattern scaffolding{
+        R"(^(#include.*|#pragma once|namespace.*\{|\} // namespace.*)$)"};
+    return scaffolding.is_in(line);
+}
+
+/// Whether an unindented line starts anew after `text`. Rows need no blank line between them.
+bool starts_block(const std::string& line, const std::string& text)
+{
+    return text.ends_with("\n\n") || (is_of_table(text) && !line.starts_with('}'));
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the includes, each read once
 void read_blocks(const fs::path& file, std::set<fs::path>& seen, File& read)
 {
-    static const std::regex local_include{"#include \"([^\"/]+)\""};
+    static const os::Pattern local_include{"^#include \"([^\"/]+)\"$"};
     std::string text;
     const auto close_block = [&] {
         text.erase(text.find_last_not_of('\n') + 1);
@@ -53,17 +83,16 @@ void read_blocks(const fs::path& file, std::set<fs::path>& seen, File& read)
     };
     bool in_raw_string = false;
     for (const std::string& line : lines_of(os::read_file(file))) {
-        std::smatch header;
-        if (!in_raw_string && std::regex_match(line, header, local_include) &&
-            seen.insert(file.parent_path() / header.str(1)).second) {
-            read_blocks(file.parent_path() / header.str(1), seen, read);
+        if (const auto header = local_include.find_in(line);
+            !in_raw_string && header && seen.insert(file.parent_path() / header->back()).second) {
+            read_blocks(file.parent_path() / header->back(), seen, read);
         }
         if (!in_raw_string && line.starts_with("#include <")) {
             read.system_headers.insert(line);
         }
         const bool is_top_level =
             !in_raw_string && !line.empty() && !line.starts_with(' ') && !line.ends_with(':');
-        if (is_top_level && text.ends_with("\n\n")) {
+        if (is_top_level && starts_block(line, text)) {
             close_block();
         }
         if (!(is_top_level && is_scaffolding(line)) && !(line.empty() && text.empty())) {
@@ -88,13 +117,6 @@ const File& contents_of(const fs::path& file)
     return entry->second;
 }
 
-bool declares(const std::string& text, const std::string& id)
-{
-    const auto opening = text.find("CLAIM(");
-    return opening != std::string::npos &&
-           text.compare(text.find('"', opening) + 1, id.size() + 1, id + '"') == 0;
-}
-
 } // namespace
 
 std::string excerpt(const fs::path& file, const std::string& id)
@@ -104,7 +126,7 @@ std::string excerpt(const fs::path& file, const std::string& id)
     Names needed;
     std::string code;
     for (const Block& block : std::views::reverse(blocks)) {
-        if (overlap(block.defines, needed) || (code.empty() && declares(block.text, id))) {
+        if (overlap(block.defines, needed) || (code.empty() && block.id == id)) {
             code.insert(0, block.text + (code.empty() ? "" : "\n"));
             needed.insert(block.uses.begin(), block.uses.end());
         }

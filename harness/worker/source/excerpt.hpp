@@ -5,9 +5,9 @@
 
 namespace cuconform::source {
 
-/// The code of one claim: its CLAIM block, after the kernels and helpers that it uses from its
-/// file and from headers beside that file. Relies on clang-format's layout, in which top-level
-/// definitions start in the first column after a blank line. Empty if there is no such block.
+/// The code of one claim: its CLAIM or ROW, after the kernels, helpers and macros that it uses from
+/// its file and from headers beside that file. Relies on clang-format's layout, in which top-level
+/// definitions start in the first column after a blank line. Empty if there is no such claim.
 std::string excerpt(const std::filesystem::path& file, const std::string& id);
 
 /// The `#include <…>` lines that an excerpt of the file may need.

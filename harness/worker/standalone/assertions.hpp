@@ -60,3 +60,9 @@ void assert_that(Assertion assertion, const char* expression, bool is_required);
 
 /// A reproducer has one claim, whose fields are there for the reader.
 #define CLAIM(...) void experiment()
+#define ROW(id, call, ...)                                                                         \
+    void experiment()                                                                              \
+    {                                                                                              \
+        call;                                                                                      \
+    }                                                                                              \
+    void experiment()

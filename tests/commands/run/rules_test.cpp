@@ -161,6 +161,9 @@ TEST_CASE("the lint rejects sloppy metadata")
           "cases/area/topic.cu:1: area.name: it has no source");
     CHECK_HAS(finding([](Claim& claim) { claim.id = "other.name"; }), "not its folder, area");
     CHECK_HAS(finding([](Claim& claim) { claim.id = "area.Name"; }), "lower case");
+    CHECK(lint({claim_named("area.group.name")}).empty());
+    CHECK_HAS(finding([](Claim& claim) { claim.id = "area..name"; }), "area.group.name");
+    CHECK_HAS(finding([](Claim& claim) { claim.id = "area"; }), "area.group.name");
     CHECK_HAS(finding([](Claim& claim) { claim.statement.clear(); }), "statement");
     CHECK_HAS(finding([](Claim& claim) { claim.sources[0].section.clear(); }), "no section");
     CHECK_HAS(finding([](Claim& claim) { claim.errata.resize(1); }), "an erratum needs");
