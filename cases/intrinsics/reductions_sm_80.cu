@@ -45,7 +45,8 @@ void check_reduction(auto on_gpu, auto on_cpu)
     const Value positive = 0x12'3456;
     for (const unsigned members : {0xFFFF'FFFFU, 0x4A00'0F01U, 0x8000'0000U}) {
         const DeviceArray<Value> results(lanes * lanes);
-        for (const auto& [common, odd] : {std::pair{negative, positive}, {positive, negative}}) {
+        for (const auto& [common, odd] :
+             {std::pair{negative, positive}, std::pair{positive, negative}}) {
             reduce_warp<<<lanes, lanes>>>(on_gpu, members, common, CONTROL(odd, common),
                                           results.data());
             CHECK(mismatches(results.read(), reduce_on_cpu(on_cpu, members, common, odd)) == 0);
