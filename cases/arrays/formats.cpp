@@ -1,7 +1,5 @@
 #include "shapes.hpp"
 
-#include <cuda.h>
-
 namespace {
 
 /// A planar array needs a flag that only the driver's interface has.
@@ -11,7 +9,8 @@ OwnedCudaArray nv12_array()
     const CUDA_ARRAY3D_DESCRIPTOR description{16, 8, 0, CU_AD_FORMAT_NV12, 3, for_video};
     MUST(cudaSetDevice(0));
     OwnedCudaArray array;
-    unsupported_unless(call_driver("cuArray3DCreate_v2", array.put(), &description) == cudaSuccess,
+    unsupported_unless(cuArray3DCreate(reinterpret_cast<CUarray*>(array.put()), &description) ==
+                           CUDA_SUCCESS,
                        "a driver that makes NV12 arrays");
     return array;
 }

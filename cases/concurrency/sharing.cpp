@@ -13,8 +13,8 @@ void cause_error()
 
 void* current_context()
 {
-    void* context = nullptr;
-    MUST(call_driver("cuCtxGetCurrent", &context));
+    CUcontext context = nullptr;
+    MUST(cuCtxGetCurrent(&context));
     return context;
 }
 
@@ -69,9 +69,9 @@ CLAIM("concurrency.racing-first-calls-share-context",
     const ChildRun run = run_in_child([] {
         const std::vector<void*> contexts = on_many_host_threads([](int) {
             MUST(cudaSetDevice(0));
-            void* context = nullptr;
-            call_driver("cuCtxGetCurrent", &context); // a failure leaves the thread without one
-            return context;
+            CUcontext context = nullptr;
+            cuCtxGetCurrent(&context); // a failure leaves the thread without one
+            return static_cast<void*>(context);
         });
         std::printf("%zu distinct, %td missing\n",
                     std::set(contexts.begin(), contexts.end()).size(),

@@ -2,13 +2,11 @@
 
 #include "kit/kit.hpp"
 
-#include <cuda.h>
-
 /// Null if the thread has none.
 inline CUcontext context_of_this_thread()
 {
     CUcontext context = nullptr;
-    MUST(call_driver("cuCtxGetCurrent", &context));
+    MUST(cuCtxGetCurrent(&context));
     return context;
 }
 
@@ -17,15 +15,15 @@ inline bool is_primary_context_active()
 {
     unsigned flags = 0;
     int is_active = 0;
-    MUST(call_driver("cuInit", 0U));
-    MUST(call_driver("cuDevicePrimaryCtxGetState", 0, &flags, &is_active));
+    MUST(cuInit(0));
+    MUST(cuDevicePrimaryCtxGetState(0, &flags, &is_active));
     return is_active != 0;
 }
 
 inline int devices_by_driver()
 {
     int count = 0;
-    MUST(call_driver("cuDeviceGetCount", &count));
+    MUST(cuDeviceGetCount(&count));
     return count;
 }
 

@@ -17,7 +17,7 @@ unsigned scheduling_of_device()
 Finally same_flags_afterwards()
 {
     unsigned flags = 0;
-    MUST(call_driver("cuCtxGetFlags", &flags));
+    MUST(cuCtxGetFlags(&flags));
     return Finally{[flags] { cudaSetDeviceFlags(flags & ~unsigned{cudaDeviceMapHost}); }};
 }
 

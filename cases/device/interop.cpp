@@ -5,10 +5,9 @@ namespace {
 /// Runs `work` with a new context current that is not the primary one.
 void in_driver_context(unsigned flags, const std::function<void()>& work)
 {
-    CUcontext context = nullptr;
-    MUST(call_driver("cuInit", 0U));
-    MUST(call_driver("cuCtxCreate_v2", &context, flags, 0));
-    const Finally destroy{[&] { call_driver("cuCtxDestroy_v2", context); }};
+    OwnedContext context;
+    MUST(cuInit(0));
+    MUST(cuCtxCreate_v2(context.put(), flags, 0));
     work();
 }
 
@@ -17,7 +16,7 @@ OwnedCudaArray array_from_driver(std::size_t width, std::size_t height)
     const CUDA_ARRAY3D_DESCRIPTOR description{
         width, height, 0, CU_AD_FORMAT_FLOAT, 1, CUDA_ARRAY3D_SURFACE_LDST};
     OwnedCudaArray array;
-    MUST(call_driver("cuArray3DCreate_v2", array.put(), &description));
+    MUST(cuArray3DCreate(reinterpret_cast<CUarray*>(array.put()), &description));
     return array;
 }
 
@@ -35,8 +34,8 @@ CLAIM(
         variant("memory and kernels", [&] {
             const DeviceValue<int> stored;
             CUcontext owner = nullptr;
-            MUST(call_driver("cuPointerGetAttribute", &owner, CU_POINTER_ATTRIBUTE_CONTEXT,
-                             stored.data()));
+            MUST(cuPointerGetAttribute(&owner, CU_POINTER_ATTRIBUTE_CONTEXT,
+                                       driver_address(stored)));
             CHECK(owner == context);
             storing(stored, 7).queue();
             CHECK(stored.read() == 7);
@@ -44,7 +43,7 @@ CLAIM(
         variant("streams", [&] {
             const Stream stream;
             CUcontext owner = nullptr;
-            MUST(call_driver("cuStreamGetCtx", stream.get(), &owner));
+            MUST(cuStreamGetCtx(stream, &owner));
             CHECK(owner == context);
         });
         variant("flags", [] {
@@ -100,10 +99,10 @@ CLAIM("device.driver-stream", .says = "A CUstream can be used as a cudaStream_t.
 {
     const DeviceValue<unsigned> memory;
     OwnedStream stream;
-    MUST(call_driver("cuStreamCreate", stream.put(), unsigned{CU_STREAM_NON_BLOCKING}));
-    MUST(call_driver("cuMemsetD32Async", memory.data(), 0x11111111U, std::size_t{1}, stream.get()));
+    MUST(cuStreamCreate(stream.put(), CU_STREAM_NON_BLOCKING));
+    MUST(cuMemsetD32Async(driver_address(memory), 0x11111111U, 1, stream));
     MUST(cudaMemsetAsync(memory, 0x22, 2, stream));
-    MUST(call_driver("cuStreamSynchronize", stream.get()));
+    MUST(cuStreamSynchronize(stream));
     CHECK(memory.read() == 0x11112222U);
 }
 
@@ -112,13 +111,13 @@ CLAIM("device.driver-event", .says = "A CUevent can be used as a cudaEvent_t.",
       .about = {"cudaEventRecord"})
 {
     OwnedEvent event;
-    MUST(call_driver("cuEventCreate", event.put(), 0U));
+    MUST(cuEventCreate(event.put(), 0));
     const Gate gate;
     MUST(cudaEventRecord(event));
-    CHECK(call_driver("cuEventQuery", event.get()) == cudaErrorNotReady);
+    CHECK(runtime_code(cuEventQuery(event)) == cudaErrorNotReady);
     gate.open();
     synchronize();
-    CHECK(call_driver("cuEventQuery", event.get()) == cudaSuccess);
+    CHECK(runtime_code(cuEventQuery(event)) == cudaSuccess);
 }
 
 CLAIM("device.driver-array", .says = "A CUarray can be used as a cudaArray_t, after a cast.",
@@ -148,14 +147,14 @@ CLAIM("device.driver-texture-and-surface",
     variant("a texture", [&] {
         const CUDA_TEXTURE_DESC sampling{};
         OwnedTexture texture;
-        MUST(call_driver("cuTexObjectCreate", texture.put(), &resource, &sampling, nullptr));
+        MUST(cuTexObjectCreate(texture.put(), &resource, &sampling, nullptr));
         cudaResourceDesc described{};
         MUST(cudaGetTextureObjectResourceDesc(&described, texture));
         CHECK(described.res.array.array == array.get());
     });
     variant("a surface", [&] {
         OwnedSurface surface;
-        MUST(call_driver("cuSurfObjectCreate", surface.put(), &resource));
+        MUST(cuSurfObjectCreate(surface.put(), &resource));
         cudaResourceDesc described{};
         MUST(cudaGetSurfaceObjectResourceDesc(&described, surface));
         CHECK(described.res.array.array == array.get());

@@ -86,8 +86,8 @@ CLAIM("device.flags-open-context",
     MUST(cudaSetDeviceFlags(cudaDeviceScheduleYield));
     unsigned flags = 0;
     int is_active = 0;
-    MUST(call_driver("cuInit", 0U));
-    MUST(call_driver("cuDevicePrimaryCtxGetState", 0, &flags, &is_active));
+    MUST(cuInit(0));
+    MUST(cuDevicePrimaryCtxGetState(0, &flags, &is_active));
     variant("it has the flags",
             [&] { CHECK((flags & cudaDeviceScheduleMask) == cudaDeviceScheduleYield); });
     variant("it is open", [&] { CHECK(is_active == 1); });

@@ -15,7 +15,7 @@ std::size_t current_limit(cudaLimit limit)
 Finally same_limit_afterwards(cudaLimit limit)
 {
     std::size_t value = 0;
-    MUST(call_driver("cuCtxGetLimit", &value, limit));
+    MUST(cuCtxGetLimit(&value, static_cast<CUlimit>(limit)));
     return Finally{[limit, value] { cleared(cudaDeviceSetLimit(limit, value)); }};
 }
 

@@ -68,7 +68,7 @@ CLAIM("device.pci-lookup",
         CHECK(found == 0);
     };
     std::array<char, 32> by_driver{};
-    MUST(call_driver("cuDeviceGetPCIBusId", by_driver.data(), int{by_driver.size()}, 0));
+    MUST(cuDeviceGetPCIBusId(by_driver.data(), int{by_driver.size()}, 0));
     const std::string address = by_driver.data();
     variant("in full", [&] { check_finds(address); });
     variant("without the function", [&] {

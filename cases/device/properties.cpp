@@ -157,7 +157,7 @@ CLAIM("device.properties-uuid",
     cudaDeviceProp gpu{};
     MUST(cudaGetDeviceProperties(&gpu, 0));
     cudaUUID_t by_driver{};
-    MUST(call_driver("cuDeviceGetUuid_v2", &by_driver, 0));
+    MUST(cuDeviceGetUuid_v2(&by_driver, 0));
     CHECK(mismatches(gpu.uuid.bytes, by_driver.bytes) == 0);
 }
 
@@ -185,7 +185,8 @@ CLAIM("device.every-attribute-answers",
         int by_driver = 0;
         if (cleared(cudaDeviceGetAttribute(&value, which, 0)) != cudaSuccess) {
             unanswered.emplace_back(name);
-        } else if (call_driver("cuDeviceGetAttribute", &by_driver, which, 0) != cudaSuccess ||
+        } else if (cuDeviceGetAttribute(&by_driver, static_cast<CUdevice_attribute>(which), 0) !=
+                       CUDA_SUCCESS ||
                    value != by_driver) {
             unlike_the_drivers.emplace_back(name);
         }

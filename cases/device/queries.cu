@@ -16,7 +16,7 @@ int device_of_new_memory()
 int device_of_current_context()
 {
     int device = -1;
-    return call_driver("cuCtxGetDevice", &device) == cudaSuccess ? device : -1;
+    return cuCtxGetDevice(&device) == CUDA_SUCCESS ? device : -1;
 }
 
 __global__ void do_nothing() {}
@@ -43,8 +43,8 @@ CLAIM("device.set-device", .says = "cudaSetDevice chooses the GPU that later cal
                 "that choosing the first GPU shows too.")
 {
     const auto check_chooses = [](int ordinal) {
-        MUST(call_driver("cuInit", 0U));
-        MUST(call_driver("cuCtxSetCurrent", static_cast<void*>(nullptr)));
+        MUST(cuInit(0));
+        MUST(cuCtxSetCurrent(nullptr));
         CHECK(cleared(cudaSetDevice(ordinal)) == cudaSuccess);
         CHECK(device_of_current_context() == ordinal);
         int current = -1;
@@ -70,8 +70,8 @@ CLAIM("device.properties-are-true",
     variant("name and memory", [&] {
         char name[256]{};
         std::size_t bytes = 0;
-        MUST(call_driver("cuDeviceGetName", &name[0], int{sizeof name}, 0));
-        MUST(call_driver("cuDeviceTotalMem_v2", &bytes, 0));
+        MUST(cuDeviceGetName(&name[0], int{sizeof name}, 0));
+        MUST(cuDeviceTotalMem(&bytes, 0));
         CHECK(std::string{gpu.name} == std::string{name});
         CHECK(gpu.totalGlobalMem == bytes);
     });

@@ -20,12 +20,11 @@ CLAIM("device.runtime-version-needs-no-start",
     {
         const Unbroken untraced; // a trace names each result, and that alone initializes CUDA
         MUST(cudaRuntimeGetVersion(&version));
-        CHECK(call_driver("cuDeviceGetCount", &count) == cudaErrorInitializationError);
+        CHECK(runtime_code(cuDeviceGetCount(&count)) == cudaErrorInitializationError);
     }
     version = -1;
     MUST(cudaRuntimeGetVersion(&version));
     CHECK(version == CUDART_VERSION);
     MUST(cudaDriverGetVersion(&version));
-    observe("cudaDriverGetVersion initializes CUDA",
-            call_driver("cuDeviceGetCount", &count) == cudaSuccess);
+    observe("cudaDriverGetVersion initializes CUDA", cuDeviceGetCount(&count) == CUDA_SUCCESS);
 }

@@ -62,7 +62,7 @@ CLAIM("errors.driver-errors-not-recorded",
 {
     const Finally clear = no_last_error_afterwards();
     fail_a_call();
-    REQUIRE(call_driver("cuInit", ~0U) == cudaErrorInvalidValue);
+    REQUIRE(cuInit(~0U) == CUDA_ERROR_INVALID_VALUE);
     CHECK(cudaGetLastError() == cudaErrorInvalidDevice);
 }
 

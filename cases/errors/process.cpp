@@ -39,7 +39,7 @@ CLAIM("errors.fault-is-sticky",
                   .seen = {{"an allocation after a reset", "cudaErrorDevicesUnavailable"}}}})
 {
     store_on_device(illegal_address(), 1);
-    REQUIRE(cleared(call_driver("cuCtxSynchronize")) == cudaErrorIllegalAddress);
+    REQUIRE(cleared(runtime_code(cuCtxSynchronize())) == cudaErrorIllegalAddress);
     const auto check_repeats_fault = [](const char* name, cudaError_t result) {
         variant(name, [&] { CHECK(cleared(result) == cudaErrorIllegalAddress); });
     };

@@ -5,8 +5,8 @@ namespace {
 /// Through the driver, which takes a function handle and a kernel handle alike.
 cudaError_t launch_in_driver(void* handle, const KernelCall& call)
 {
-    return call_driver("cuLaunchKernel", handle, 1U, 1U, 1U, 1U, 1U, 1U, 0U, cudaStream_t{},
-                       call.arguments(), static_cast<void**>(nullptr));
+    return runtime_code(cuLaunchKernel(static_cast<CUfunction>(handle), 1, 1, 1, 1, 1, 1, 0,
+                                       nullptr, call.arguments(), nullptr));
 }
 
 template <class Handle>

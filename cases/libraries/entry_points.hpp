@@ -24,7 +24,7 @@ cudaError_t call_entry_point(const EntryPoint& found, Arguments... arguments)
 inline void check_gives_total_memory(const EntryPoint& found)
 {
     std::size_t expected = 0;
-    MUST(call_driver("cuDeviceTotalMem_v2", &expected, 0));
+    MUST(cuDeviceTotalMem(&expected, 0));
     std::size_t total = ~std::size_t{0};
     CHECK(found.result == cudaSuccess);
     if (found.result != cudaSuccess) {

@@ -126,14 +126,13 @@ inline std::string handwritten_ptx(const std::string& directives = "")
 /// Some driver packages come without the JIT compiler, and a variable can turn it off.
 inline void require_jit_compiler()
 {
-    static const cudaError_t answer = [] {
-        void* module = nullptr;
+    static const CUresult answer = [] {
+        CUmodule module = nullptr;
         synchronize(); // makes the context current
-        const cudaError_t result =
-            call_driver("cuModuleLoadData", &module, handwritten_ptx().c_str());
-        return result == cudaSuccess ? call_driver("cuModuleUnload", module) : result;
+        const CUresult result = cuModuleLoadData(&module, handwritten_ptx().c_str());
+        return result == CUDA_SUCCESS ? cuModuleUnload(module) : result;
     }();
-    unsupported_unless(answer != cudaErrorJitCompilerNotFound &&
-                           answer != cudaErrorJitCompilationDisabled,
+    unsupported_unless(answer != CUDA_ERROR_JIT_COMPILER_NOT_FOUND &&
+                           answer != CUDA_ERROR_JIT_COMPILATION_DISABLED,
                        "the driver's JIT compiler");
 }

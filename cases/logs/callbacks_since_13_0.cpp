@@ -84,6 +84,6 @@ CLAIM("logs.callback-handle-optional",
     MUST(cudaGetDeviceCount(&count));
     CHECK(cleared(cudaLogsRegisterCallback(LogListener::hear, listener, nullptr)) == cudaSuccess);
     std::size_t size = 1;
-    REQUIRE(call_driver("cuLogsDumpToMemory", nullptr, nullptr, &size, 0U) != cudaSuccess);
+    REQUIRE(cuLogsDumpToMemory(nullptr, nullptr, &size, 0) != CUDA_SUCCESS);
     CHECK(eventually([] { return !listener->errors().empty(); }));
 }

@@ -8,7 +8,7 @@ constexpr std::size_t log_capacity = 25'600;
 cudaLogIterator end_of_log()
 {
     cudaLogIterator end = 0;
-    MUST(call_driver("cuLogsCurrent", &end, 0U));
+    MUST(cuLogsCurrent(&end, 0));
     return end;
 }
 

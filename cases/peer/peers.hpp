@@ -16,7 +16,7 @@ inline void check_refuses_missing_peers(const std::function<cudaError_t(int, int
 inline bool can_reach_peer(int device, int peer)
 {
     int can = 0;
-    MUST(call_driver("cuInit", 0U));
-    MUST(call_driver("cuDeviceCanAccessPeer", &can, device, peer));
+    MUST(cuInit(0));
+    MUST(cuDeviceCanAccessPeer(&can, device, peer));
     return can == 1;
 }

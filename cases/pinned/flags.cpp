@@ -55,7 +55,7 @@ CLAIM("pinned.default-flag",
         OwnedPinnedMemory ordinary;
         MUST(cudaMallocHost(ordinary.put(), 400));
         unsigned ordinary_flags = 0;
-        MUST(call_driver("cuMemHostGetFlags", &ordinary_flags, ordinary.get()));
+        MUST(cuMemHostGetFlags(&ordinary_flags, ordinary.get()));
         CHECK(flags == ordinary_flags);
     });
     observe("mapped", has(cudaHostAllocMapped));
@@ -71,8 +71,8 @@ CLAIM("pinned.portable-flag", .says = "cudaHostAllocPortable memory can be share
     MUST(cudaHostAlloc(memory.put(), sizeof(int), cudaHostAllocPortable));
     int* const portable = static_cast<int*>(memory.get());
     *portable = 0;
-    Owned<void*, destroy_second_context> second_context;
-    MUST(call_driver("cuCtxCreate_v2", second_context.put(), 0U, 0)); // and makes it current
+    OwnedContext second_context;
+    MUST(cuCtxCreate_v2(second_context.put(), 0, 0)); // and makes it current
     CHECK(memory_type_of(portable) == cudaMemoryTypeHost);
     store_on_device(portable, 7);
     synchronize();

@@ -74,8 +74,3 @@ inline void check_pinned_and_mapped(void* memory)
         CHECK(*static_cast<int*>(memory) == 42);
     }
 }
-
-inline cudaError_t destroy_second_context(void* context)
-{
-    return call_driver("cuCtxDestroy_v2", context);
-}

@@ -65,8 +65,8 @@ CLAIM("pinned.register-portable",
     HostPages by_default;
     MUST(portable.pin(cudaHostRegisterPortable));
     MUST(by_default.pin(cudaHostRegisterDefault));
-    Owned<void*, destroy_second_context> second_context;
-    MUST(call_driver("cuCtxCreate_v2", second_context.put(), 0U, 0)); // and makes it current
+    OwnedContext second_context;
+    MUST(cuCtxCreate_v2(second_context.put(), 0, 0)); // and makes it current
     variant("portable", [&] { CHECK(memory_type_of(portable.start()) == cudaMemoryTypeHost); });
     variant("no flags", [&] { check_pinned_and_mapped(by_default.start()); });
 }

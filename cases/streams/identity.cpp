@@ -57,9 +57,9 @@ CLAIM("streams.id-of-driver-stream",
 {
     synchronize(); // gives this thread the context that the driver needs
     OwnedStream stream;
-    MUST(call_driver("cuStreamCreate", stream.put(), 0U));
+    MUST(cuStreamCreate(stream.put(), 0));
     unsigned long long from_driver = 0;
-    MUST(call_driver("cuStreamGetId", stream.get(), &from_driver));
+    MUST(cuStreamGetId(stream, &from_driver));
     const bool ids_agree = id_of(stream) == from_driver;
     CHECK(ids_agree);
 }

@@ -179,7 +179,7 @@ CLAIM("toolchain.driver-apart-from-toolkit",
     int by_driver = 0;
     MUST(cudaRuntimeGetVersion(&of_runtime));
     MUST(cudaDriverGetVersion(&of_driver));
-    MUST(call_driver("cuDriverGetVersion", &by_driver));
+    MUST(cuDriverGetVersion(&by_driver));
     CHECK(of_runtime == CUDART_VERSION);
     CHECK(of_driver == by_driver);
     const std::string release = find_in(canonical(libcuda).filename(), R"(\.so\.(\d+))");

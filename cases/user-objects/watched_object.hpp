@@ -68,9 +68,9 @@ private:
     {
         DestructorTrace* const trace = DestructorTrace::make();
         cudaUserObject_t marker = nullptr;
-        MUST(call_driver("cuUserObjectCreate", &marker, static_cast<void*>(trace),
-                         &DestructorTrace::record, 1U, unsigned{cudaUserObjectNoDestructorSync}));
-        MUST(call_driver("cuUserObjectRelease", marker, 1U));
+        MUST(cuUserObjectCreate(&marker, trace, &DestructorTrace::record, 1,
+                                CU_USER_OBJECT_NO_DESTRUCTOR_SYNC));
+        MUST(cuUserObjectRelease(marker, 1));
         if (!eventually([&] { return trace->calls > 0; })) {
             inconclusive("no destructor ran within a second");
         }

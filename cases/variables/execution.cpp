@@ -8,8 +8,8 @@ ChildRun child_that_logs_to(const std::string& destination)
 {
     return run_in_child({{"CUDA_LOG_FILE", destination}}, [] {
         std::size_t size = 1;
-        MUST(call_driver("cuInit", 0U));
-        call_driver("cuLogsDumpToMemory", nullptr, nullptr, &size, 0U);
+        MUST(cuInit(0));
+        cuLogsDumpToMemory(nullptr, nullptr, &size, 0);
     });
 }
 

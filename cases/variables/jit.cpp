@@ -51,7 +51,7 @@ bool holds_cached_binary(const ScratchFolder& cache)
 bool is_mapped_in_child(const std::string& preload, const std::string& library)
 {
     const ChildRun child = run_in_child({{"CUDA_FORCE_PRELOAD_LIBRARIES", preload}}, [] {
-        MUST(call_driver("cuInit", 0U));
+        MUST(cuInit(0));
         for (const std::string& line : lines_of(whole_file("/proc/self/maps"))) {
             if (const auto name = line.rfind("/libnvidia"); name != std::string::npos) {
                 std::puts(line.substr(name + 1).c_str());

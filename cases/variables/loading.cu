@@ -35,11 +35,10 @@ std::string loading_mode_with(const Variables& variables)
 {
     unsetenv("CUDA_MODULE_LOADING");
     const auto program = [] {
-        constexpr int lazy = 2;
-        int mode = 0;
-        MUST(call_driver("cuInit", 0U));
-        MUST(call_driver("cuModuleGetLoadingMode", &mode));
-        std::puts(mode == lazy ? "lazy" : "eager");
+        CUmoduleLoadingMode mode{};
+        MUST(cuInit(0));
+        MUST(cuModuleGetLoadingMode(&mode));
+        std::puts(mode == CU_MODULE_LAZY_LOADING ? "lazy" : "eager");
     };
     const Lines lines = run_in_child(variables, program).lines;
     REQUIRE(lines.size() == 1);

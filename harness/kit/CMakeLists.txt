@@ -2,4 +2,7 @@ cuconform_add_folder(kit USES model LIBRARIES cuconform_os ${CMAKE_DL_LIBS})
 target_link_libraries(cuconform_kit PUBLIC CUDA::cudart doctest::doctest Threads::Threads)
 
 cuconform_write_enum_names("${generated}/enum_names.cpp" "${CMAKE_CURRENT_SOURCE_DIR}/enum_names.hpp")
-target_sources(cuconform_kit PRIVATE "${generated}/enum_names.cpp")
+cuconform_write_driver_bindings("${generated}/driver_bindings.cpp" "${CMAKE_CURRENT_SOURCE_DIR}/gpu/driver_api.hpp")
+target_sources(cuconform_kit PRIVATE "${generated}/enum_names.cpp" "${generated}/driver_bindings.cpp")
+set_property(SOURCE "${generated}/driver_bindings.cpp" PROPERTY COMPILE_OPTIONS
+             -O0 -g0 -fno-sanitize=all -fno-profile-arcs -fno-test-coverage)

@@ -5,6 +5,28 @@
 #include <cuda_runtime_api.h>
 
 namespace cuconform::kit {
+namespace {
+
+template <class Code>
+void check_differs_from(Code success, Code result)
+{
+    observe("error", cleared(result));
+    detail::judge({.passed = result != success,
+                   .expression = text("result != ", success),
+                   .left = describe(result),
+                   .relation = "!=",
+                   .right = describe(success)});
+}
+
+template <class Code>
+void require_success(Code result, const char* call)
+{
+    if (result != Code{}) {
+        throw std::runtime_error{text("set-up failed: ", call, " returned ", cleared(result))};
+    }
+}
+
+} // namespace
 
 void variant(const std::string& name, const std::function<void()>& body)
 {
@@ -35,12 +57,12 @@ cudaError_t cleared(cudaError_t result)
 
 void check_any_error(cudaError_t result)
 {
-    observe("error", cleared(result));
-    detail::judge({.passed = result != cudaSuccess,
-                   .expression = "result != cudaSuccess",
-                   .left = describe(result),
-                   .relation = "!=",
-                   .right = describe(cudaSuccess)});
+    check_differs_from(cudaSuccess, result);
+}
+
+void check_any_error(CUresult result)
+{
+    check_differs_from(CUDA_SUCCESS, result);
 }
 
 void detail::observe(const std::string& name, const std::string& value)
@@ -65,9 +87,12 @@ void detail::judge(Assertion assertion)
 
 void detail::must(cudaError_t result, const char* call)
 {
-    if (result != cudaSuccess) {
-        throw std::runtime_error{text("set-up failed: ", call, " returned ", cleared(result))};
-    }
+    require_success(result, call);
+}
+
+void detail::must(CUresult result, const char* call)
+{
+    require_success(result, call);
 }
 
 } // namespace cuconform::kit

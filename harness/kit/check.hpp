@@ -34,9 +34,22 @@ void evidence(const std::string& label, const std::string& text);
 /// which would otherwise count as a leftover.
 cudaError_t cleared(cudaError_t result);
 
+/// The driver API keeps no last error. This lets one experiment serve both APIs.
+inline CUresult cleared(CUresult result)
+{
+    return result;
+}
+
+/// The runtime's code of the same number, for where a result of either API may stand.
+inline cudaError_t runtime_code(CUresult result)
+{
+    return static_cast<cudaError_t>(result);
+}
+
 /// For a call that its source forbids without naming a code: checks that it failed, observes the
 /// code as "error", and clears it.
 void check_any_error(cudaError_t result);
+void check_any_error(CUresult result);
 
 namespace detail {
 
@@ -51,6 +64,7 @@ struct Assertion {
 
 void observe(const std::string& name, const std::string& value);
 void must(cudaError_t result, const char* call);
+void must(CUresult result, const char* call);
 
 /// Records a CHECK, or makes a failed REQUIRE an error.
 void judge(Assertion assertion);
@@ -66,7 +80,7 @@ void observe(const std::string& name, const Value& value)
 
 } // namespace cuconform::kit
 
-/// REQUIRE for a set-up call that must return cudaSuccess. It also works in a child process.
+/// REQUIRE for a set-up call that must succeed, of either API. It also works in a child process.
 #define MUST(...) ::cuconform::kit::detail::must(__VA_ARGS__, #__VA_ARGS__)
 
 /// An input of the experiment. `cuconform prove` runs the claim once more with `changed` in its

@@ -1,10 +1,11 @@
 #pragma once
 
+#include <cuda.h>
 #include <driver_types.h>
 
 #include <span>
 
-// Defined by the build, from the toolkit's own header: see cmake/Generate.cmake.
+// Defined by the build, from the toolkit's own headers: see cmake/Generate.cmake.
 namespace cuconform::kit {
 
 template <class Enum>
@@ -34,6 +35,7 @@ std::span<const Enumerator<cudaSharedMemConfig>> enumerators(cudaSharedMemConfig
 std::span<const Enumerator<cudaStreamCaptureMode>> enumerators(cudaStreamCaptureMode);
 std::span<const Enumerator<cudaStreamCaptureStatus>> enumerators(cudaStreamCaptureStatus);
 std::span<const Enumerator<cudaSynchronizationPolicy>> enumerators(cudaSynchronizationPolicy);
+std::span<const Enumerator<CUresult>> enumerators(CUresult);
 
 /// Null if the value has no name. Of two names for one value, the first.
 template <class Enum>

@@ -1,6 +1,6 @@
 #pragma once
 
-// Where the kit meets the layer that `cuconform prove` puts between a worker and cudart.
+// Where the kit meets the layer that `cuconform prove` puts between a worker and CUDA.
 namespace cuconform::kit::detail {
 
 /// The layer exports these. In an ordinary run there is no layer, and they do nothing.
@@ -13,7 +13,11 @@ struct Hooks {
 
 Hooks& hooks();
 
-/// While one lives, this thread's runtime calls are the harness's: no mutant breaks them, and they
+/// The layer exports its wrapper of a driver function under this and the function's symbol. Under
+/// the symbol alone it could also catch the calls of cudart, and of libcuda itself.
+inline constexpr const char* driver_wrapper_prefix = "cuconform_";
+
+/// While one lives, this thread's CUDA calls are the harness's: no mutant breaks them, and they
 /// are not counted as the claim's. Every call that the kit makes lies in the scope of one.
 class OwnCalls {
 public:

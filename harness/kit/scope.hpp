@@ -7,7 +7,7 @@
 
 namespace cuconform::kit {
 
-/// While one lives, this thread's runtime calls are set-up, which `prove` never breaks.
+/// While one lives, this thread's CUDA calls are set-up, which `prove` never breaks.
 using Unbroken = detail::OwnCalls;
 
 /// Puts back what a claim changed, however its scope ends, so that it can share a context. The

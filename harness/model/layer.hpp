@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 // What `prove` and the layer of mutants say to each other. They use files, so that a claim's child
@@ -14,7 +15,7 @@ inline constexpr const char* api_file = "api.json";
 /// Names the folder that holds the next two files.
 inline constexpr const char* folder_variable = "CUCONFORM_PROVE";
 
-/// Two lines: a function and the way to break it, or an empty line and a control to change.
+/// Two lines: a function and its mutation, or an empty line and a control to change.
 inline constexpr const char* order_file = "order";
 
 /// A line per event, each beginning with one of the words below.
@@ -24,7 +25,13 @@ inline constexpr const char* call_word = "call";       ///< then the function, a
 inline constexpr const char* control_word = "control"; ///< then its text
 inline constexpr const char* fault_word = "fault";
 
-struct Way {
+/// The driver API's functions are named like cuMemAlloc, and the runtime's like cudaMalloc.
+constexpr bool is_driver_function(std::string_view name)
+{
+    return name.starts_with("cu") && !name.starts_with("cuda");
+}
+
+struct Mutation {
     std::string name{};
     bool needs_error{}; ///< it leaves a call that succeeds as it is
 };
@@ -32,10 +39,10 @@ struct Way {
 struct Function {
     std::string name{};
     std::vector<std::string> codes{};
-    std::vector<Way> ways{};
+    std::vector<Mutation> mutations{};
 };
 
-/// The functions that a toolkit's header documents.
+/// The functions that a toolkit's headers document, of both APIs.
 struct Api {
     std::vector<Function> functions{};
 };

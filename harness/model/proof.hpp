@@ -8,8 +8,8 @@ namespace cuconform::model {
 
 inline constexpr int proof_format = 1;
 
-/// The runtime functions that a claim called, each with the names of the codes that it returned,
-/// in order and with repeats left out.
+/// The functions, of either API, that a claim called, each with the names of the codes that it
+/// returned, in order and with repeats left out.
 using Calls = std::map<std::string, std::vector<std::string>>;
 
 enum class TrialResult : std::uint8_t {
@@ -28,7 +28,7 @@ constexpr auto names_of(TrialResult /*tag*/)
 /// One run of a claim with one thing broken.
 struct Trial {
     std::string function{}; ///< empty for a control
-    std::string change{};   ///< the way in which it is broken, or the input that is changed
+    std::string change{};   ///< its mutation, or the input that is changed
     TrialResult result{};
     std::string reason{};
     bool changed_codes{}; ///< whether the function returned other codes than it does unbroken
@@ -72,9 +72,9 @@ struct FunctionProof {
     bool operator==(const FunctionProof&) const = default;
 };
 
-enum class Fate : std::uint8_t { missed, caught, retired };
+enum class MutantStatus : std::uint8_t { missed, caught, retired };
 
-constexpr auto names_of(Fate /*tag*/)
+constexpr auto names_of(MutantStatus /*tag*/)
 {
     return std::to_array<std::string_view>({"missed", "caught", "retired"});
 }
@@ -82,7 +82,7 @@ constexpr auto names_of(Fate /*tag*/)
 struct Mutant {
     std::string function{};
     std::string change{};
-    Fate status{};
+    MutantStatus status{};
 
     bool operator==(const Mutant&) const = default;
 };
@@ -95,8 +95,10 @@ struct Proof {
     Options options{};
     Environment environment{};
     std::vector<ClaimProof> claims{};
-    std::vector<FunctionProof> functions{};
+    std::vector<FunctionProof> functions{}; ///< of the runtime API, as are `mutants`
     std::vector<Mutant> mutants{};
+    std::vector<FunctionProof> driver_functions{};
+    std::vector<Mutant> driver_mutants{};
 
     bool operator==(const Proof&) const = default;
 };

@@ -55,21 +55,23 @@ void fields(auto& io, Is<Proof> auto& proof)
     io.required("claims", proof.claims);
     io.required("functions", proof.functions);
     io.optional("mutants", proof.mutants);
+    io.optional("driver_functions", proof.driver_functions);
+    io.optional("driver_mutants", proof.driver_mutants);
 }
 
 namespace layer {
 
-void fields(auto& io, Is<Way> auto& way)
+void fields(auto& io, Is<Mutation> auto& mutation)
 {
-    io.required("name", way.name);
-    io.required("needs_error", way.needs_error);
+    io.required("name", mutation.name);
+    io.required("needs_error", mutation.needs_error);
 }
 
 void fields(auto& io, Is<Function> auto& function)
 {
     io.required("name", function.name);
     io.required("codes", function.codes);
-    io.required("ways", function.ways);
+    io.required("mutations", function.mutations);
 }
 
 void fields(auto& io, Is<Api> auto& api)

@@ -5,6 +5,7 @@ target_include_directories(cuconform_worker PRIVATE "${PROJECT_BINARY_DIR}/inclu
 list(JOIN CUCONFORM_SUPPORTED "," supported)
 target_compile_definitions(cuconform_worker PRIVATE
     CUCONFORM_ENUM_NAMES_FILE="${generated}/enum_names.cpp"
+    CUCONFORM_DRIVER_BINDINGS_FILE="${generated}/driver_bindings.cpp"
     CUCONFORM_TOOLKIT_ARCHITECTURES=${supported}
     CUCONFORM_NVCC_VERSION="${CMAKE_CUDA_COMPILER_VERSION}"
     CUCONFORM_HOST_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}"

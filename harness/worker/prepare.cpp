@@ -55,6 +55,7 @@ void record_compilations(kit::Compiler compiler, const model::Environment& built
 std::map<std::string, std::string> kit_sources(const fs::path& harness)
 {
     std::map<std::string, std::string> sources{
+        {"kit/driver_bindings.cpp", os::read_file(CUCONFORM_DRIVER_BINDINGS_FILE)},
         {"kit/enum_names.cpp", os::read_file(CUCONFORM_ENUM_NAMES_FILE)}};
     for (const char* layer : {"kit", "model", "base/os", "worker/standalone"}) {
         for (const auto& entry : fs::recursive_directory_iterator{harness / layer}) {

@@ -14,10 +14,10 @@ struct Exemption {
 };
 
 constexpr std::array exemptions{
-    Exemption{"cudaGraphics*", "needs a resource of OpenGL, Direct3D or another graphics API"},
-    Exemption{"cuda*External*",
+    Exemption{"cu*Graphics*", "needs a resource of OpenGL, Direct3D or another graphics API"},
+    Exemption{"cu*External*",
               "needs memory or a semaphore that Vulkan, Direct3D or NvSci exported"},
-    Exemption{"cuda*NvSci*", "needs the NvSci libraries, which are not part of the toolkit"},
+    Exemption{"cu*NvSci*", "needs the NvSci libraries, which are not part of the toolkit"},
 };
 
 /// Such a function has no effect or output that a mutant could break behind a good code.
@@ -55,12 +55,12 @@ FunctionProof coverage_of(const layer::Function& function, std::span<const Claim
     return proof;
 }
 
-Fate fate_after(TrialResult result)
+MutantStatus status_after(TrialResult result)
 {
     if (result == TrialResult::faulted) {
-        return Fate::retired;
+        return MutantStatus::retired;
     }
-    return result == TrialResult::caught ? Fate::caught : Fate::missed;
+    return result == TrialResult::caught ? MutantStatus::caught : MutantStatus::missed;
 }
 
 } // namespace
@@ -77,19 +77,19 @@ std::vector<FunctionProof> coverage_of(const layer::Api& api, std::span<const Cl
 
 std::vector<Mutant> mutants_in(std::span<const ClaimProof> claims)
 {
-    std::map<std::pair<std::string, std::string>, Fate> fates;
+    std::map<std::pair<std::string, std::string>, MutantStatus> statuses;
     for (const ClaimProof& claim : claims) {
         for (const Trial& trial : claim.trials) {
             if (!trial.function.empty()) {
-                Fate& fate = fates[{trial.function, trial.change}];
-                fate = std::max(fate, fate_after(trial.result));
+                MutantStatus& status = statuses[{trial.function, trial.change}];
+                status = std::max(status, status_after(trial.result));
             }
         }
     }
     std::vector<Mutant> mutants;
-    mutants.reserve(fates.size());
-    for (const auto& [mutant, fate] : fates) {
-        mutants.push_back({mutant.first, mutant.second, fate});
+    mutants.reserve(statuses.size());
+    for (const auto& [mutant, status] : statuses) {
+        mutants.push_back({mutant.first, mutant.second, status});
     }
     return mutants;
 }

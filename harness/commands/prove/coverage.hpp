@@ -5,11 +5,11 @@
 
 namespace cuconform::prove {
 
-/// The status of each function of the header, in its order.
+/// The status of each function of the headers, in their order.
 std::vector<model::FunctionProof> coverage_of(const model::layer::Api& api,
                                               std::span<const model::ClaimProof> claims);
 
-/// The fate of each mutant that met a claim, by function and way.
+/// The status of each mutant that met a claim, by function and mutation.
 std::vector<model::Mutant> mutants_in(std::span<const model::ClaimProof> claims);
 
 } // namespace cuconform::prove

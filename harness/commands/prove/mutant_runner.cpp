@@ -1,4 +1,4 @@
-#include "commands/prove/bench.hpp"
+#include "commands/prove/mutant_runner.hpp"
 
 #include "model/layer.hpp"
 
@@ -41,7 +41,7 @@ bool read_trace(const std::string& text, TracedRun& traced)
 
 } // namespace
 
-Bench::Bench(std::filesystem::path suite, model::Variables variables)
+MutantRunner::MutantRunner(std::filesystem::path suite, model::Variables variables)
     : suite_{std::move(suite)}, variables_{std::move(variables)}
 {
     // The loader finds a bare name by the worker's RPATH, whatever characters its folder has.
@@ -49,7 +49,8 @@ Bench::Bench(std::filesystem::path suite, model::Variables variables)
     variables_["LD_PRELOAD"] = layer::library_file + (inherited.empty() ? "" : ":" + inherited);
 }
 
-TracedRun Bench::run(const model::Claim& claim, const model::Trial& trial, os::Seconds timeout)
+TracedRun MutantRunner::run(const model::Claim& claim, const model::Trial& trial,
+                            os::Seconds timeout)
 {
     os::write_atomically(folder_.path() / layer::order_file,
                          fmt::format("{}\n{}\n", trial.function, trial.change));

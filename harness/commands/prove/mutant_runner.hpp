@@ -8,9 +8,9 @@ namespace cuconform::prove {
 
 /// Runs claims in workers that have the layer of mutants preloaded. One worker serves until it
 /// dies, faults or is replaced, or a claim needs its own, so switching mutants costs no process.
-class Bench {
+class MutantRunner {
 public:
-    Bench(std::filesystem::path suite, model::Variables variables);
+    MutantRunner(std::filesystem::path suite, model::Variables variables);
 
     /// What a worker is given beyond the environment that it inherits.
     [[nodiscard]] const model::Variables& variables() const { return variables_; }

@@ -1,7 +1,7 @@
 #include "commands/prove/prover.hpp"
 
-#include "commands/prove/bench.hpp"
 #include "commands/prove/coverage.hpp"
+#include "commands/prove/mutant_runner.hpp"
 #include "commands/run/clock.hpp"
 #include "commands/run/old_driver.hpp"
 #include "commands/run/plan.hpp"
@@ -20,8 +20,8 @@ using namespace model;
 class Prover {
 public:
     /// All three must outlive the prover.
-    Prover(Bench& bench, const layer::Api& api, const Options& options)
-        : bench_{&bench}, api_{&api}, options_{&options}
+    Prover(MutantRunner& runner, const layer::Api& api, const Options& options)
+        : runner_{&runner}, api_{&api}, options_{&options}
     {
     }
 
@@ -50,16 +50,16 @@ private:
     /// What mutants left in a worker must not count against a later claim.
     TracedRun run_plain(const Claim& claim)
     {
-        const bool is_fresh = !bench_->has_worker() || needs_own_process(claim);
-        TracedRun plain = bench_->run(claim, {}, os::Seconds{options_->timeout});
+        const bool is_fresh = !runner_->has_worker() || needs_own_process(claim);
+        TracedRun plain = runner_->run(claim, {}, os::Seconds{options_->timeout});
         const Verdict verdict = plain.outcome.verdict;
         if (!is_fresh &&
             (verdict == Verdict::error || (verdict == Verdict::refuted && claim.errata.empty()))) {
-            bench_->replace_worker();
-            plain = bench_->run(claim, {}, os::Seconds{options_->timeout});
+            runner_->replace_worker();
+            plain = runner_->run(claim, {}, os::Seconds{options_->timeout});
         }
         if (plain.outcome.verdict == Verdict::error) {
-            bench_->replace_worker();
+            runner_->replace_worker();
         }
         return plain;
     }
@@ -67,25 +67,25 @@ private:
     /// A worker in which the claim no longer holds unbroken is replaced.
     bool still_holds(const Claim& claim, os::Seconds timeout)
     {
-        if (!bench_->has_worker() ||
-            bench_->run(claim, {}, timeout).outcome.verdict == Verdict::holds) {
+        if (!runner_->has_worker() ||
+            runner_->run(claim, {}, timeout).outcome.verdict == Verdict::holds) {
             return true;
         }
-        bench_->replace_worker();
+        runner_->replace_worker();
         return false;
     }
 
     void try_mutants(const Claim& claim, const TracedRun& plain, const layer::Function& function,
                      std::vector<Trial>& trials)
     {
-        for (const layer::Way& way : function.ways) {
-            if (way.needs_error && !got_error(plain.calls, function.name)) {
-                trials.push_back({function.name, way.name, TrialResult::missed,
+        for (const layer::Mutation& mutation : function.mutations) {
+            if (mutation.needs_error && !got_error(plain.calls, function.name)) {
+                trials.push_back({function.name, mutation.name, TrialResult::missed,
                                   "the claim never makes it fail"});
-            } else if (!retired_.contains({function.name, way.name})) {
-                trials.push_back(attempt(claim, plain, {function.name, way.name}));
+            } else if (!retired_.contains({function.name, mutation.name})) {
+                trials.push_back(attempt(claim, plain, {function.name, mutation.name}));
                 if (trials.back().result == TrialResult::faulted) {
-                    retired_.emplace(function.name, way.name);
+                    retired_.emplace(function.name, mutation.name);
                 }
             }
         }
@@ -96,7 +96,7 @@ private:
         // A mutant can leave a claim waiting for ever, and that should not cost the whole timeout.
         const os::Seconds timeout{std::min(options_->timeout, 5 + (5 * plain.outcome.seconds))};
         const auto try_once = [&] {
-            Trial tried = judged(order, claim, plain, bench_->run(claim, order, timeout));
+            Trial tried = judged(order, claim, plain, runner_->run(claim, order, timeout));
             if (tried.result == TrialResult::broke) {
                 still_holds(claim, timeout); // a hundred times cheaper than a new process
             }
@@ -115,7 +115,7 @@ private:
         return try_once();
     }
 
-    Bench* bench_;
+    MutantRunner* runner_;
     const layer::Api* api_;
     const Options* options_;
     std::set<std::pair<std::string, std::string>> retired_;
@@ -143,9 +143,9 @@ void prove_claims(const run::Job& job, const layer::Api& api, Proof& proof,
         holder.emplace(job.suite.folder, proof.environment.harness_variables)
             .survey(run::start_timeout(job.options));
     }
-    Bench bench{job.suite.folder, proof.environment.harness_variables};
-    proof.environment.harness_variables = bench.variables();
-    Prover prover{bench, api, job.options};
+    MutantRunner runner{job.suite.folder, proof.environment.harness_variables};
+    proof.environment.harness_variables = runner.variables();
+    Prover prover{runner, api, job.options};
     std::vector<Claim> claims = job.suite.catalog.claims;
     std::ranges::stable_sort(claims, {}, needs_own_process);
     for (const Claim& claim : claims) {
@@ -178,8 +178,14 @@ Proof prove(const run::Job& job, const std::function<void(const ClaimProof&)>& o
         proof.problem = {.cause = error.what()};
     }
     std::ranges::sort(proof.claims, {}, &ClaimProof::id);
-    proof.functions = coverage_of(api, proof.claims);
-    proof.mutants = mutants_in(proof.claims);
+    for (FunctionProof& function : coverage_of(api, proof.claims)) {
+        (layer::is_driver_function(function.name) ? proof.driver_functions : proof.functions)
+            .push_back(std::move(function));
+    }
+    for (Mutant& mutant : mutants_in(proof.claims)) {
+        (layer::is_driver_function(mutant.function) ? proof.driver_mutants : proof.mutants)
+            .push_back(std::move(mutant));
+    }
     proof.complete = !proof.problem;
     proof.seconds = os::Seconds{os::Clock::now() - began}.count();
     return proof;

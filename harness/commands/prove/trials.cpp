@@ -16,7 +16,9 @@ std::vector<std::string> codes_from(const Calls& calls, const std::string& funct
 std::ptrdiff_t errors_from(const Calls& calls, const std::string& function)
 {
     const std::vector<std::string> codes = codes_from(calls, function);
-    return std::ssize(codes) - std::ranges::count(codes, "cudaSuccess");
+    return std::ranges::count_if(codes, [](const std::string& code) {
+        return code != "cudaSuccess" && code != "CUDA_SUCCESS";
+    });
 }
 
 std::vector<Check> checks_of(const Outcome& outcome)
@@ -51,7 +53,7 @@ const char* objection_to(const Trial& trial, const Claim& claim, const TracedRun
                    : nullptr;
     }
     if (!claim.functions.empty() && claim.kind != Kind::measured) {
-        return "a claim about a runtime function needs a mutant";
+        return "a claim about a function needs a mutant";
     }
     return failed_a_check_that_passed(plain.outcome, broken.outcome)
                ? nullptr

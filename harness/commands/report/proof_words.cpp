@@ -55,7 +55,7 @@ ProofTable claims_where(const Proof& proof, const char* title, bool is_detail, K
     return table;
 }
 
-ProofTable mutants_with(const Proof& proof, Fate fate, const char* title, bool is_detail)
+ProofTable mutants_with(const Proof& proof, MutantStatus fate, const char* title, bool is_detail)
 {
     std::map<std::string, Words> by_function;
     for (const Mutant& mutant : proof.mutants) {
@@ -124,7 +124,7 @@ Words figures_of(const Proof& proof)
     const auto functions = [&](Coverage status) {
         return std::ranges::count(proof.functions, status, &FunctionProof::status);
     };
-    const auto mutants = [&](Fate fate) {
+    const auto mutants = [&](MutantStatus fate) {
         return std::ranges::count(proof.mutants, fate, &Mutant::status);
     };
     const auto undecided = std::ranges::count_if(
@@ -147,8 +147,9 @@ Words figures_of(const Proof& proof)
                     functions(Coverage::uncovered)),
         fmt::format("Return codes: {} seen of the {} that are documented, function by function.",
                     documented - unseen, documented),
-        fmt::format("Mutants: {} caught, {} missed, {} retired, in {}.", mutants(Fate::caught),
-                    mutants(Fate::missed), mutants(Fate::retired), format_seconds(proof.seconds))};
+        fmt::format("Mutants: {} caught, {} missed, {} retired, in {}.",
+                    mutants(MutantStatus::caught), mutants(MutantStatus::missed),
+                    mutants(MutantStatus::retired), format_seconds(proof.seconds))};
 }
 
 std::string grounds_of(const ClaimProof& claim)
@@ -186,8 +187,9 @@ std::vector<ProofTable> tables_of(const Proof& proof)
                      [](const ClaimProof& claim) {
                          return claim.verdict == Verdict::holds && claim.proof == ProvenBy::nothing;
                      }),
-        mutants_with(proof, Fate::retired, "Mutants retired for faulting the device", false),
-        mutants_with(proof, Fate::missed, "Mutants that no claim caught", true),
+        mutants_with(proof, MutantStatus::retired, "Mutants retired for faulting the device",
+                     false),
+        mutants_with(proof, MutantStatus::missed, "Mutants that no claim caught", true),
         claims_where(proof, "Proven claims", true,
                      [](const ClaimProof& claim) { return claim.proof <= ProvenBy::control; })};
     std::ranges::move(function_tables(proof), std::back_inserter(tables));

@@ -67,6 +67,31 @@ private:
     std::string joined_;
 };
 
+/// "cuMemAlloc" for cuMemAlloc_v2, which is what cuda.h makes of it.
+std::string without_version(const std::string& name)
+{
+    return name.substr(0, name.find('_'));
+}
+
+/// The definitions of the driver functions that the code names. All of them would tie a reproducer
+/// to one toolkit.
+std::string driver_bindings_for(const std::string& code, const model::Materials& materials)
+{
+    constexpr std::string_view opening = "CUCONFORM_BIND(";
+    source::Names used;
+    for (const std::string& name : source::names_used_in(code)) {
+        used.insert(without_version(name));
+    }
+    std::string bindings = "\n// ---- the driver's functions, each bound when first called ----\n";
+    for (const std::string& line : source::lines_of(materials.kit.at("kit/driver_bindings.cpp"))) {
+        if (line.starts_with(opening) && used.contains(without_version(line.substr(
+                                             opening.size(), line.find(',') - opening.size())))) {
+            bindings += line + '\n';
+        }
+    }
+    return bindings;
+}
+
 } // namespace
 
 KitSubset kit_for(const std::string& code, const model::Materials& materials)
@@ -90,8 +115,10 @@ KitSubset kit_for(const std::string& code, const model::Materials& materials)
     if (joiner.has("kit/compile.hpp")) {
         joiner.add("worker/standalone/live_compiler.cpp");
     }
+    joiner.add("kit/gpu/binding.hpp");
     joiner.add_sources();
     kit.source = joiner.take();
+    kit.source += driver_bindings_for(code + kit.header + kit.source, materials);
     return kit;
 }
 

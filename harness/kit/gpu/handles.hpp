@@ -4,6 +4,7 @@
 
 #include <cuda_runtime_api.h>
 
+#include <exception>
 #include <utility>
 
 namespace cuconform::kit {
@@ -12,10 +13,18 @@ namespace cuconform::kit {
 int live_handles();
 
 namespace detail {
+
 void count_handle(int change);
+
+/// A failure is shown as evidence. It also stays as the last error, which is a leftover.
+void note_destroyed(cudaError_t result);
+
+/// The driver API keeps no last error, so a failure is an error at once, unless the claim faults.
+void note_destroyed(CUresult result);
+
 } // namespace detail
 
-/// Owns one runtime object, and converts to its raw handle wherever the runtime wants one.
+/// Owns one object of either API, and converts to its raw handle wherever CUDA wants one.
 template <class Raw, auto destroy>
 class Owned {
 public:
@@ -29,7 +38,11 @@ public:
     {
         const detail::OwnCalls own;
         if (raw_ != Raw{}) {
-            static_cast<void>(destroy(raw_)); // a failure stays as the last error: a leftover
+            try {
+                detail::note_destroyed(destroy(raw_));
+            } catch (const std::exception&) { // the driver lacks the function
+                detail::note_destroyed(CUDA_ERROR_NOT_FOUND);
+            }
         }
         detail::count_handle(-1);
     }
@@ -58,6 +71,10 @@ using OwnedMipmappedArray = Owned<cudaMipmappedArray_t, cudaFreeMipmappedArray>;
 using OwnedTexture = Owned<cudaTextureObject_t, cudaDestroyTextureObject>;
 using OwnedSurface = Owned<cudaSurfaceObject_t, cudaDestroySurfaceObject>;
 using OwnedPool = Owned<cudaMemPool_t, cudaMemPoolDestroy>;
+using OwnedContext = Owned<CUcontext, cuCtxDestroy>;
+using OwnedModule = Owned<CUmodule, cuModuleUnload>;
+using OwnedDriverMemory = Owned<CUdeviceptr, cuMemFree>;
+using OwnedDriverStream = Owned<CUstream, cuStreamDestroy>;
 
 class Stream : public OwnedStream {
 public:

@@ -1,36 +1,12 @@
-#include "kit/gpu/driver.hpp"
+#include "kit/gpu/image.hpp"
 
 #include "kit/check.hpp"
 #include "kit/gpu/device.hpp"
 #include "kit/gpu/handles.hpp"
 
-#include <dlfcn.h>
-
 #include <stdexcept>
 
 namespace cuconform::kit {
-namespace {
-
-cudaError_t unload_module(void* module)
-{
-    try {
-        return call_driver("cuModuleUnload", module);
-    } catch (const std::runtime_error&) { // a destructor calls this
-        return cudaErrorSymbolNotFound;
-    }
-}
-
-} // namespace
-
-void* driver_symbol(const char* name)
-{
-    static void* const libcuda = dlopen("libcuda.so.1", RTLD_LAZY);
-    void* const symbol = libcuda != nullptr ? dlsym(libcuda, name) : nullptr;
-    if (symbol == nullptr) {
-        throw std::runtime_error{text("libcuda has no ", name)};
-    }
-    return symbol;
-}
 
 cudaError_t run_image(const Compilation& image, int* argument, unsigned blocks)
 {
@@ -39,21 +15,20 @@ cudaError_t run_image(const Compilation& image, int* argument, unsigned blocks)
         throw std::runtime_error{"the image did not compile"};
     }
     MUST(cudaSetDevice(0));
-    Owned<void*, unload_module> module;
-    void* kernel = nullptr;
+    OwnedModule module;
+    CUfunction kernel = nullptr;
     void* parameter = static_cast<void*>(&argument);
-    cudaError_t result = call_driver("cuModuleLoadData", module.put(), image.output.c_str());
-    if (result == cudaSuccess) {
-        result = call_driver("cuModuleGetFunction", &kernel, module.get(), "kernel");
+    CUresult result = cuModuleLoadData(module.put(), image.output.c_str());
+    if (result == CUDA_SUCCESS) {
+        result = cuModuleGetFunction(&kernel, module, "kernel");
     }
-    if (result == cudaSuccess) {
-        result = call_driver("cuLaunchKernel", kernel, blocks, 1U, 1U, 1U, 1U, 1U, 0U,
-                             cudaStream_t{}, &parameter, static_cast<void**>(nullptr));
+    if (result == CUDA_SUCCESS) {
+        result = cuLaunchKernel(kernel, blocks, 1, 1, 1, 1, 1, 0, nullptr, &parameter, nullptr);
     }
-    unsupported_unless(result != cudaErrorUnsupportedPtxVersion,
+    unsupported_unless(result != CUDA_ERROR_UNSUPPORTED_PTX_VERSION,
                        "a driver new enough to compile this toolkit's PTX");
     synchronize();
-    return result;
+    return runtime_code(result);
 }
 
 } // namespace cuconform::kit

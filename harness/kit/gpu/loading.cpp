@@ -2,10 +2,11 @@
 
 #include "kit/check.hpp"
 #include "kit/gpu/kernels.hpp"
+#include "kit/gpu/libcuda.hpp"
 #include "kit/recorder.hpp"
 
-#include <dlfcn.h>
-
+#include <algorithm>
+#include <array>
 #include <vector>
 
 namespace cuconform::kit::detail {
@@ -17,14 +18,12 @@ void load_kernel(const void* kernel)
     MUST(cudaFuncGetAttributes(&ignored, kernel));
 }
 
-/// False too if the driver lacks the function, as those before CUDA 12.4 do.
-template <class... Arguments>
-bool driver_does(const char* name, Arguments... arguments)
+/// Drivers before CUDA 12.4 cannot.
+bool can_load_whole_modules()
 {
-    static void* const libcuda = dlopen("libcuda.so.1", RTLD_LAZY);
-    void* const function = libcuda != nullptr ? dlsym(libcuda, name) : nullptr;
-    return function != nullptr &&
-           reinterpret_cast<int (*)(Arguments...)>(function)(arguments...) == 0;
+    return std::ranges::all_of(
+        std::array{"cuModuleGetFunctionCount", "cuModuleEnumerateFunctions", "cuFuncLoad"},
+        [](const char* symbol) { return find_in_libcuda(symbol) != nullptr; });
 }
 
 void load_module_of(const void* kernel)
@@ -32,16 +31,16 @@ void load_module_of(const void* kernel)
     load_kernel(kernel);
     cudaFunction_t known = nullptr;
     MUST(cudaGetFuncBySymbol(&known, kernel));
-    void* module = nullptr;
+    CUmodule module = nullptr;
     unsigned count = 0;
-    if (!driver_does("cuFuncGetModule", &module, known) ||
-        !driver_does("cuModuleGetFunctionCount", &count, module)) {
+    if (!can_load_whole_modules() || cuFuncGetModule(&module, known) != CUDA_SUCCESS ||
+        cuModuleGetFunctionCount(&count, module) != CUDA_SUCCESS) {
         return;
     }
-    std::vector<cudaFunction_t> functions(count);
-    if (driver_does("cuModuleEnumerateFunctions", functions.data(), count, module)) {
-        for (cudaFunction_t function : functions) {
-            driver_does("cuFuncLoad", function); // a failure is for its launch to report
+    std::vector<CUfunction> functions(count);
+    if (cuModuleEnumerateFunctions(functions.data(), count, module) == CUDA_SUCCESS) {
+        for (CUfunction function : functions) {
+            cuFuncLoad(function); // a failure is for its launch to report
         }
     }
 }

@@ -96,6 +96,12 @@ private:
     DeviceArray<Value> memory_ = DeviceArray<Value>(1);
 };
 
+/// An address as the driver API takes it.
+inline CUdeviceptr driver_address(const void* address)
+{
+    return reinterpret_cast<CUdeviceptr>(address);
+}
+
 /// `count` values: first, first + step, …
 template <class Element = int>
 std::vector<Element> ramp(std::size_t count, Element first = 1, Element step = 1)

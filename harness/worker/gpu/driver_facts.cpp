@@ -1,6 +1,7 @@
 #include "worker/gpu/driver_facts.hpp"
 
 #include "kit/compile.hpp"
+#include "kit/gpu/libcuda.hpp"
 #include "worker/build_facts.hpp"
 
 #include <cuda_runtime_api.h>
@@ -13,13 +14,6 @@
 
 namespace cuconform::worker {
 namespace {
-
-using Library = std::unique_ptr<void, int (*)(void*)>;
-
-Library open_library(const char* name)
-{
-    return {dlopen(name, RTLD_LAZY | RTLD_NODELETE), dlclose};
-}
 
 /// NVML comes with the driver, so it is looked up at run time and may be missing.
 class Nvml {
@@ -47,7 +41,8 @@ public:
     }
 
 private:
-    Library library_ = open_library("libnvidia-ml.so.1");
+    std::unique_ptr<void, int (*)(void*)> library_{
+        dlopen("libnvidia-ml.so.1", RTLD_LAZY | RTLD_NODELETE), dlclose};
     bool is_ready_;
 };
 
@@ -67,10 +62,9 @@ void describe_driver(model::Environment& environment)
     if (cudaDriverGetVersion(&version) == cudaSuccess && version != 0) {
         environment.driver_cuda = cuda_version_name(version);
     }
-    // The name that cudart opens, so this is the library that it got.
-    const Library libcuda = open_library("libcuda.so.1");
+    void* const libcuda = kit::detail::libcuda();
     const link_map* loaded = nullptr;
-    if (!libcuda || dlinfo(libcuda.get(), RTLD_DI_LINKMAP, static_cast<void*>(&loaded)) != 0) {
+    if (libcuda == nullptr || dlinfo(libcuda, RTLD_DI_LINKMAP, static_cast<void*>(&loaded)) != 0) {
         return;
     }
     environment.libcuda = std::filesystem::weakly_canonical(loaded->l_name);

@@ -2,16 +2,18 @@
 
 #include "worker/mutants/signature.hpp"
 
+#include <cuda.h>
 #include <driver_types.h>
 
 #include <array>
 #include <span>
 #include <stdexcept>
+#include <type_traits>
 #include <utility>
 
 namespace cuconform::mutants {
 
-/// A function of the real cudart.
+/// A function of the real cudart or libcuda.
 class Function {
 public:
     explicit Function(const char* declaration);
@@ -24,7 +26,7 @@ private:
     void* address_;
 };
 
-/// A call on its way to cudart, whose arguments and result a mutant may change.
+/// A call on its way to CUDA, whose arguments and result a mutant may change.
 class Call {
 public:
     using Invoker = void (*)(void* function, void* const* arguments, void* result);
@@ -53,7 +55,8 @@ public:
         throw std::logic_error{"a mutant asked for an argument that its function lacks"};
     }
 
-    /// What the caller will get, if the function returns a code. It starts as cudaSuccess.
+    /// What the caller will get, if the function returns a code. It starts as cudaSuccess. The
+    /// two APIs number their codes alike, so a CUresult is held as the runtime's code too.
     [[nodiscard]] cudaError_t& code() const { return *static_cast<cudaError_t*>(result_); }
 
     /// Makes the real call, with the arguments as they now are.
@@ -89,12 +92,16 @@ private:
 /// Traces the call, and makes it as the order says: broken or not.
 void dispatch(const Call& call);
 
+template <class Result>
+using Held = std::conditional_t<std::is_same_v<Result, CUresult>, cudaError_t, Result>;
+
 template <class Result, class... Parameters>
 void invoke(void* function, [[maybe_unused]] void* const* arguments, void* result)
 {
     [&]<std::size_t... position>(std::index_sequence<position...>) {
-        *static_cast<Result*>(result) = reinterpret_cast<Result (*)(Parameters...)>(function)(
-            *static_cast<Parameters*>(arguments[position])...);
+        *static_cast<Held<Result>*>(result) =
+            static_cast<Held<Result>>(reinterpret_cast<Result (*)(Parameters...)>(function)(
+                *static_cast<Parameters*>(arguments[position])...));
     }(std::index_sequence_for<Parameters...>{});
 }
 
@@ -102,10 +109,10 @@ void invoke(void* function, [[maybe_unused]] void* const* arguments, void* resul
 template <class Result, class... Parameters>
 Result intercept(const Function& function, Parameters... arguments)
 {
-    Result result{};
+    Held<Result> result{};
     const std::array<void*, sizeof...(Parameters)> addresses{static_cast<void*>(&arguments)...};
     dispatch({function, addresses, static_cast<void*>(&result), invoke<Result, Parameters...>});
-    return result;
+    return static_cast<Result>(result);
 }
 
 } // namespace cuconform::mutants

@@ -1,6 +1,6 @@
-#include "worker/mutants/ways.hpp"
+#include "worker/mutants/mutations.hpp"
 
-#include "worker/mutants/gpu/debts.hpp"
+#include "worker/mutants/gpu/deferred_clean_up.hpp"
 
 #include <cuda_runtime_api.h>
 
@@ -33,6 +33,7 @@ bool provides(const Signature& function)
 bool can_be_skipped(const Signature& function)
 {
     return function.returns_code() && !provides(function) &&
+           (!function.is_of_driver() || is_safe_to_skip_in_driver(function)) &&
            !function.name_has({"Synchronize"}); // see does-not-wait
 }
 
@@ -40,18 +41,21 @@ void do_nothing(const Call& call)
 {
     const Signature& function = call.signature();
     if (function.is_one_of({"cudaFreeAsync"})) {
-        put_off_async_free(call);
-    } else if (function.name_has({"cudaFree", "Destroy", "Unregister", "Unload", "Close"}) &&
+        defer_async_free(call);
+    } else if (function.name_has({"cudaFree", "cuMemFree", "cuMemRelease", "Destroy", "Unregister",
+                                  "Unload", "Close"}) &&
                function.parameters().size() == 1 &&
-               !function.is_one_of({"cudaGraphDestroyNode"})) { // it goes with its graph
-        put_off(call);
+               !function.is_one_of(
+                   {"cudaGraphDestroyNode", "cuGraphDestroyNode"})) { // it goes with its graph
+        defer_release(call);
     }
 }
 
 void swallow_error(const Call& call)
 {
     call.proceed();
-    if (std::exchange(call.code(), cudaSuccess) != cudaSuccess) {
+    if (std::exchange(call.code(), cudaSuccess) != cudaSuccess &&
+        !call.signature().is_of_driver()) {
         cudaGetLastError();
     }
 }
@@ -69,7 +73,7 @@ bool gives_number(const Signature& function)
 {
     return function.returns_code() &&
            function.name_has({"Get", "Can", "Elapsed", "Occupancy", "Is"}) &&
-           !function.is_one_of({"cudaMemRangeGetAttributes"}) &&
+           !function.name_has({"MemRangeGetAttributes"}) &&
            std::ranges::any_of(function.parameters(), is_number_output);
 }
 
@@ -126,33 +130,37 @@ bool gives_address(const Signature& function)
                                "cudaIpcOpenMemHandle", "cudaMemPoolImportPointer"});
 }
 
-std::span<const Way> generic_ways()
+std::span<const Mutation> generic_mutations()
 {
-    static constexpr std::array ways{
-        Way{"does-nothing", can_be_skipped, do_nothing},
-        Way{"swallows-the-error", returns_code, swallow_error, true},
-        Way{"returns-another-error", returns_code, return_another_error, true},
-        Way{"spoils-an-output", gives_number, spoil_output},
-        Way{"overstates-an-output",
-            [](const Signature& function) {
-                return gives_number(function) &&
-                       std::ranges::any_of(function.parameters(), is_overstatable);
-            },
-            overstate_output},
+    static constexpr std::array mutations{
+        Mutation{"does-nothing", can_be_skipped, do_nothing},
+        Mutation{"swallows-the-error", returns_code, swallow_error, true},
+        Mutation{"returns-another-error", returns_code, return_another_error, true},
+        Mutation{"spoils-an-output", gives_number, spoil_output},
+        Mutation{"overstates-an-output",
+                 [](const Signature& function) {
+                     return gives_number(function) &&
+                            std::ranges::any_of(function.parameters(), is_overstatable);
+                 },
+                 overstate_output},
     };
-    return ways;
+    return mutations;
 }
 
-std::vector<Way> ways_to_break(const Signature& function)
+std::vector<Mutation> mutations_of(const Signature& function)
 {
-    std::vector<Way> ways;
-    for (const std::span<const Way> family :
-         {generic_ways(), ways_with_arguments(), ways_with_order(), ways_with_memory(),
-          ways_with_answers(), ways_with_graphs(), ways_with_textures()}) {
-        std::ranges::copy_if(family, std::back_inserter(ways),
-                             [&](const Way& way) { return way.fits(function); });
+    const std::vector families =
+        function.is_of_driver()
+            ? std::vector{generic_mutations(), mutations_of_driver_api()}
+            : std::vector{generic_mutations(),    mutations_of_arguments(), mutations_of_order(),
+                          mutations_of_memory(),  mutations_of_answers(),   mutations_of_graphs(),
+                          mutations_of_textures()};
+    std::vector<Mutation> mutations;
+    for (const std::span<const Mutation> family : families) {
+        std::ranges::copy_if(family, std::back_inserter(mutations),
+                             [&](const Mutation& mutation) { return mutation.fits(function); });
     }
-    return ways;
+    return mutations;
 }
 
 } // namespace cuconform::mutants

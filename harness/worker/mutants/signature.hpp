@@ -13,13 +13,13 @@ struct Parameter {
     std::string name{};
 };
 
-/// A runtime function as its header declares it.
+/// A function of either API as its header declares it.
 class Signature {
 public:
     /// Takes such text as "cudaError_t cudaFree(void *devPtr)".
     explicit Signature(std::string_view declaration);
 
-    /// What cudart exports, such as cudaMemcpy_ptds.
+    /// What cudart or libcuda exports, such as cudaMemcpy_ptds.
     [[nodiscard]] const std::string& symbol() const { return symbol_; }
 
     /// What the reference calls it, such as cudaMemcpy.
@@ -28,7 +28,8 @@ public:
     [[nodiscard]] const std::string& result() const { return result_; }
     [[nodiscard]] const std::vector<Parameter>& parameters() const { return parameters_; }
 
-    [[nodiscard]] bool returns_code() const { return result_ == "cudaError_t"; }
+    [[nodiscard]] bool is_of_driver() const { return result_ == "CUresult"; }
+    [[nodiscard]] bool returns_code() const { return result_ == "cudaError_t" || is_of_driver(); }
     [[nodiscard]] bool is_one_of(std::initializer_list<std::string_view> names) const;
     [[nodiscard]] bool name_has(std::initializer_list<std::string_view> parts) const;
 

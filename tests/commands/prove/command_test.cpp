@@ -75,7 +75,7 @@ TEST_CASE_FIXTURE(Proving, "a toothless claim comes out as none")
     CHECK(function("cudaRuntimeGetVersion").status == model::Coverage::called);
     CHECK(std::ranges::count(proof().mutants,
                              model::Mutant{"cudaRuntimeGetVersion", "spoils-an-output",
-                                           model::Fate::missed}) == 1);
+                                           model::MutantStatus::missed}) == 1);
 }
 
 TEST_CASE_FIXTURE(Proving, "coverage is counted against the header")
@@ -148,30 +148,35 @@ TEST_CASE("no mutant can leave a caller with a bad address or a bad new handle")
 {
     const auto api =
         model::from_line<model::layer::Api>(os::read_file(CUCONFORM_TEST_SUITE "/api.json"));
-    const auto ways_of = [&](const std::string& name) {
-        Words ways;
-        for (const auto& way :
-             std::ranges::find(api.functions, name, &model::layer::Function::name)->ways) {
-            if (!way.needs_error) {
-                ways.push_back(way.name);
+    const auto mutations_of = [&](const std::string& name) {
+        Words mutations;
+        for (const auto& mutation :
+             std::ranges::find(api.functions, name, &model::layer::Function::name)->mutations) {
+            if (!mutation.needs_error) {
+                mutations.push_back(mutation.name);
             }
         }
-        return ways;
+        return mutations;
     };
-    CHECK(ways_of("cudaMalloc") == Words{"gives-pinned-memory"});
-    CHECK(ways_of("cudaGetSymbolAddress") == Words{"gives-another-address"});
-    CHECK(ways_of("cudaUserObjectRetain") == Words{"retains-one-more"});
-    CHECK(ways_of("cudaGraphAddMemAllocNode") == Words{"drops-the-dependencies"});
-    CHECK(ways_of("cudaGraphAddMemFreeNode") == Words{"adds-an-empty-node-instead"});
+    CHECK(mutations_of("cudaMalloc") == Words{"gives-pinned-memory"});
+    for (const char* function : {"cuMemAlloc", "cuModuleGetGlobal", "cuGraphClone"}) {
+        CHECK(std::ranges::count(mutations_of(function), "does-nothing") == 0);
+    }
+    CHECK(mutations_of("cuMemSetAccess").empty());
+    CHECK(mutations_of("cuStreamWriteValue32").empty());
+    CHECK(mutations_of("cudaGetSymbolAddress") == Words{"gives-another-address"});
+    CHECK(mutations_of("cudaUserObjectRetain") == Words{"retains-one-more"});
+    CHECK(mutations_of("cudaGraphAddMemAllocNode") == Words{"drops-the-dependencies"});
+    CHECK(mutations_of("cudaGraphAddMemFreeNode") == Words{"adds-an-empty-node-instead"});
     for (const auto& function : api.functions) {
         for (const char* verb : {"Create", "Malloc", "Open", "Import", "Instantiate"}) {
             if (function.name.find(verb) != std::string::npos) {
                 CAPTURE(function.name);
-                CHECK(std::ranges::count(ways_of(function.name), "does-nothing") == 0);
+                CHECK(std::ranges::count(mutations_of(function.name), "does-nothing") == 0);
             }
         }
     }
-    CHECK(ways_of("cudaMemcpyToSymbol") ==
+    CHECK(mutations_of("cudaMemcpyToSymbol") ==
           Words{"does-nothing", "ignores-the-offset", "stops-short", "uses-another-stream"});
 }
 

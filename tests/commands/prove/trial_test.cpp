@@ -45,7 +45,7 @@ TEST_CASE("a mutant is retired for a fault unless the claim faults by itself")
     CHECK(prove::proof_by({guilty}) == ProvenBy::nothing);
     const std::vector claims{ClaimProof{.trials = {guilty}}, ClaimProof{.trials = {innocent}}};
     CHECK(prove::mutants_in(claims) ==
-          std::vector<Mutant>{{"cudaMemset", "some-way", Fate::retired}});
+          std::vector<Mutant>{{"cudaMemset", "some-way", MutantStatus::retired}});
 }
 
 TEST_CASE("a control does not prove a claim about a function unless it is measured")

@@ -1,5 +1,5 @@
-// Ways to answer a question wrongly, or with another object.
-#include "worker/mutants/ways.hpp"
+// Mutations that answer a question wrongly, or with another object.
+#include "worker/mutants/mutations.hpp"
 
 #include <cuda_runtime_api.h>
 #include <sys/mman.h>
@@ -69,34 +69,35 @@ void load_empty_library(const Call& call)
 
 } // namespace
 
-std::span<const Way> ways_with_answers()
+std::span<const Mutation> mutations_of_answers()
 {
-    static constexpr std::array ways{
-        Way{"understates-the-limits",
-            [](const Signature& function) {
-                return function.is_one_of({"cudaGetDeviceProperties", "cudaFuncGetAttributes"});
-            },
-            understate_limits},
-        Way{"mistakes-the-memory-type",
-            [](const Signature& function) {
-                return function.is_one_of({"cudaPointerGetAttributes"});
-            },
-            mistake_memory_type},
-        Way{"describes-another-error",
-            [](const Signature& function) {
-                return function.is_one_of({"cudaGetErrorName", "cudaGetErrorString"});
-            },
-            describe_another_error},
-        Way{"gives-a-fresh-event",
-            [](const Signature& function) {
-                return function.is_one_of({"cudaIpcOpenEventHandle"});
-            },
-            give_fresh_event},
-        Way{"loads-an-empty-library",
-            [](const Signature& function) { return function.name_has({"LibraryLoad"}); },
-            load_empty_library},
+    static constexpr std::array mutations{
+        Mutation{"understates-the-limits",
+                 [](const Signature& function) {
+                     return function.is_one_of(
+                         {"cudaGetDeviceProperties", "cudaFuncGetAttributes"});
+                 },
+                 understate_limits},
+        Mutation{"mistakes-the-memory-type",
+                 [](const Signature& function) {
+                     return function.is_one_of({"cudaPointerGetAttributes"});
+                 },
+                 mistake_memory_type},
+        Mutation{"describes-another-error",
+                 [](const Signature& function) {
+                     return function.is_one_of({"cudaGetErrorName", "cudaGetErrorString"});
+                 },
+                 describe_another_error},
+        Mutation{"gives-a-fresh-event",
+                 [](const Signature& function) {
+                     return function.is_one_of({"cudaIpcOpenEventHandle"});
+                 },
+                 give_fresh_event},
+        Mutation{"loads-an-empty-library",
+                 [](const Signature& function) { return function.name_has({"LibraryLoad"}); },
+                 load_empty_library},
     };
-    return ways;
+    return mutations;
 }
 
 } // namespace cuconform::mutants

@@ -1,5 +1,5 @@
-// Ways to overlook an argument, or part of one.
-#include "worker/mutants/ways.hpp"
+// Mutations that overlook an argument, or part of one.
+#include "worker/mutants/mutations.hpp"
 
 #include <cuda_runtime_api.h>
 
@@ -138,58 +138,59 @@ void forget_callback(const Call& call)
 
 } // namespace
 
-std::span<const Way> ways_with_arguments()
+std::span<const Mutation> mutations_of_arguments()
 {
-    static constexpr std::array ways{
-        Way{"ignores-the-offset",
-            [](const Signature& function) {
-                return function.name_has({"Memcpy"}) &&
-                       (is_copy_in_3d(function) ||
-                        std::ranges::any_of(function.parameters(), is_offset));
-            },
-            ignore_offsets},
-        Way{"stops-short", can_stop_short, stop_short},
-        Way{"ignores-the-value",
-            [](const Signature& function) {
-                return (function.name_has({"Memset"}) && function.find("int", "value")) ||
-                       function.find(memset_of_node) ||
-                       function.find("unsigned int", "defaultLaunchValue");
-            },
-            ignore_value},
-        Way{"ignores-the-flags",
-            [](const Signature& function) {
-                return function.find("unsigned int", "flags") ||
-                       function.find("unsigned long long", "flags");
-            },
-            ignore_flags},
-        Way{"ignores-the-priority",
+    static constexpr std::array mutations{
+        Mutation{"ignores-the-offset",
+                 [](const Signature& function) {
+                     return function.name_has({"Memcpy"}) &&
+                            (is_copy_in_3d(function) ||
+                             std::ranges::any_of(function.parameters(), is_offset));
+                 },
+                 ignore_offsets},
+        Mutation{"stops-short", can_stop_short, stop_short},
+        Mutation{"ignores-the-value",
+                 [](const Signature& function) {
+                     return (function.name_has({"Memset"}) && function.find("int", "value")) ||
+                            function.find(memset_of_node) ||
+                            function.find("unsigned int", "defaultLaunchValue");
+                 },
+                 ignore_value},
+        Mutation{"ignores-the-flags",
+                 [](const Signature& function) {
+                     return function.find("unsigned int", "flags") ||
+                            function.find("unsigned long long", "flags");
+                 },
+                 ignore_flags},
+        Mutation{
+            "ignores-the-priority",
             [](const Signature& function) { return function.find("int", "priority").has_value(); },
             [](const Call& call) { call.proceed_with_zero<int>("int", "priority"); }},
-        Way{"ignores-the-level",
-            [](const Signature& function) {
-                return function.is_one_of({"cudaGetMipmappedArrayLevel", "cudaArrayGetPlane"});
-            },
-            [](const Call& call) { call.proceed_with_zero<unsigned>("unsigned int"); }},
-        Way{"ignores-the-attributes",
-            [](const Signature& function) {
-                return function.find(launch_configuration).has_value();
-            },
-            [](const Call& call) {
-                call.proceed_with_changed<cudaLaunchConfig_t>(
-                    launch_configuration, [](auto& launch) { launch.numAttrs = 0; });
-            }},
-        Way{"ignores-the-shared-size",
-            [](const Signature& function) {
-                return function.name_has({"Occupancy"}) &&
-                       (function.find(launch_configuration) ||
-                        function.find("size_t", "dynamicSMemSize"));
-            },
-            ignore_shared_size},
-        Way{"forgets-the-callback",
-            [](const Signature& function) { return callback_type_of(function) != nullptr; },
-            forget_callback},
+        Mutation{"ignores-the-level",
+                 [](const Signature& function) {
+                     return function.is_one_of({"cudaGetMipmappedArrayLevel", "cudaArrayGetPlane"});
+                 },
+                 [](const Call& call) { call.proceed_with_zero<unsigned>("unsigned int"); }},
+        Mutation{"ignores-the-attributes",
+                 [](const Signature& function) {
+                     return function.find(launch_configuration).has_value();
+                 },
+                 [](const Call& call) {
+                     call.proceed_with_changed<cudaLaunchConfig_t>(
+                         launch_configuration, [](auto& launch) { launch.numAttrs = 0; });
+                 }},
+        Mutation{"ignores-the-shared-size",
+                 [](const Signature& function) {
+                     return function.name_has({"Occupancy"}) &&
+                            (function.find(launch_configuration) ||
+                             function.find("size_t", "dynamicSMemSize"));
+                 },
+                 ignore_shared_size},
+        Mutation{"forgets-the-callback",
+                 [](const Signature& function) { return callback_type_of(function) != nullptr; },
+                 forget_callback},
     };
-    return ways;
+    return mutations;
 }
 
 } // namespace cuconform::mutants

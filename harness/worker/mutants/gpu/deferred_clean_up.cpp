@@ -1,4 +1,4 @@
-#include "worker/mutants/gpu/debts.hpp"
+#include "worker/mutants/gpu/deferred_clean_up.hpp"
 
 #include <cuda_runtime_api.h>
 
@@ -11,11 +11,11 @@ namespace {
 
 using Release = cudaError_t (*)(void*);
 
-struct Debts {
+struct Deferred {
     std::recursive_mutex mutex;
-    std::vector<std::pair<Release, void*>> put_off;
+    std::vector<std::pair<Release, void*>> releases;
     std::vector<void*> async_frees;
-    std::map<void*, Release> loans;
+    std::map<void*, Release> substitutes;
     std::vector<std::function<void()>> clean_ups;
     cudaStream_t stream = nullptr;
     void* decoy = nullptr;
@@ -23,16 +23,16 @@ struct Debts {
 };
 
 /// Never destroyed: the runtime may be called from a static destructor.
-Debts& debts()
+Deferred& deferred()
 {
-    static auto* const all = new Debts;
+    static auto* const all = new Deferred;
     return *all;
 }
 
-void release_what_was_put_off()
+void make_releases()
 {
-    const std::scoped_lock lock{debts().mutex};
-    for (const auto& [release, handle] : std::exchange(debts().put_off, {})) {
+    const std::scoped_lock lock{deferred().mutex};
+    for (const auto& [release, handle] : std::exchange(deferred().releases, {})) {
         if (release(handle) != cudaSuccess) {
             cudaGetLastError(); // the claim had meant that call to fail
         }
@@ -41,116 +41,116 @@ void release_what_was_put_off()
 
 void make_async_frees()
 {
-    const std::scoped_lock lock{debts().mutex};
-    for (void* memory : std::exchange(debts().async_frees, {})) {
+    const std::scoped_lock lock{deferred().mutex};
+    for (void* memory : std::exchange(deferred().async_frees, {})) {
         cudaDeviceSynchronize();
         cudaFree(memory);
         cudaGetLastError(); // the claim may have freed it by other means
     }
 }
 
-void pay_all()
+void clean_up_all()
 {
-    const std::scoped_lock lock{debts().mutex};
-    release_what_was_put_off();
+    const std::scoped_lock lock{deferred().mutex};
+    make_releases();
     make_async_frees();
-    for (const auto& clean_up : std::exchange(debts().clean_ups, {})) {
+    for (const auto& clean_up : std::exchange(deferred().clean_ups, {})) {
         clean_up();
         cudaGetLastError(); // the claim may have freed it by other means
     }
 }
 
-Release take_loan(void* memory)
+Release take_substitute(void* memory)
 {
-    const std::scoped_lock lock{debts().mutex};
-    const auto loan = debts().loans.extract(memory);
-    return loan.empty() ? nullptr : loan.mapped();
+    const std::scoped_lock lock{deferred().mutex};
+    const auto substitute = deferred().substitutes.extract(memory);
+    return substitute.empty() ? nullptr : substitute.mapped();
 }
 
 void see_through_decoy(void*& memory)
 {
-    const std::scoped_lock lock{debts().mutex};
-    if (memory == debts().decoy && !debts().behind_decoy.empty()) {
-        memory = debts().behind_decoy.back();
-        debts().behind_decoy.pop_back();
+    const std::scoped_lock lock{deferred().mutex};
+    if (memory == deferred().decoy && !deferred().behind_decoy.empty()) {
+        memory = deferred().behind_decoy.back();
+        deferred().behind_decoy.pop_back();
     }
 }
 
 } // namespace
 
-void put_off(const Call& call)
+void defer_release(const Call& call)
 {
-    const std::scoped_lock lock{debts().mutex};
-    debts().put_off.emplace_back(reinterpret_cast<Release>(call.function().address()),
-                                 call.argument<void*>(0));
+    const std::scoped_lock lock{deferred().mutex};
+    deferred().releases.emplace_back(reinterpret_cast<Release>(call.function().address()),
+                                     call.argument<void*>(0));
 }
 
-void put_off_async_free(const Call& call)
+void defer_async_free(const Call& call)
 {
-    const std::scoped_lock lock{debts().mutex};
-    if (debts().async_frees.size() < 4) {
-        debts().async_frees.push_back(call.argument<void*>(0));
+    const std::scoped_lock lock{deferred().mutex};
+    if (deferred().async_frees.size() < 4) {
+        deferred().async_frees.push_back(call.argument<void*>(0));
     } else {
         call.proceed();
     }
 }
 
-void when_settling(std::function<void()> clean_up)
+void after_claim(std::function<void()> clean_up)
 {
-    const std::scoped_lock lock{debts().mutex};
-    debts().clean_ups.push_back(std::move(clean_up));
+    const std::scoped_lock lock{deferred().mutex};
+    deferred().clean_ups.push_back(std::move(clean_up));
 }
 
 void* decoy_for(void* real)
 {
     constexpr std::size_t bytes = std::size_t{16} << 20U;
-    const std::scoped_lock lock{debts().mutex};
-    if (debts().decoy == nullptr) {
-        if (cudaHostAlloc(&debts().decoy, bytes, cudaHostAllocMapped | cudaHostAllocPortable) !=
+    const std::scoped_lock lock{deferred().mutex};
+    if (deferred().decoy == nullptr) {
+        if (cudaHostAlloc(&deferred().decoy, bytes, cudaHostAllocMapped | cudaHostAllocPortable) !=
             cudaSuccess) {
             return real;
         }
-        std::memset(debts().decoy, 0, bytes);
-        when_settling([] {
-            cudaFreeHost(std::exchange(debts().decoy, nullptr));
-            debts().behind_decoy.clear();
+        std::memset(deferred().decoy, 0, bytes);
+        after_claim([] {
+            cudaFreeHost(std::exchange(deferred().decoy, nullptr));
+            deferred().behind_decoy.clear();
         });
     }
-    debts().behind_decoy.push_back(real);
-    return debts().decoy;
+    deferred().behind_decoy.push_back(real);
+    return deferred().decoy;
 }
 
-void lend(void* memory, Release release)
+void note_substitute(void* memory, Release release)
 {
-    const std::scoped_lock lock{debts().mutex};
-    debts().loans[memory] = release;
+    const std::scoped_lock lock{deferred().mutex};
+    deferred().substitutes[memory] = release;
 }
 
 cudaStream_t stray_stream()
 {
-    const std::scoped_lock lock{debts().mutex};
-    if (debts().stream == nullptr) {
-        cudaStreamCreateWithFlags(&debts().stream, cudaStreamNonBlocking);
+    const std::scoped_lock lock{deferred().mutex};
+    if (deferred().stream == nullptr) {
+        cudaStreamCreateWithFlags(&deferred().stream, cudaStreamNonBlocking);
     }
-    return debts().stream;
+    return deferred().stream;
 }
 
-bool pay_before(const Call& call)
+bool clean_up_before(const Call& call)
 {
     const Signature& function = call.signature();
     if (function.is_one_of({"cudaFree", "cudaFreeAsync", "cudaIpcCloseMemHandle"})) {
         see_through_decoy(call.argument<void*>(0));
     }
-    if (function.name_has({"Malloc", "HostAlloc"})) {
-        release_what_was_put_off(); // so that a loop stays within the memory that a claim may hold
+    if (function.name_has({"Malloc", "HostAlloc", "cuMemAlloc"})) {
+        make_releases(); // so that a loop stays within the memory that a claim may hold
     } else if (function.is_one_of({"cudaMemPoolDestroy"})) {
         make_async_frees(); // freed after its pool, memory can make driver 580 crash later
     } else if (function.is_one_of({"cudaDeviceReset"})) {
-        pay_all();
-        const std::scoped_lock lock{debts().mutex};
-        debts().stream = nullptr; // it goes with the context
+        clean_up_all();
+        const std::scoped_lock lock{deferred().mutex};
+        deferred().stream = nullptr; // it goes with the context
     } else if (function.is_one_of({"cudaFree", "cudaFreeHost"})) {
-        if (const Release release = take_loan(call.argument<void*>(0))) {
+        if (const Release release = take_substitute(call.argument<void*>(0))) {
             cudaDeviceSynchronize();
             call.code() = release(call.argument<void*>(0));
             return true;
@@ -159,10 +159,10 @@ bool pay_before(const Call& call)
     return false;
 }
 
-void settle()
+void clean_up_after_claim()
 {
     cudaDeviceSynchronize();
-    pay_all();
+    clean_up_all();
 }
 
 } // namespace cuconform::mutants

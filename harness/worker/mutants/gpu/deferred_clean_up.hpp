@@ -4,33 +4,34 @@
 
 #include <functional>
 
-// What mutants borrow or leave undone, so that all of it is really finished and freed.
+// What mutants substitute or leave undone, so that all of it is really finished and freed.
 namespace cuconform::mutants {
 
-/// Makes a call that releases one handle later: before the next allocation, or when settling.
-void put_off(const Call& call);
+/// Makes a call that releases one handle later: before the next allocation, or after the claim.
+void defer_release(const Call& call);
 
 /// The same for cudaFreeAsync, whose memory may be in use until a pool is destroyed or the claim
 /// ends. So that a loop stays within the memory that a claim may hold, only a few calls are put
 /// off.
-void put_off_async_free(const Call& call);
+void defer_async_free(const Call& call);
 
-void when_settling(std::function<void()> clean_up);
+void after_claim(std::function<void()> clean_up);
 
 /// Zeroed memory that both sides can reach, to give in place of `real`. Freeing or closing it frees
 /// or closes that.
 void* decoy_for(void* real);
 
 /// Notes memory of another kind than was asked for, and how it is really freed.
-void lend(void* memory, cudaError_t (*release)(void*));
+void note_substitute(void* memory, cudaError_t (*release)(void*));
 
 /// A non-blocking stream that no claim knows of.
 cudaStream_t stray_stream();
 
-/// Pays what is due before this call. True if that has also answered it, as the free of a loan.
-bool pay_before(const Call& call);
+/// Does the clean-up that is due before this call. True if that has also answered it, as the free
+/// of a substitute.
+bool clean_up_before(const Call& call);
 
 /// Waits for the device, and frees all that was put off.
-void settle();
+void clean_up_after_claim();
 
 } // namespace cuconform::mutants

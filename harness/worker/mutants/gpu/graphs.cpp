@@ -1,5 +1,5 @@
-// Ways to build another graph than was asked for.
-#include "worker/mutants/ways.hpp"
+// Mutations that build another graph than was asked for.
+#include "worker/mutants/mutations.hpp"
 
 #include <cuda_runtime_api.h>
 
@@ -75,40 +75,40 @@ void retain_one_more(const Call& call)
 
 } // namespace
 
-std::span<const Way> ways_with_graphs()
+std::span<const Mutation> mutations_of_graphs()
 {
-    static constexpr std::array ways{
-        Way{"drops-the-dependencies",
-            [](const Signature& function) {
-                return (adds_node(function) && !function.name_has({"MemFree"})) ||
-                       function.name_has({"CaptureToGraph"});
-            },
-            drop_dependencies},
-        Way{"drops-the-edge-data",
-            [](const Signature& function) { return function.find(edge_data).has_value(); },
-            [](const Call& call) { call.proceed_with_zero<const void*>(edge_data); }},
-        Way{"adds-an-empty-node-instead",
-            [](const Signature& function) {
-                return adds_node(function) && !function.name_has({"MemAlloc", "Empty"});
-            },
-            add_empty_node},
-        Way{"adds-a-stray-node",
-            [](const Signature& function) {
-                return function.is_one_of(
-                    {"cudaGraphCreate", "cudaGraphClone", "cudaStreamEndCapture"});
-            },
-            add_stray_node},
-        Way{"instantiates-an-empty-graph",
-            [](const Signature& function) { return function.name_has({"Instantiate"}); },
-            instantiate_empty_graph},
-        Way{"ignores-the-mode",
-            [](const Signature& function) { return function.name_has({"BeginCapture"}); },
-            ignore_mode},
-        Way{"retains-one-more",
-            [](const Signature& function) { return function.name_has({"Retain"}); },
-            retain_one_more},
+    static constexpr std::array mutations{
+        Mutation{"drops-the-dependencies",
+                 [](const Signature& function) {
+                     return (adds_node(function) && !function.name_has({"MemFree"})) ||
+                            function.name_has({"CaptureToGraph"});
+                 },
+                 drop_dependencies},
+        Mutation{"drops-the-edge-data",
+                 [](const Signature& function) { return function.find(edge_data).has_value(); },
+                 [](const Call& call) { call.proceed_with_zero<const void*>(edge_data); }},
+        Mutation{"adds-an-empty-node-instead",
+                 [](const Signature& function) {
+                     return adds_node(function) && !function.name_has({"MemAlloc", "Empty"});
+                 },
+                 add_empty_node},
+        Mutation{"adds-a-stray-node",
+                 [](const Signature& function) {
+                     return function.is_one_of(
+                         {"cudaGraphCreate", "cudaGraphClone", "cudaStreamEndCapture"});
+                 },
+                 add_stray_node},
+        Mutation{"instantiates-an-empty-graph",
+                 [](const Signature& function) { return function.name_has({"Instantiate"}); },
+                 instantiate_empty_graph},
+        Mutation{"ignores-the-mode",
+                 [](const Signature& function) { return function.name_has({"BeginCapture"}); },
+                 ignore_mode},
+        Mutation{"retains-one-more",
+                 [](const Signature& function) { return function.name_has({"Retain"}); },
+                 retain_one_more},
     };
-    return ways;
+    return mutations;
 }
 
 } // namespace cuconform::mutants

@@ -1,6 +1,6 @@
-// Ways to give other memory than was asked for.
-#include "worker/mutants/gpu/debts.hpp"
-#include "worker/mutants/ways.hpp"
+// Mutations that give other memory than was asked for.
+#include "worker/mutants/gpu/deferred_clean_up.hpp"
+#include "worker/mutants/mutations.hpp"
 
 #include <cuda_runtime_api.h>
 #include <sys/mman.h>
@@ -11,7 +11,7 @@
 namespace cuconform::mutants {
 namespace {
 
-constexpr std::size_t largest_loan = std::size_t{64} << 20U;
+constexpr std::size_t largest_substitute = std::size_t{64} << 20U;
 
 /// Answers an allocation with other memory, and leaves odd requests to the real function.
 void substitute(const Call& call, cudaError_t (*allocate)(void**, std::size_t),
@@ -19,13 +19,13 @@ void substitute(const Call& call, cudaError_t (*allocate)(void**, std::size_t),
 {
     void** const memory = call.argument<void**>(0);
     const auto bytes = call.argument<std::size_t>(1);
-    if (memory == nullptr || bytes == 0 || bytes > largest_loan) {
+    if (memory == nullptr || bytes == 0 || bytes > largest_substitute) {
         call.proceed();
         return;
     }
     call.code() = allocate(memory, bytes);
     if (call.code() == cudaSuccess) {
-        lend(*memory, release);
+        note_substitute(*memory, release);
     }
 }
 
@@ -92,7 +92,7 @@ void use_another_pool(const Call& call)
     auto* const pool = new_pool();
     call.code() = cudaMallocFromPoolAsync(call.argument<void**>(0), call.argument<std::size_t>(1),
                                           pool, call.argument<cudaStream_t>("cudaStream_t"));
-    when_settling([pool] { cudaMemPoolDestroy(pool); });
+    after_claim([pool] { cudaMemPoolDestroy(pool); });
 }
 
 void ignore_pool_properties(const Call& call)
@@ -110,7 +110,7 @@ void use_other_pool_defaults(const Call& call)
         return;
     }
     auto* const pool = *call.argument<cudaMemPool_t*>(0);
-    std::uint64_t kept = largest_loan;
+    std::uint64_t kept = largest_substitute;
     cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &kept);
     for (const auto policy :
          {cudaMemPoolReuseFollowEventDependencies, cudaMemPoolReuseAllowOpportunistic,
@@ -127,33 +127,33 @@ bool creates_pool(const Signature& function)
 
 } // namespace
 
-std::span<const Way> ways_with_memory()
+std::span<const Mutation> mutations_of_memory()
 {
-    static constexpr std::array ways{
-        Way{"gives-pinned-memory",
-            [](const Signature& function) {
-                return function.is_one_of({"cudaMalloc", "cudaMallocManaged"});
-            },
-            [](const Call& call) { substitute(call, cudaMallocHost, cudaFreeHost); }},
-        Way{"forgets-to-pin",
-            [](const Signature& function) { return function.is_one_of({"cudaMallocHost"}); },
-            forget_to_pin},
-        Way{"gives-another-address", gives_address, give_another_address},
-        Way{"understates-the-pitch",
-            [](const Signature& function) {
-                return function.is_one_of({"cudaMallocPitch", "cudaMalloc3D"});
-            },
-            understate_pitch},
-        Way{"uses-another-pool",
-            [](const Signature& function) {
-                return function.is_one_of({"cudaMallocAsync", "cudaMallocFromPoolAsync",
-                                           "cudaMemPoolImportFromShareableHandle"});
-            },
-            use_another_pool},
-        Way{"ignores-the-properties", creates_pool, ignore_pool_properties},
-        Way{"uses-other-defaults", creates_pool, use_other_pool_defaults},
+    static constexpr std::array mutations{
+        Mutation{"gives-pinned-memory",
+                 [](const Signature& function) {
+                     return function.is_one_of({"cudaMalloc", "cudaMallocManaged"});
+                 },
+                 [](const Call& call) { substitute(call, cudaMallocHost, cudaFreeHost); }},
+        Mutation{"forgets-to-pin",
+                 [](const Signature& function) { return function.is_one_of({"cudaMallocHost"}); },
+                 forget_to_pin},
+        Mutation{"gives-another-address", gives_address, give_another_address},
+        Mutation{"understates-the-pitch",
+                 [](const Signature& function) {
+                     return function.is_one_of({"cudaMallocPitch", "cudaMalloc3D"});
+                 },
+                 understate_pitch},
+        Mutation{"uses-another-pool",
+                 [](const Signature& function) {
+                     return function.is_one_of({"cudaMallocAsync", "cudaMallocFromPoolAsync",
+                                                "cudaMemPoolImportFromShareableHandle"});
+                 },
+                 use_another_pool},
+        Mutation{"ignores-the-properties", creates_pool, ignore_pool_properties},
+        Mutation{"uses-other-defaults", creates_pool, use_other_pool_defaults},
     };
-    return ways;
+    return mutations;
 }
 
 } // namespace cuconform::mutants

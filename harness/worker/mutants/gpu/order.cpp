@@ -1,6 +1,6 @@
-// Ways to get wrong when work runs, and what waits for it.
-#include "worker/mutants/gpu/debts.hpp"
-#include "worker/mutants/ways.hpp"
+// Mutations that get wrong when work runs, and what waits for it.
+#include "worker/mutants/gpu/deferred_clean_up.hpp"
+#include "worker/mutants/mutations.hpp"
 
 #include <cuda_runtime_api.h>
 
@@ -73,29 +73,30 @@ void use_other_defaults(const Call& call)
 
 } // namespace
 
-std::span<const Way> ways_with_order()
+std::span<const Mutation> mutations_of_order()
 {
-    static constexpr std::array ways{
-        Way{"uses-other-defaults",
-            [](const Signature& function) {
-                return function.is_one_of({"cudaStreamCreate", "cudaEventCreate"});
-            },
-            use_other_defaults},
-        Way{"does-not-wait",
-            [](const Signature& function) { return function.name_has({"Synchronize"}); },
-            [](const Call&) {}},
-        Way{"waits-for-stream-0-only",
+    static constexpr std::array mutations{
+        Mutation{"uses-other-defaults",
+                 [](const Signature& function) {
+                     return function.is_one_of({"cudaStreamCreate", "cudaEventCreate"});
+                 },
+                 use_other_defaults},
+        Mutation{"does-not-wait",
+                 [](const Signature& function) { return function.name_has({"Synchronize"}); },
+                 [](const Call&) {}},
+        Mutation{
+            "waits-for-stream-0-only",
             [](const Signature& function) { return function.is_one_of({"cudaDeviceSynchronize"}); },
             [](const Call& call) { call.code() = cudaStreamSynchronize(nullptr); }},
-        Way{"blocks", returns_early, block},
-        Way{"uses-another-stream",
-            [](const Signature& function) {
-                return queues_work(function) || is_blocking_copy(function) ||
-                       (waits_for_part(function) && function.find("cudaStream_t"));
-            },
-            use_another_stream},
+        Mutation{"blocks", returns_early, block},
+        Mutation{"uses-another-stream",
+                 [](const Signature& function) {
+                     return queues_work(function) || is_blocking_copy(function) ||
+                            (waits_for_part(function) && function.find("cudaStream_t"));
+                 },
+                 use_another_stream},
     };
-    return ways;
+    return mutations;
 }
 
 } // namespace cuconform::mutants

@@ -1,6 +1,6 @@
-// Ways to make another array, texture or surface than was asked for.
-#include "worker/mutants/gpu/debts.hpp"
-#include "worker/mutants/ways.hpp"
+// Mutations that make another array, texture or surface than was asked for.
+#include "worker/mutants/gpu/deferred_clean_up.hpp"
+#include "worker/mutants/mutations.hpp"
 
 #include <cuda_runtime_api.h>
 
@@ -57,37 +57,38 @@ void swap_for_twin(cudaResourceDesc& resource)
         cudaArrayGetInfo(&format, &extent, &flags, resource.res.array.array) == cudaSuccess &&
         cudaMalloc3DArray(&twin, &format, extent, flags) == cudaSuccess) {
         resource.res.array.array = twin;
-        when_settling([twin] { cudaFreeArray(twin); });
+        after_claim([twin] { cudaFreeArray(twin); });
     }
 }
 
 } // namespace
 
-std::span<const Way> ways_with_textures()
+std::span<const Mutation> mutations_of_textures()
 {
-    static constexpr std::array ways{
-        Way{"changes-the-format",
-            [](const Signature& function) {
-                return allocates_array(function) || function.is_one_of({"cudaCreateChannelDesc"});
-            },
-            change_format},
-        Way{"halves-the-width", allocates_array, halve_width},
-        Way{"ignores-the-description", creates_texture,
-            [](const Call& call) {
-                call.proceed_with_changed<cudaTextureDesc>("const struct cudaTextureDesc*",
-                                                           [](auto& texture) { texture = {}; });
-            }},
-        Way{"ignores-the-view", creates_texture,
-            [](const Call& call) {
-                call.proceed_with_zero<const void*>("const struct cudaResourceViewDesc*");
-            }},
-        Way{"uses-another-array",
-            [](const Signature& function) { return function.find(resource_type).has_value(); },
-            [](const Call& call) {
-                call.proceed_with_changed<cudaResourceDesc>(resource_type, swap_for_twin);
-            }},
+    static constexpr std::array mutations{
+        Mutation{"changes-the-format",
+                 [](const Signature& function) {
+                     return allocates_array(function) ||
+                            function.is_one_of({"cudaCreateChannelDesc"});
+                 },
+                 change_format},
+        Mutation{"halves-the-width", allocates_array, halve_width},
+        Mutation{"ignores-the-description", creates_texture,
+                 [](const Call& call) {
+                     call.proceed_with_changed<cudaTextureDesc>(
+                         "const struct cudaTextureDesc*", [](auto& texture) { texture = {}; });
+                 }},
+        Mutation{"ignores-the-view", creates_texture,
+                 [](const Call& call) {
+                     call.proceed_with_zero<const void*>("const struct cudaResourceViewDesc*");
+                 }},
+        Mutation{"uses-another-array",
+                 [](const Signature& function) { return function.find(resource_type).has_value(); },
+                 [](const Call& call) {
+                     call.proceed_with_changed<cudaResourceDesc>(resource_type, swap_for_twin);
+                 }},
     };
-    return ways;
+    return mutations;
 }
 
 } // namespace cuconform::mutants

@@ -1,9 +1,11 @@
 // The layer proper: it reads the order, writes the trace, and sends each call to a mutant or
-// cudart.
+// CUDA.
+#include "kit/enum_names.hpp"
+#include "kit/gpu/libcuda.hpp"
 #include "kit/hooks.hpp"
 #include "model/layer.hpp"
-#include "worker/mutants/gpu/debts.hpp"
-#include "worker/mutants/ways.hpp"
+#include "worker/mutants/gpu/deferred_clean_up.hpp"
+#include "worker/mutants/mutations.hpp"
 
 #include <cuda_runtime_api.h>
 #include <dlfcn.h>
@@ -41,14 +43,14 @@ public:
         last_said_.clear();
     }
 
-    /// The way to break this call, if it is to be broken.
-    std::optional<Way> way_for(const Signature& function)
+    /// The mutation for this call, if it is to be broken.
+    std::optional<Mutation> mutation_for(const Signature& function)
     {
         const std::scoped_lock lock{mutex_};
         if (function.name() == function_) {
-            for (const Way& way : ways_to_break(function)) {
-                if (way.name == change_) {
-                    return way;
+            for (const Mutation& mutation : mutations_of(function)) {
+                if (mutation.name == change_) {
+                    return mutation;
                 }
             }
         }
@@ -102,16 +104,25 @@ bool is_device_fault(cudaError_t code)
            (code >= cudaErrorHardwareStackError && code <= cudaErrorLaunchFailure);
 }
 
+std::string name_of_code(const Call& call)
+{
+    if (!call.signature().is_of_driver()) {
+        return cudaGetErrorName(call.code());
+    }
+    const char* const name = kit::name_in_header(static_cast<CUresult>(call.code()));
+    return name != nullptr ? name : std::to_string(call.code());
+}
+
 void dispatch_for_claim(const Call& call)
 {
     const Signature& function = call.signature();
-    if (const std::optional<Way> way = Session::current().way_for(function)) {
-        way->apply(call);
-    } else if (!pay_before(call)) {
+    if (const std::optional<Mutation> mutation = Session::current().mutation_for(function)) {
+        mutation->apply(call);
+    } else if (!clean_up_before(call)) {
         call.proceed();
     }
     Session::current().trace(std::string{layer::call_word} + ' ' + function.name() + ' ',
-                             function.returns_code() ? cudaGetErrorName(call.code()) : "");
+                             function.returns_code() ? name_of_code(call) : "");
 }
 
 void begin_claim()
@@ -124,7 +135,7 @@ void end_claim()
 {
     if (Session::current().has_mutant()) {
         ++own_scopes;
-        settle();
+        clean_up_after_claim();
         --own_scopes;
     }
 }
@@ -132,7 +143,9 @@ void end_claim()
 } // namespace
 
 Function::Function(const char* declaration)
-    : signature_{declaration}, address_{dlsym(RTLD_NEXT, signature_.symbol().c_str())}
+    : signature_{declaration},
+      address_{signature_.is_of_driver() ? kit::detail::find_in_libcuda(signature_.symbol().c_str())
+                                         : dlsym(RTLD_NEXT, signature_.symbol().c_str())}
 {
 }
 
@@ -140,7 +153,7 @@ void dispatch(const Call& call)
 {
     if (own_scopes++ == 0) {
         dispatch_for_claim(call);
-    } else if (!pay_before(call)) {
+    } else if (!clean_up_before(call)) {
         call.proceed();
     }
     --own_scopes;
