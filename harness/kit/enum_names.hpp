@@ -1,6 +1,7 @@
 #pragma once
 
-#include <cuda.h>
+#include "kit/gpu/driver_api.hpp"
+
 #include <driver_types.h>
 
 #include <span>

@@ -73,8 +73,7 @@ std::string without_version(const std::string& name)
     return name.substr(0, name.find('_'));
 }
 
-/// The definitions of the driver functions that the code names. All of them would tie a reproducer
-/// to one toolkit.
+/// The definitions of the driver functions that the code names. There are over 500 in all.
 std::string driver_bindings_for(const std::string& code, const model::Materials& materials)
 {
     constexpr std::string_view opening = "CUCONFORM_BIND(";
