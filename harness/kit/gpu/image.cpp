@@ -1,0 +1,34 @@
+#include "kit/gpu/image.hpp"
+
+#include "kit/check.hpp"
+#include "kit/gpu/device.hpp"
+#include "kit/gpu/handles.hpp"
+
+#include <stdexcept>
+
+namespace cuconform::kit {
+
+cudaError_t run_image(const Compilation& image, int* argument, unsigned blocks)
+{
+    const detail::OwnCalls own;
+    if (image.answer != Nvcc::accepts) {
+        throw std::runtime_error{"the image did not compile"};
+    }
+    MUST(cudaSetDevice(0));
+    OwnedModule module;
+    CUfunction kernel = nullptr;
+    void* parameter = static_cast<void*>(&argument);
+    CUresult result = cuModuleLoadData(module.put(), image.output.c_str());
+    if (result == CUDA_SUCCESS) {
+        result = cuModuleGetFunction(&kernel, module, "kernel");
+    }
+    if (result == CUDA_SUCCESS) {
+        result = cuLaunchKernel(kernel, blocks, 1, 1, 1, 1, 1, 0, nullptr, &parameter, nullptr);
+    }
+    unsupported_unless(result != CUDA_ERROR_UNSUPPORTED_PTX_VERSION,
+                       "a driver new enough to compile this toolkit's PTX");
+    synchronize();
+    return runtime_code(result);
+}
+
+} // namespace cuconform::kit

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "kit/compile.hpp"
+
+#include <driver_types.h>
+
+namespace cuconform::kit {
+
+/// Loads compiled PTX, a cubin or a fat binary, runs its `extern "C" kernel(int*)` in one-thread
+/// blocks, and waits. Returns the error of loading or launching it.
+cudaError_t run_image(const Compilation& image, int* argument, unsigned blocks = 1);
+
+} // namespace cuconform::kit
