@@ -58,7 +58,7 @@ CLAIM("executables.instantiate",
 CLAIM("executables.snapshot-of-the-graph",
       .says = "An executable keeps the work that its graph had when it was instantiated, even if "
               "the graph is then changed or destroyed.",
-      .sources = {reference("cudaGraphInstantiate"), guide("Graph Instantiation")},
+      .sources = {reference("cudaGraphInstantiate"), guide("CUDA Graphs")},
       .remark = "The reference implies this, by having separate calls that update an executable.")
 {
     const DeviceValue<int> order;

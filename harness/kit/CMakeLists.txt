@@ -3,3 +3,10 @@ target_link_libraries(cuconform_kit PUBLIC CUDA::cudart doctest::doctest Threads
 
 cuconform_write_enum_names("${generated}/enum_names.cpp" "${CMAKE_CURRENT_SOURCE_DIR}/enum_names.hpp")
 target_sources(cuconform_kit PRIVATE "${generated}/enum_names.cpp")
+
+set(script "${PROJECT_SOURCE_DIR}/cmake/ReferenceIndex.cmake")
+add_custom_command(OUTPUT "${generated}/reference_index.cpp"
+    COMMAND "${CMAKE_COMMAND}" "-DINCLUDE=${CUDAToolkit_INCLUDE_DIRS}" "-DTOOLKIT=${CUCONFORM_TOOLKIT}"
+            "-DOUTPUT=${generated}/reference_index.cpp" -P "${script}"
+    DEPENDS "${script}" "${CMAKE_CUDA_COMPILER}" VERBATIM)
+target_sources(cuconform_kit PRIVATE "${generated}/reference_index.cpp")

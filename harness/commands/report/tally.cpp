@@ -7,6 +7,22 @@ namespace cuconform::report {
 
 using namespace model;
 
+namespace {
+
+/// A link into one of NVIDIA's documents, less its page and anchor. Other links are front pages.
+std::string front_page_of(const std::string& url)
+{
+    constexpr std::string_view archive = "https://docs.nvidia.com/cuda/archive/";
+    if (!url.starts_with(archive)) {
+        return url;
+    }
+    const std::size_t document = url.find('/', archive.size()) + 1; // after the edition
+    const std::size_t end = url.find('/', document);
+    return end == std::string::npos ? url : url.substr(0, end + 1);
+}
+
+} // namespace
+
 Tally::Tally(const std::vector<Result>& results)
 {
     for (const Result& result : results) {
@@ -32,9 +48,12 @@ std::vector<Score> scores_of(const Report& report)
     for (const Result& result : report.results) {
         std::set<std::string> counted;
         for (const Source& source : result.claim.sources) {
+            Score& score = by_title.try_emplace(source.title, Score{source.title}).first->second;
+            if (score.url.empty()) {
+                score.url = front_page_of(source.url);
+            }
             if (counted.insert(source.title).second) {
-                by_title.try_emplace(source.title, Score{source.title, source.url})
-                    .first->second.tally.add(result);
+                score.tally.add(result);
             }
         }
     }

@@ -28,7 +28,7 @@ private:
 
 struct Score {
     std::string title{};
-    std::string url{};
+    std::string url{}; ///< of the document's front page
     Tally tally{};
 };
 
