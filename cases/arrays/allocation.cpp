@@ -41,10 +41,10 @@ CLAIM("arrays.info-outputs-are-optional",
     cudaChannelFormatDesc format{};
     cudaExtent extent{};
     unsigned flags = 0;
-    CHECK(cleared(cudaArrayGetInfo(&format, nullptr, nullptr, array)) == cudaSuccess);
-    CHECK(cleared(cudaArrayGetInfo(nullptr, &extent, nullptr, array)) == cudaSuccess);
-    CHECK(cleared(cudaArrayGetInfo(nullptr, nullptr, &flags, array)) == cudaSuccess);
-    CHECK(cleared(cudaArrayGetInfo(nullptr, nullptr, nullptr, array)) == cudaSuccess);
+    CHECK_SUCCEEDS(cudaArrayGetInfo(&format, nullptr, nullptr, array));
+    CHECK_SUCCEEDS(cudaArrayGetInfo(nullptr, &extent, nullptr, array));
+    CHECK_SUCCEEDS(cudaArrayGetInfo(nullptr, nullptr, &flags, array));
+    CHECK_SUCCEEDS(cudaArrayGetInfo(nullptr, nullptr, nullptr, array));
     CHECK(format.x == 8);
     CHECK(extent.width == 16U);
     CHECK(flags == unsigned{cudaArrayLayered});
@@ -112,7 +112,6 @@ CLAIM("arrays.free-null",
       .says = "Freeing a null array or mipmapped array does nothing, and succeeds.",
       .sources = {reference("cudaFreeArray"), reference("cudaFreeMipmappedArray")})
 {
-    variant("array", [] { CHECK(cleared(cudaFreeArray(nullptr)) == cudaSuccess); });
-    variant("mipmapped array",
-            [] { CHECK(cleared(cudaFreeMipmappedArray(nullptr)) == cudaSuccess); });
+    variant("array", [] { CHECK_SUCCEEDS(cudaFreeArray(nullptr)); });
+    variant("mipmapped array", [] { CHECK_SUCCEEDS(cudaFreeMipmappedArray(nullptr)); });
 }

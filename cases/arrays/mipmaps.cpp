@@ -6,7 +6,7 @@ void check_level_is(cudaMipmappedArray_t mipmap, unsigned index, const cudaExten
                     unsigned flags)
 {
     cudaArray_t level = nullptr;
-    CHECK(cleared(cudaGetMipmappedArrayLevel(&level, mipmap, index)) == cudaSuccess);
+    CHECK_SUCCEEDS(cudaGetMipmappedArrayLevel(&level, mipmap, index));
     CHECK(level != nullptr);
     if (level != nullptr) {
         check_array_is(level, one_byte_texels, extent, flags);
@@ -83,8 +83,8 @@ CLAIM("arrays.levels-are-clamped",
     const auto check = [](const ArrayShape& shape, unsigned asked, unsigned expected) {
         variant(shape.name, [&] {
             OwnedMipmappedArray mipmap;
-            CHECK(cleared(cudaMallocMipmappedArray(mipmap.put(), &one_byte_texels, shape.extent,
-                                                   asked, shape.flags)) == cudaSuccess);
+            CHECK_SUCCEEDS(cudaMallocMipmappedArray(mipmap.put(), &one_byte_texels, shape.extent,
+                                                    asked, shape.flags));
             if (mipmap.get() != nullptr) {
                 CHECK(levels_in(mipmap) == expected);
             }
@@ -105,7 +105,7 @@ CLAIM("arrays.no-such-level",
     const OwnedMipmappedArray mipmap = byte_mipmap({16, 16, 0}, 3);
     for (const unsigned index : {3U, 4U, ~0U}) {
         cudaArray_t level = nullptr;
-        CHECK(cleared(cudaGetMipmappedArrayLevel(&level, mipmap, index)) == cudaErrorInvalidValue);
+        CHECK_FAILS(cudaGetMipmappedArrayLevel(&level, mipmap, index), cudaErrorInvalidValue);
     }
 }
 
@@ -114,6 +114,5 @@ CLAIM("arrays.level-of-null",
       .sources = {reference("cudaGetMipmappedArrayLevel")})
 {
     cudaArray_t level = nullptr;
-    CHECK(cleared(cudaGetMipmappedArrayLevel(&level, nullptr, 0)) ==
-          cudaErrorInvalidResourceHandle);
+    CHECK_FAILS(cudaGetMipmappedArrayLevel(&level, nullptr, 0), cudaErrorInvalidResourceHandle);
 }

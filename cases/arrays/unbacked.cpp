@@ -59,12 +59,13 @@ CLAIM("arrays.requirements-need-deferred-mapping",
 {
     cudaArrayMemoryRequirements needed{};
     variant("array", [&] {
-        CHECK(cleared(cudaArrayGetMemoryRequirements(&needed, byte_array({16, 16, 0}), 0)) ==
-              cudaErrorInvalidValue);
+        CHECK_FAILS(cudaArrayGetMemoryRequirements(&needed, byte_array({16, 16, 0}), 0),
+                    cudaErrorInvalidValue);
     });
     variant("mipmapped array", [&] {
-        CHECK(cleared(cudaMipmappedArrayGetMemoryRequirements(&needed, byte_mipmap({16, 16, 0}, 2),
-                                                              0)) == cudaErrorInvalidValue);
+        CHECK_FAILS(
+            cudaMipmappedArrayGetMemoryRequirements(&needed, byte_mipmap({16, 16, 0}, 2), 0),
+            cudaErrorInvalidValue);
     });
 }
 
@@ -137,12 +138,12 @@ CLAIM("arrays.sparse-properties-need-sparse",
 {
     cudaArraySparseProperties properties{};
     variant("array", [&] {
-        CHECK(cleared(cudaArrayGetSparseProperties(&properties, byte_array({16, 16, 0}))) ==
-              cudaErrorInvalidValue);
+        CHECK_FAILS(cudaArrayGetSparseProperties(&properties, byte_array({16, 16, 0})),
+                    cudaErrorInvalidValue);
     });
     variant("mipmapped array", [&] {
-        CHECK(cleared(cudaMipmappedArrayGetSparseProperties(
-                  &properties, byte_mipmap({16, 16, 0}, 2))) == cudaErrorInvalidValue);
+        CHECK_FAILS(cudaMipmappedArrayGetSparseProperties(&properties, byte_mipmap({16, 16, 0}, 2)),
+                    cudaErrorInvalidValue);
     });
 }
 
@@ -156,5 +157,5 @@ CLAIM("arrays.level-has-no-sparse-properties",
     cudaArray_t level = nullptr;
     MUST(cudaGetMipmappedArrayLevel(&level, mipmap, 0));
     cudaArraySparseProperties properties{};
-    CHECK(cleared(cudaArrayGetSparseProperties(&properties, level)) == cudaErrorInvalidValue);
+    CHECK_FAILS(cudaArrayGetSparseProperties(&properties, level), cudaErrorInvalidValue);
 }

@@ -9,7 +9,7 @@ namespace {
 /// Begins a capture with the claim's own call, and leaves none behind.
 [[nodiscard]] Finally begin_capture(cudaStream_t stream)
 {
-    CHECK(cleared(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal)) == cudaSuccess);
+    CHECK_SUCCEEDS(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
     return Finally{[stream] { Capture::abandon(stream); }};
 }
 

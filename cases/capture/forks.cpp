@@ -87,7 +87,7 @@ CLAIM("capture.merge-refused",
     const Capture second{waiting};
     keep_busy(recording, 0us);
     MUST(cudaEventRecord(event, recording));
-    CHECK(cleared(cudaStreamWaitEvent(waiting, event)) == cudaErrorStreamCaptureMerge);
+    CHECK_FAILS(cudaStreamWaitEvent(waiting, event), cudaErrorStreamCaptureMerge);
     observe("the event's capture afterwards", capture_status_of(recording));
     observe("the stream's capture afterwards", capture_status_of(waiting));
 }
@@ -135,7 +135,7 @@ CLAIM("capture.captured-event-has-no-status",
             const Event event;
             const Capture capture{stream, cudaStreamCaptureModeRelaxed};
             MUST(cudaEventRecord(event, stream));
-            CHECK(cleared(use(event)) == cudaErrorCapturedEvent);
+            CHECK_FAILS(use(event), cudaErrorCapturedEvent);
         });
     };
     check_refused("cudaEventQuery", [](cudaEvent_t event) { return cudaEventQuery(event); });
@@ -159,7 +159,7 @@ CLAIM("capture.recording-again-frees-event",
     observe("querying it once the capture has ended", cleared(cudaEventQuery(event)));
     const Gate gate{stream};
     MUST(cudaEventRecord(event, stream));
-    CHECK(cleared(cudaEventQuery(event)) == cudaErrorNotReady);
+    CHECK_FAILS(cudaEventQuery(event), cudaErrorNotReady);
 }
 
 CLAIM("capture.external-record-becomes-node",
@@ -176,7 +176,7 @@ CLAIM("capture.external-record-becomes-node",
     const GraphExec executable{graph};
     const Gate gate{stream};
     MUST(cudaGraphLaunch(executable, stream));
-    CHECK(cleared(cudaEventQuery(event)) == cudaErrorNotReady);
+    CHECK_FAILS(cudaEventQuery(event), cudaErrorNotReady);
     observe("the flag outside a capture",
             cleared(cudaEventRecordWithFlags(event, stream, cudaEventRecordExternal)));
 }

@@ -80,7 +80,7 @@ CLAIM("capture.non-blocking-spares-legacy",
     OwnedStream stream;
     MUST(cudaStreamCreateWithFlags(stream.put(), cudaStreamNonBlocking));
     const Capture capture{stream};
-    CHECK(cleared(cudaMemsetAsync(memory, 0xFF, sizeof(int), cudaStreamLegacy)) == cudaSuccess);
+    CHECK_SUCCEEDS(cudaMemsetAsync(memory, 0xFF, sizeof(int), cudaStreamLegacy));
     CHECK(ending_capture(stream) == cudaSuccess);
     CHECK(memory.read() == -1);
 }
@@ -113,7 +113,7 @@ CLAIM("capture.invalidated-takes-no-work",
     MUST(cudaEventRecord(event, stream));
     invalidate(stream);
     const auto check_refused = [](const char* name, cudaError_t result) {
-        variant(name, [&] { CHECK(cleared(result) == cudaErrorStreamCaptureInvalidated); });
+        variant(name, [&] { CHECK_FAILS(result, cudaErrorStreamCaptureInvalidated); });
     };
     check_refused("a memset", cudaMemsetAsync(memory, 0, sizeof(int), stream));
     variant("a wait for its event", [&] { check_any_error(cudaStreamWaitEvent(other, event)); });
@@ -132,7 +132,7 @@ CLAIM("capture.invalidated-gives-no-graph",
     keep_busy(stream, 0us);
     invalidate(stream);
     cudaGraph_t graph = placeholder;
-    CHECK(cleared(cudaStreamEndCapture(stream, &graph)) == cudaErrorStreamCaptureInvalidated);
+    CHECK_FAILS(cudaStreamEndCapture(stream, &graph), cudaErrorStreamCaptureInvalidated);
     CHECK(graph == nullptr);
 }
 

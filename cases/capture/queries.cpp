@@ -21,8 +21,7 @@ CLAIM("capture.legacy-status-is-implicit-error",
     const Stream stream;
     const Capture capture{stream};
     cudaStreamCaptureStatus status{};
-    CHECK(cleared(cudaStreamIsCapturing(cudaStreamLegacy, &status)) ==
-          cudaErrorStreamCaptureImplicit);
+    CHECK_FAILS(cudaStreamIsCapturing(cudaStreamLegacy, &status), cudaErrorStreamCaptureImplicit);
     CHECK(ending_capture(stream) == cudaSuccess);
 }
 
@@ -141,6 +140,7 @@ CLAIM("capture.edge-data-needs-dependencies",
     cudaStreamCaptureStatus status{};
     const cudaGraphEdgeData* edges = nullptr;
     std::size_t count = 0;
-    CHECK(cleared(cudaStreamGetCaptureInfo(stream, &status, nullptr, nullptr, nullptr, &edges,
-                                           &count)) == cudaErrorInvalidValue);
+    CHECK_FAILS(
+        cudaStreamGetCaptureInfo(stream, &status, nullptr, nullptr, nullptr, &edges, &count),
+        cudaErrorInvalidValue);
 }

@@ -21,9 +21,7 @@ int as_kernels_see(const int* variable)
 
 void* device_address_of(const void* symbol)
 {
-    void* address = nullptr;
-    MUST(cudaGetSymbolAddress(&address, symbol));
-    return address;
+    return OUTPUT_OF(void*, cudaGetSymbolAddress(&out, symbol));
 }
 
 __global__ void ask_is_constant(bool of_initialized, bool* is_constant)
@@ -99,8 +97,8 @@ CLAIM("constant.set-by-plain-memcpy", .says = "cudaMemcpy can fill a __constant_
     const int zero = 0;
     const int value = 1234567;
     MUST(cudaMemcpyToSymbol(settable, &zero, sizeof zero));
-    CHECK(cleared(cudaMemcpy(device_address_of(settable), &value, sizeof value,
-                             cudaMemcpyHostToDevice)) == cudaSuccess);
+    CHECK_SUCCEEDS(
+        cudaMemcpy(device_address_of(settable), &value, sizeof value, cudaMemcpyHostToDevice));
     CHECK(as_kernels_see(settable) == value);
     observe("cudaMemcpy to the variable's name",
             cleared(cudaMemcpy(settable, &value, sizeof value, cudaMemcpyHostToDevice)));

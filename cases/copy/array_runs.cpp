@@ -132,8 +132,7 @@ CLAIM("copy.run-unlisted-direction",
 {
     with_every_run_copy([](const RunCopy& copy, std::span<const CopyRoute> routes) {
         const CopyEnds ends = copy_ends(routes.back());
-        CHECK(cleared(copy(ends, within_a_row, unlisted_copy_kind)) ==
-              cudaErrorInvalidMemcpyDirection);
+        CHECK_FAILS(copy(ends, within_a_row, unlisted_copy_kind), cudaErrorInvalidMemcpyDirection);
     });
 }
 

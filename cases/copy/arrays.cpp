@@ -149,8 +149,8 @@ CLAIM("copy.2d-array-unlisted-direction",
 {
     with_every_array_copy([](const ArrayCopy& copy, CopyRoute route) {
         const CopyEnds ends = copy_ends(route);
-        CHECK(cleared(copy(ends, rectangle, linear_pitch(ends), unlisted_copy_kind)) ==
-              cudaErrorInvalidMemcpyDirection);
+        CHECK_FAILS(copy(ends, rectangle, linear_pitch(ends), unlisted_copy_kind),
+                    cudaErrorInvalidMemcpyDirection);
     });
 }
 
@@ -170,9 +170,9 @@ CLAIM("copy.2d-array-right-edge",
             }
             CopyBox box{.extent = {8, 2, 1}};
             (box.*position).x = block.pitch() - 8;
-            CHECK(cleared(copy(ends, box, linear_pitch(ends), ends.kind)) == cudaSuccess);
+            CHECK_SUCCEEDS(copy(ends, box, linear_pitch(ends), ends.kind));
             ++(box.*position).x;
-            CHECK(cleared(copy(ends, box, linear_pitch(ends), ends.kind)) == cudaErrorInvalidValue);
+            CHECK_FAILS(copy(ends, box, linear_pitch(ends), ends.kind), cudaErrorInvalidValue);
         };
         check_edge(ends.source, &CopyBox::from);
         check_edge(ends.target, &CopyBox::to);
@@ -201,8 +201,8 @@ CLAIM("copy.2d-array-width-within-pitch",
         for (const std::size_t height : {1U, 2U}) {
             variant(text("height ", height), [&] {
                 const CopyBox box{.extent = {16, height, 1}};
-                CHECK(cleared(copy(ends, box, 16, ends.kind)) == cudaSuccess);
-                CHECK(cleared(copy(ends, box, 15, ends.kind)) == cudaErrorInvalidPitchValue);
+                CHECK_SUCCEEDS(copy(ends, box, 16, ends.kind));
+                CHECK_FAILS(copy(ends, box, 15, ends.kind), cudaErrorInvalidPitchValue);
             });
         }
     };

@@ -49,7 +49,7 @@ void check_three_copied(const CopyEnds& ends, const cudaMemcpyAttributes& attrib
     const Stream stream;
     Batch batch = batch_of_three(ends);
     batch.attributes = {attributes};
-    CHECK(cleared(submit(batch, stream)) == cudaSuccess);
+    CHECK_SUCCEEDS(submit(batch, stream));
     CHECK(mismatches(ends.target.read(), after_copying(ends, three_runs())) == 0);
 }
 
@@ -165,7 +165,7 @@ CLAIM("copy.batch-needs-access-order",
         Batch batch = batch_of_three(ends);
         batch.attributes = std::move(attributes);
         batch.first_copies = {0, 2};
-        variant(name, [&] { CHECK(cleared(submit(batch, stream)) == cudaErrorInvalidValue); });
+        variant(name, [&] { CHECK_FAILS(submit(batch, stream), cudaErrorInvalidValue); });
     };
     check_refused("no attributes", {});
     check_refused("zeroed attributes", {cudaMemcpyAttributes{}});

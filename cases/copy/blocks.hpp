@@ -191,7 +191,7 @@ inline CopyBlock::Bytes after_copying(const CopyEnds& ends, const std::vector<Co
 /// The call must have succeeded, filled the box and left the rest of the target alone.
 inline void check_box_copied(cudaError_t result, const CopyEnds& ends, const CopyBox& box)
 {
-    CHECK(cleared(result) == cudaSuccess);
+    CHECK_SUCCEEDS(result);
     if (result == cudaSuccess) {
         CHECK(mismatches(ends.target.read(), after_copying(ends, {box})) == 0);
     }

@@ -54,10 +54,8 @@ CLAIM("copy.async-default-infers-direction",
         const DeviceArray<int> device(10);
         const PinnedArray<int> back(10);
         Capture capture{stream};
-        CHECK(cleared(cudaMemcpyAsync(device, sent, sent.bytes(), cudaMemcpyDefault, stream)) ==
-              cudaSuccess);
-        CHECK(cleared(cudaMemcpyAsync(back, device, sent.bytes(), cudaMemcpyDefault, stream)) ==
-              cudaSuccess);
+        CHECK_SUCCEEDS(cudaMemcpyAsync(device, sent, sent.bytes(), cudaMemcpyDefault, stream));
+        CHECK_SUCCEEDS(cudaMemcpyAsync(back, device, sent.bytes(), cudaMemcpyDefault, stream));
         run_graph(GraphExec{capture.end()});
         CHECK(back.read() == ramp(10));
     });
@@ -85,8 +83,8 @@ CLAIM("copy.unlisted-direction",
 {
     const DeviceArray<char> device(2);
     with_linear_copies([&](const auto& copy) {
-        CHECK(cleared(copy(device + 1, device, 1, unlisted_copy_kind)) ==
-              cudaErrorInvalidMemcpyDirection);
+        CHECK_FAILS(copy(device + 1, device, 1, unlisted_copy_kind),
+                    cudaErrorInvalidMemcpyDirection);
         observe("with zero bytes", cleared(copy(device + 1, device, 0, unlisted_copy_kind)));
     });
 }
@@ -113,10 +111,10 @@ CLAIM(
     const DeviceArray<char> device(2 * page);
     with_linear_copies([&](const auto& copy) {
         const auto check_refused = [&](void* start) {
-            CHECK(cleared(copy(device, start, 2 * page, cudaMemcpyHostToDevice)) ==
-                  cudaErrorInvalidValue);
-            CHECK(cleared(copy(start, device, 2 * page, cudaMemcpyDeviceToHost)) ==
-                  cudaErrorInvalidValue);
+            CHECK_FAILS(copy(device, start, 2 * page, cudaMemcpyHostToDevice),
+                        cudaErrorInvalidValue);
+            CHECK_FAILS(copy(start, device, 2 * page, cudaMemcpyDeviceToHost),
+                        cudaErrorInvalidValue);
             synchronize();
         };
         variant("the first half registered", [&] { check_refused(host->middle.data()); });

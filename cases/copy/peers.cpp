@@ -75,8 +75,7 @@ std::array<int, 2> missing_devices()
 /// What `make` gives while the second GPU is current.
 auto on_second_gpu(const auto& make)
 {
-    const Finally back{[] { cudaSetDevice(0); }};
-    MUST(cudaSetDevice(1));
+    const OnSecondGpu current;
     return make();
 }
 
@@ -122,8 +121,8 @@ CLAIM("copy.peer-invalid-device",
     const DeviceArray<int> values(2);
     const auto check = [&](const auto& copy_between) {
         for (const int missing : missing_devices()) {
-            CHECK(cleared(copy_between(missing, 0)) == cudaErrorInvalidDevice);
-            CHECK(cleared(copy_between(0, missing)) == cudaErrorInvalidDevice);
+            CHECK_FAILS(copy_between(missing, 0), cudaErrorInvalidDevice);
+            CHECK_FAILS(copy_between(0, missing), cudaErrorInvalidDevice);
         }
     };
     with_peer_copies([&](const auto& copy) {
@@ -149,7 +148,7 @@ CLAIM("copy.3d-peer-width-within-pitch",
         for (const auto end : {&cudaMemcpy3DPeerParms::srcPtr, &cudaMemcpy3DPeerParms::dstPtr}) {
             auto parameters = copy_parameters<cudaMemcpy3DPeerParms>(ends, {.extent = {16, 2, 1}});
             (parameters.*end).pitch = 15;
-            CHECK(cleared(copy(&parameters)) == cudaErrorInvalidPitchValue);
+            CHECK_FAILS(copy(&parameters), cudaErrorInvalidPitchValue);
             parameters.extent.height = 1;
             observe(end == &cudaMemcpy3DPeerParms::srcPtr ? "one row, the source's pitch"
                                                           : "one row, the target's pitch",

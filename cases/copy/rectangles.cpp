@@ -103,10 +103,8 @@ CLAIM("copy.2d-largest-pitch",
         const std::shared_ptr<char> rows = far_apart_copy_rows();
         const DeviceArray<char> sent(std::vector{'a', 'b'});
         const DeviceArray<char> returned(2);
-        CHECK(cleared(copy(rows.get(), pitch, sent, 1, 1, 2, cudaMemcpyDeviceToHost)) ==
-              cudaSuccess);
-        CHECK(cleared(copy(returned, 1, rows.get(), pitch, 1, 2, cudaMemcpyHostToDevice)) ==
-              cudaSuccess);
+        CHECK_SUCCEEDS(copy(rows.get(), pitch, sent, 1, 1, 2, cudaMemcpyDeviceToHost));
+        CHECK_SUCCEEDS(copy(returned, 1, rows.get(), pitch, 1, 2, cudaMemcpyHostToDevice));
         CHECK(returned.read() == std::vector{'a', 'b'});
         CHECK(rows.get()[pitch] == 'b');
     });
@@ -146,8 +144,8 @@ CLAIM("copy.2d-unlisted-direction",
 {
     const DeviceArray<char> device(16);
     with_2d_copies([&](const auto& copy) {
-        CHECK(cleared(copy(device + 8, 4, device, 4, 2, 2, unlisted_copy_kind)) ==
-              cudaErrorInvalidMemcpyDirection);
+        CHECK_FAILS(copy(device + 8, 4, device, 4, 2, 2, unlisted_copy_kind),
+                    cudaErrorInvalidMemcpyDirection);
     });
 }
 

@@ -99,8 +99,7 @@ CLAIM("copy.pageable-source-synchronizes",
     keep_busy(nullptr, head_start);
     MUST(cudaLaunchHostFunc(
         nullptr, [](void* source) { *static_cast<int*>(source) = 2; }, &pageable));
-    CHECK(cleared(cudaMemcpy(device, &pageable, sizeof pageable, cudaMemcpyHostToDevice)) ==
-          cudaSuccess);
+    CHECK_SUCCEEDS(cudaMemcpy(device, &pageable, sizeof pageable, cudaMemcpyHostToDevice));
     CHECK(device.read() == 2);
 }
 

@@ -173,8 +173,8 @@ CLAIM("copy.3d-batch-flags-must-be-zero",
     cudaMemcpy3DBatchOp operation = operation_for(ends, first_box);
     for (const unsigned bit : {0U, 32U}) {
         variant(text("bit ", bit), [&] {
-            CHECK(cleared(cudaMemcpy3DBatchAsync(1, &operation, 1ULL << bit, stream)) ==
-                  cudaErrorInvalidValue);
+            CHECK_FAILS(cudaMemcpy3DBatchAsync(1, &operation, 1ULL << bit, stream),
+                        cudaErrorInvalidValue);
         });
     }
 }

@@ -262,7 +262,7 @@ CLAIM("copy.3d-takes-allocated-pitch",
             cudaMemcpy3DParms back = there;
             there.dstPtr = allocated;
             back.srcPtr = allocated;
-            CHECK(cleared(copy(there)) == cudaSuccess);
+            CHECK_SUCCEEDS(copy(there));
             check_box_copied(copy(back), ends, whole);
         }
     });
@@ -277,7 +277,7 @@ CLAIM("copy.3d-unlisted-direction",
     cudaMemcpy3DParms parameters = copy_parameters(ends, corner);
     parameters.kind = unlisted_copy_kind;
     with_3d_copies([&](const Copy3D& copy) {
-        CHECK(cleared(copy(parameters)) == cudaErrorInvalidMemcpyDirection);
+        CHECK_FAILS(copy(parameters), cudaErrorInvalidMemcpyDirection);
     });
 }
 

@@ -68,7 +68,7 @@ CLAIM("device.bank-size-unknown",
 {
     const Finally restore{[] { cudaDeviceSetSharedMemConfig(cudaSharedMemBankSizeDefault); }};
     const auto unknown = static_cast<cudaSharedMemConfig>(3);
-    CHECK(cleared(cudaDeviceSetSharedMemConfig(unknown)) == cudaErrorInvalidValue);
+    CHECK_FAILS(cudaDeviceSetSharedMemConfig(unknown), cudaErrorInvalidValue);
 }
 
 CLAIM("device.reset-persisting-keeps-data",
@@ -92,6 +92,6 @@ CLAIM("device.reset-persisting-keeps-data",
     MUST(cudaStreamSetAttribute(stream, cudaStreamAttributeAccessPolicyWindow, &value));
     storing(memory, 7).queue(stream);
     synchronize();
-    CHECK(cleared(cudaCtxResetPersistingL2Cache()) == cudaSuccess);
+    CHECK_SUCCEEDS(cudaCtxResetPersistingL2Cache());
     CHECK(memory.read().front() == 7);
 }

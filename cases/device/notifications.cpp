@@ -37,7 +37,7 @@ CLAIM("device.notification-handles",
     const OwnedNotification second = registered_notification();
     CHECK(first.get() != nullptr);
     CHECK(second.get() != first.get());
-    CHECK(cleared(cudaDeviceUnregisterAsyncNotification(0, first.release())) == cudaSuccess);
+    CHECK_SUCCEEDS(cudaDeviceUnregisterAsyncNotification(0, first.release()));
 }
 
 CLAIM("device.notification-bad-ordinal",

@@ -80,8 +80,8 @@ CLAIM("device.host-atomics-bad-request",
     const auto check_refused = [](const char* name, unsigned* masks,
                                   const cudaAtomicOperation* operations, unsigned count) {
         variant(name, [&] {
-            CHECK(cleared(cudaDeviceGetHostAtomicCapabilities(masks, operations, count, 0)) ==
-                  cudaErrorInvalidValue);
+            CHECK_FAILS(cudaDeviceGetHostAtomicCapabilities(masks, operations, count, 0),
+                        cudaErrorInvalidValue);
         });
     };
     const std::array operations{cudaAtomicOperationIntegerAdd,

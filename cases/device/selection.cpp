@@ -83,14 +83,14 @@ CLAIM("device.choose-best-match",
         int chosen = -1;
         MUST(cudaChooseDevice(&chosen, &wanted));
         cudaDeviceProp got{};
-        CHECK(cleared(cudaGetDeviceProperties(&got, chosen)) == cudaSuccess);
+        CHECK_SUCCEEDS(cudaGetDeviceProperties(&got, chosen));
         CHECK(std::string{got.name} == std::string{wanted.name});
     });
     variant("a capability that no GPU has", [] {
         cudaDeviceProp wanted{};
         wanted.major = 99;
         int chosen = -1;
-        CHECK(cleared(cudaChooseDevice(&chosen, &wanted)) == cudaSuccess);
+        CHECK_SUCCEEDS(cudaChooseDevice(&chosen, &wanted));
         CHECK(chosen >= 0);
         CHECK(chosen < devices_by_driver());
     });
@@ -114,12 +114,11 @@ CLAIM("device.valid-devices-bad-length",
     variant("more entries than GPUs", [] {
         const int length = devices_by_driver() + 1;
         std::vector<int> zeros(static_cast<std::size_t>(length));
-        CHECK(cleared(cudaSetValidDevices(zeros.data(), length)) == cudaErrorInvalidValue);
+        CHECK_FAILS(cudaSetValidDevices(zeros.data(), length), cudaErrorInvalidValue);
     });
     variant("null, of length 1",
-            [] { CHECK(cleared(cudaSetValidDevices(nullptr, 1)) == cudaErrorInvalidValue); });
-    variant("null, of length 0",
-            [] { CHECK(cleared(cudaSetValidDevices(nullptr, 0)) == cudaSuccess); });
+            [] { CHECK_FAILS(cudaSetValidDevices(nullptr, 1), cudaErrorInvalidValue); });
+    variant("null, of length 0", [] { CHECK_SUCCEEDS(cudaSetValidDevices(nullptr, 0)); });
 }
 
 CLAIM("device.valid-devices-too-late",
@@ -135,7 +134,7 @@ CLAIM("device.valid-devices-too-late",
     const Finally restore = default_device_list_afterwards();
     const DeviceValue<int> work;
     int first = 0;
-    CHECK(cleared(cudaSetValidDevices(&first, 1)) == cudaErrorSetOnActiveProcess);
+    CHECK_FAILS(cudaSetValidDevices(&first, 1), cudaErrorSetOnActiveProcess);
 }
 
 CLAIM("device.valid-devices-priority",

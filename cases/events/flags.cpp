@@ -47,10 +47,10 @@ CLAIM("events.unknown-flags-refused",
     MUST(cudaEventRecord(event, stream));
     variant("creating", [&] { CHECK(creating_event(unknown) == cudaErrorInvalidValue); });
     variant("recording", [&] {
-        CHECK(cleared(cudaEventRecordWithFlags(event, stream, unknown)) == cudaErrorInvalidValue);
+        CHECK_FAILS(cudaEventRecordWithFlags(event, stream, unknown), cudaErrorInvalidValue);
     });
     variant("waiting", [&] {
-        CHECK(cleared(cudaStreamWaitEvent(stream, event, unknown)) == cudaErrorInvalidValue);
+        CHECK_FAILS(cudaStreamWaitEvent(stream, event, unknown), cudaErrorInvalidValue);
     });
 }
 
@@ -79,7 +79,7 @@ CLAIM("events.null-is-invalid-handle",
                   reference("cudaEventElapsedTime"), reference("cudaEventDestroy")})
 {
     const auto check_refused = [](const char* name, cudaError_t result) {
-        variant(name, [&] { CHECK(cleared(result) == cudaErrorInvalidResourceHandle); });
+        variant(name, [&] { CHECK_FAILS(result, cudaErrorInvalidResourceHandle); });
     };
     const Event recorded;
     MUST(cudaEventRecord(recorded));

@@ -7,13 +7,13 @@ CLAIM("events.create-and-destroy", .says = "Events can be created, used and dest
     const Event start;
     MUST(cudaEventRecord(start));
     OwnedEvent event;
-    CHECK(cleared(cudaEventCreate(event.put())) == cudaSuccess);
+    CHECK_SUCCEEDS(cudaEventCreate(event.put()));
     CHECK(event.get() != nullptr);
-    CHECK(cleared(cudaEventRecord(event)) == cudaSuccess);
+    CHECK_SUCCEEDS(cudaEventRecord(event));
     synchronize();
     float elapsed = 0;
-    CHECK(cleared(cudaEventElapsedTime(&elapsed, start, event)) == cudaSuccess);
-    CHECK(cleared(cudaEventDestroy(event.release())) == cudaSuccess);
+    CHECK_SUCCEEDS(cudaEventElapsedTime(&elapsed, start, event));
+    CHECK_SUCCEEDS(cudaEventDestroy(event.release()));
 }
 
 CLAIM("events.fire-after-prior-work",

@@ -69,9 +69,9 @@ CLAIM("events.unrecorded-holds-no-work",
     const Event event;
     const Gate gate{held};
     const Call call = gate.while_closed([&] {
-        CHECK(cleared(cudaEventQuery(event)) == cudaSuccess);
-        CHECK(cleared(cudaEventSynchronize(event)) == cudaSuccess);
-        CHECK(cleared(cudaStreamWaitEvent(waiting, event)) == cudaSuccess);
+        CHECK_SUCCEEDS(cudaEventQuery(event));
+        CHECK_SUCCEEDS(cudaEventSynchronize(event));
+        CHECK_SUCCEEDS(cudaStreamWaitEvent(waiting, event));
         MUST(cudaStreamSynchronize(waiting));
     });
     CHECK(call == Call::returns);
@@ -204,8 +204,7 @@ CLAIM("events.wait-crosses-devices", .says = "A stream can wait for an event of 
       .sources = {reference("cudaStreamWaitEvent")}, .needs = {gpu_count >= 2})
 {
     open_second_gpu();
-    const Finally restore{[] { cudaSetDevice(0); }};
-    MUST(cudaSetDevice(1));
+    const OnSecondGpu current;
     const Stream consumer;
     MUST(cudaSetDevice(0));
     const Stream producer;
@@ -213,7 +212,7 @@ CLAIM("events.wait-crosses-devices", .says = "A stream can wait for an event of 
     const Gate gate{producer};
     MUST(cudaEventRecord(event, producer));
     MUST(cudaSetDevice(1));
-    CHECK(cleared(cudaStreamWaitEvent(consumer, event)) == cudaSuccess);
+    CHECK_SUCCEEDS(cudaStreamWaitEvent(consumer, event));
     const Event reached;
     MUST(cudaEventRecord(reached, consumer));
     CHECK(gate.while_closed([&] { MUST(cudaEventSynchronize(reached)); }, little_patience) ==
@@ -225,8 +224,7 @@ CLAIM("events.record-needs-one-context",
       .sources = {reference("cudaEventRecord")}, .needs = {gpu_count >= 2})
 {
     open_second_gpu();
-    const Finally restore{[] { cudaSetDevice(0); }};
     const Event event;
-    MUST(cudaSetDevice(1));
+    const OnSecondGpu current;
     check_any_error(cudaEventRecord(event, Stream{}));
 }

@@ -77,7 +77,7 @@ CLAIM("executables.condition-flags",
 {
     const Graph graph;
     cudaGraphConditionalHandle condition{};
-    CHECK(cleared(cudaGraphConditionalHandleCreate(&condition, graph, 0, 0)) == cudaSuccess);
+    CHECK_SUCCEEDS(cudaGraphConditionalHandleCreate(&condition, graph, 0, 0));
     check_any_error(cudaGraphConditionalHandleCreate(&condition, graph, 0, 2));
 }
 
@@ -126,7 +126,7 @@ CLAIM("executables.conditional-only-once",
     check_any_error(cudaGraphInstantiate(second.put(), graph, 0));
     MUST(cudaGraphExecDestroy(first.release()));
     OwnedGraphExec third;
-    CHECK(cleared(cudaGraphInstantiate(third.put(), graph, 0)) == cudaSuccess);
+    CHECK_SUCCEEDS(cudaGraphInstantiate(third.put(), graph, 0));
 }
 
 CLAIM(
@@ -142,7 +142,7 @@ CLAIM(
     add_kernel(add_if_body(after, 1), storing(value, 2));
     const GraphExec executable{before};
     cudaGraphExecUpdateResultInfo info{};
-    CHECK(cleared(cudaGraphExecUpdate(executable, after, &info)) == cudaSuccess);
+    CHECK_SUCCEEDS(cudaGraphExecUpdate(executable, after, &info));
     run_graph(executable);
     CHECK(value.read() == 2);
 }

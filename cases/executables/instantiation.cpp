@@ -190,7 +190,7 @@ CLAIM("executables.device-updatable-only-once",
     MUST(cudaGraphExecDestroy(first.release()));
     OwnedGraphExec third;
     variant("after it is destroyed",
-            [&] { CHECK(cleared(cudaGraphInstantiate(third.put(), graph, 0)) == cudaSuccess); });
+            [&] { CHECK_SUCCEEDS(cudaGraphInstantiate(third.put(), graph, 0)); });
 }
 
 CLAIM("executables.device-launch-from-the-host",
@@ -312,8 +312,7 @@ CLAIM("executables.device-launch-on-one-gpu",
     const PinnedArray<int> value(1, cudaHostAllocPortable);
     const Graph graph = graph_calling(storing(value, 1));
     {
-        const Finally restore{[] { cudaSetDevice(0); }};
-        MUST(cudaSetDevice(1));
+        const OnSecondGpu current;
         add_kernel(graph, storing(value, 1));
     }
     const auto report = report_of_failure(graph, cudaGraphInstantiateFlagDeviceLaunch);

@@ -40,30 +40,22 @@ cudaHostNodeParams host_storing(int* address)
 
 inline cudaGraphNode_t add_part(cudaGraph_t graph, const cudaMemsetParams& fill)
 {
-    cudaGraphNode_t node = nullptr;
-    MUST(cudaGraphAddMemsetNode(&node, graph, nullptr, 0, &fill));
-    return node;
+    return OUTPUT_OF(cudaGraphNode_t, cudaGraphAddMemsetNode(&out, graph, nullptr, 0, &fill));
 }
 
 inline cudaGraphNode_t add_part(cudaGraph_t graph, const cudaMemcpy3DParms& copy)
 {
-    cudaGraphNode_t node = nullptr;
-    MUST(cudaGraphAddMemcpyNode(&node, graph, nullptr, 0, &copy));
-    return node;
+    return OUTPUT_OF(cudaGraphNode_t, cudaGraphAddMemcpyNode(&out, graph, nullptr, 0, &copy));
 }
 
 inline cudaGraphNode_t add_part(cudaGraph_t graph, const cudaHostNodeParams& call)
 {
-    cudaGraphNode_t node = nullptr;
-    MUST(cudaGraphAddHostNode(&node, graph, nullptr, 0, &call));
-    return node;
+    return OUTPUT_OF(cudaGraphNode_t, cudaGraphAddHostNode(&out, graph, nullptr, 0, &call));
 }
 
 inline cudaGraphNode_t add_part(cudaGraph_t graph, cudaGraph_t child)
 {
-    cudaGraphNode_t node = nullptr;
-    MUST(cudaGraphAddChildGraphNode(&node, graph, nullptr, 0, child));
-    return node;
+    return OUTPUT_OF(cudaGraphNode_t, cudaGraphAddChildGraphNode(&out, graph, nullptr, 0, child));
 }
 
 inline Graph graph_calling(const KernelCall& call)
@@ -84,9 +76,9 @@ inline void make_device_updatable(cudaGraphNode_t kernel)
 /// A condition that starts every launch at `value`.
 inline cudaGraphConditionalHandle condition_starting_at(cudaGraph_t graph, unsigned value)
 {
-    cudaGraphConditionalHandle condition{};
-    MUST(cudaGraphConditionalHandleCreate(&condition, graph, value, cudaGraphCondAssignDefault));
-    return condition;
+    return OUTPUT_OF(
+        cudaGraphConditionalHandle,
+        cudaGraphConditionalHandleCreate(&out, graph, value, cudaGraphCondAssignDefault));
 }
 
 inline cudaGraphNodeParams conditional_on(cudaGraphConditionalHandle condition,

@@ -5,8 +5,7 @@ namespace {
 cudaGraphExecUpdateResultInfo refused_update(cudaGraphExec_t executable, cudaGraph_t graph)
 {
     cudaGraphExecUpdateResultInfo info{};
-    CHECK(cleared(cudaGraphExecUpdate(executable, graph, &info)) ==
-          cudaErrorGraphExecUpdateFailure);
+    CHECK_FAILS(cudaGraphExecUpdate(executable, graph, &info), cudaErrorGraphExecUpdateFailure);
     return info;
 }
 
@@ -62,8 +61,7 @@ CLAIM("executables.update-changes-the-function",
     const DeviceArray<int> value{std::vector{1}};
     const GraphExec executable{graph_calling(adding(value, 2))};
     cudaGraphExecUpdateResultInfo info{};
-    CHECK(cleared(cudaGraphExecUpdate(executable, graph_calling(appending(value, 2)), &info)) ==
-          cudaSuccess);
+    CHECK_SUCCEEDS(cudaGraphExecUpdate(executable, graph_calling(appending(value, 2)), &info));
     run_graph(executable);
     CHECK(value.read() == std::vector{12});
 }

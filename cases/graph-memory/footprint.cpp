@@ -219,8 +219,8 @@ CLAIM("graph-memory.attribute-of-no-such-device",
 {
     variant("get", [] {
         std::uint64_t bytes = 0;
-        CHECK(cleared(cudaDeviceGetGraphMemAttribute(1000, cudaGraphMemAttrUsedMemHigh, &bytes)) ==
-              cudaErrorInvalidDevice);
+        CHECK_FAILS(cudaDeviceGetGraphMemAttribute(1000, cudaGraphMemAttrUsedMemHigh, &bytes),
+                    cudaErrorInvalidDevice);
     });
     variant("set", [] {
         CHECK(try_setting(cudaGraphMemAttrUsedMemHigh, 0, 1000) == cudaErrorInvalidDevice);
@@ -236,5 +236,5 @@ CLAIM("graph-memory.trim-no-such-device",
                                 "returns cudaErrorInvalidDevice, which that list lacks.",
                   .seen = {{"default", "cudaErrorInvalidDevice"}}}})
 {
-    CHECK(cleared(cudaDeviceGraphMemTrim(1000)) == cudaErrorInvalidValue);
+    CHECK_FAILS(cudaDeviceGraphMemTrim(1000), cudaErrorInvalidValue);
 }

@@ -44,9 +44,8 @@ private:
 
 inline cudaGraphNode_t add_free_node(cudaGraph_t graph, void* address, const Nodes& after = {})
 {
-    cudaGraphNode_t node = nullptr;
-    MUST(cudaGraphAddMemFreeNode(&node, graph, after.data(), after.size(), address));
-    return node;
+    return OUTPUT_OF(cudaGraphNode_t,
+                     cudaGraphAddMemFreeNode(&out, graph, after.data(), after.size(), address));
 }
 
 inline cudaError_t try_allocation_node(cudaGraph_t graph, cudaMemAllocNodeParams parameters,
@@ -64,16 +63,12 @@ inline cudaError_t try_free_node(cudaGraph_t graph, void* address, const Nodes& 
 
 inline cudaMemAllocNodeParams allocation_params_of(cudaGraphNode_t node)
 {
-    cudaMemAllocNodeParams parameters{};
-    MUST(cudaGraphMemAllocNodeGetParams(node, &parameters));
-    return parameters;
+    return OUTPUT_OF(cudaMemAllocNodeParams, cudaGraphMemAllocNodeGetParams(node, &out));
 }
 
 inline void* address_freed_by(cudaGraphNode_t node)
 {
-    void* address = nullptr;
-    MUST(cudaGraphMemFreeNodeGetParams(node, static_cast<void*>(&address)));
-    return address;
+    return OUTPUT_OF(void*, cudaGraphMemFreeNodeGetParams(node, static_cast<void*>(&out)));
 }
 
 /// Launches and waits. A launch is refused while an allocation of the one before is live, so its
@@ -87,7 +82,5 @@ inline cudaError_t try_memory_graph(cudaGraphExec_t executable)
 
 inline int read_graph_memory(const int* address)
 {
-    int value = 0;
-    MUST(cudaMemcpy(&value, address, sizeof value, cudaMemcpyDeviceToHost));
-    return value;
+    return OUTPUT_OF(int, cudaMemcpy(&out, address, sizeof out, cudaMemcpyDeviceToHost));
 }

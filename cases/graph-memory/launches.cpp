@@ -169,7 +169,7 @@ CLAIM("graph-memory.auto-free-on-launch",
                                        cudaGraphInstantiateFlagAutoFreeOnLaunch));
     CHECK(try_memory_graph(executable) == cudaSuccess);
     CHECK(try_memory_graph(executable) == cudaSuccess);
-    CHECK(cleared(cudaFree(first.address())) == cudaSuccess); // which leaves it only one to free
+    CHECK_SUCCEEDS(cudaFree(first.address())); // which leaves it only one to free
     CHECK(try_memory_graph(executable) == cudaSuccess);
     CHECK(launches.read() == 3);
 }

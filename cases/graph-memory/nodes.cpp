@@ -105,10 +105,10 @@ CLAIM("graph-memory.params-need-their-node-type",
     const AllocationNode allocation{graph};
     auto* const free_node = add_free_node(graph, allocation.address(), {allocation.node()});
     cudaMemAllocNodeParams parameters{};
-    CHECK(cleared(cudaGraphMemAllocNodeGetParams(free_node, &parameters)) == cudaErrorInvalidValue);
+    CHECK_FAILS(cudaGraphMemAllocNodeGetParams(free_node, &parameters), cudaErrorInvalidValue);
     void* address = nullptr;
-    CHECK(cleared(cudaGraphMemFreeNodeGetParams(allocation.node(), static_cast<void*>(&address))) ==
-          cudaErrorInvalidValue);
+    CHECK_FAILS(cudaGraphMemFreeNodeGetParams(allocation.node(), static_cast<void*>(&address)),
+                cudaErrorInvalidValue);
 }
 
 CLAIM("graph-memory.no-ipc", .says = "An allocation node with a handle type for IPC is refused.",

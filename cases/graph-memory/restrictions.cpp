@@ -12,7 +12,7 @@ struct Sample {
 /// The operation must work on a plain graph, and fail once that has a memory node of either kind.
 void check_barred_by_memory_nodes(const std::function<cudaError_t(const Sample&)>& operation)
 {
-    variant("no memory node", [&] { CHECK(cleared(operation(Sample{})) == cudaSuccess); });
+    variant("no memory node", [&] { CHECK_SUCCEEDS(operation(Sample{})); });
     variant("an allocation node", [&] {
         const Sample sample;
         const AllocationNode allocation{sample.graph};

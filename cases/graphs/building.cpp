@@ -16,7 +16,7 @@ CLAIM("graphs.create-refuses-flags",
     for (const unsigned flags : {1U, 2U, 1U << 31U}) {
         variant(text("flags ", flags), [&] {
             OwnedGraph graph;
-            CHECK(cleared(cudaGraphCreate(graph.put(), flags)) == cudaErrorInvalidValue);
+            CHECK_FAILS(cudaGraphCreate(graph.put(), flags), cudaErrorInvalidValue);
         });
     }
 }
@@ -76,8 +76,7 @@ CLAIM("graphs.add-no-edges",
     const NumberedGraph graph{3, {{1, 2}}};
     const Nodes from{graph.node(2), graph.node(1)};
     const Nodes to{graph.node(3), graph.node(2)}; // the second edge exists, so it would be refused
-    CHECK(cleared(cudaGraphAddDependencies(graph, from.data(), to.data(), nullptr, 0)) ==
-          cudaSuccess);
+    CHECK_SUCCEEDS(cudaGraphAddDependencies(graph, from.data(), to.data(), nullptr, 0));
     CHECK(graph.edges() == "1→2");
     MUST(cudaGraphAddDependencies(graph, from.data(), to.data(), nullptr, 1));
     CHECK(graph.edges() == "1→2 2→3");
@@ -96,8 +95,8 @@ CLAIM("graphs.add-refuses-an-existing-edge",
 
     const Nodes from{graph.node(2), graph.node(1)};
     const Nodes to{graph.node(3), graph.node(2)};
-    CHECK(cleared(cudaGraphAddDependencies(graph, from.data(), to.data(), nullptr, 2)) ==
-          cudaErrorInvalidValue);
+    CHECK_FAILS(cudaGraphAddDependencies(graph, from.data(), to.data(), nullptr, 2),
+                cudaErrorInvalidValue);
     observe("edges after a call with one new edge and one existing", graph.edges());
 }
 
@@ -109,8 +108,7 @@ CLAIM("graphs.add-refuses-foreign-nodes",
     const Graph graph;
     const Graph other;
     const auto check_refused = [&](cudaGraphNode_t from, cudaGraphNode_t to) {
-        CHECK(cleared(cudaGraphAddDependencies(graph, &from, &to, nullptr, 1)) ==
-              cudaErrorInvalidValue);
+        CHECK_FAILS(cudaGraphAddDependencies(graph, &from, &to, nullptr, 1), cudaErrorInvalidValue);
     };
     variant("the first node", [&] { check_refused(add_empty(other), add_empty(graph)); });
     variant("the second node", [&] { check_refused(add_empty(graph), add_empty(other)); });
@@ -137,8 +135,7 @@ CLAIM("graphs.remove-no-edges",
     const NumberedGraph graph{3, {{1, 2}, {2, 3}}};
     const Nodes from{graph.node(1), graph.node(1)};
     const Nodes to{graph.node(2), graph.node(3)}; // there is no such second edge
-    CHECK(cleared(cudaGraphRemoveDependencies(graph, from.data(), to.data(), nullptr, 0)) ==
-          cudaSuccess);
+    CHECK_SUCCEEDS(cudaGraphRemoveDependencies(graph, from.data(), to.data(), nullptr, 0));
     CHECK(graph.edges() == "1→2 2→3");
     MUST(cudaGraphRemoveDependencies(graph, from.data(), to.data(), nullptr, 1));
     CHECK(graph.edges() == "2→3");
@@ -170,7 +167,6 @@ CLAIM("graphs.remove-refuses-foreign-nodes",
     const Graph other;
     auto* const from = add_empty(other);
     auto* const to = add_empty(other, {from});
-    CHECK(cleared(cudaGraphRemoveDependencies(graph, &from, &to, nullptr, 1)) ==
-          cudaErrorInvalidValue);
+    CHECK_FAILS(cudaGraphRemoveDependencies(graph, &from, &to, nullptr, 1), cudaErrorInvalidValue);
     CHECK(edge_count(other) == 1);
 }

@@ -11,9 +11,7 @@ OwnedGraph clone_of(cudaGraph_t graph)
 
 cudaGraphNode_t twin_of(cudaGraphNode_t node, cudaGraph_t clone)
 {
-    cudaGraphNode_t twin = nullptr;
-    MUST(cudaGraphNodeFindInClone(&twin, node, clone));
-    return twin;
+    return OUTPUT_OF(cudaGraphNode_t, cudaGraphNodeFindInClone(&out, node, clone));
 }
 
 cudaError_t search(cudaGraphNode_t node, cudaGraph_t clone)

@@ -164,7 +164,7 @@ CLAIM("graphs.dot-reports-a-bad-path",
     add_empty(graph);
     const ScratchFolder folder;
     const auto check_refused = [&](const std::string& path) {
-        CHECK(cleared(cudaGraphDebugDotPrint(graph, path.c_str(), 0)) == cudaErrorOperatingSystem);
+        CHECK_FAILS(cudaGraphDebugDotPrint(graph, path.c_str(), 0), cudaErrorOperatingSystem);
     };
     variant("in a missing folder", [&] { check_refused(folder.path() + "/missing/graph.dot"); });
     variant("the name of a folder", [&] { check_refused(folder.path()); });

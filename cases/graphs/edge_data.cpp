@@ -112,18 +112,17 @@ CLAIM("graphs.lossy-query",
     cudaGraphNode_t to = nullptr;
     variant("edges", [&] {
         std::size_t count = 1;
-        CHECK(cleared(cudaGraphGetEdges(graph, &from, &to, nullptr, &count)) ==
-              cudaErrorLossyQuery);
+        CHECK_FAILS(cudaGraphGetEdges(graph, &from, &to, nullptr, &count), cudaErrorLossyQuery);
     });
     variant("dependencies", [&] {
         std::size_t count = 1;
-        CHECK(cleared(cudaGraphNodeGetDependencies(graph.node(2), &from, nullptr, &count)) ==
-              cudaErrorLossyQuery);
+        CHECK_FAILS(cudaGraphNodeGetDependencies(graph.node(2), &from, nullptr, &count),
+                    cudaErrorLossyQuery);
     });
     variant("dependents", [&] {
         std::size_t count = 1;
-        CHECK(cleared(cudaGraphNodeGetDependentNodes(graph.node(1), &to, nullptr, &count)) ==
-              cudaErrorLossyQuery);
+        CHECK_FAILS(cudaGraphNodeGetDependentNodes(graph.node(1), &to, nullptr, &count),
+                    cudaErrorLossyQuery);
     });
 }
 
@@ -138,11 +137,9 @@ CLAIM("graphs.counting-is-not-lossy",
     std::size_t edges = 0;
     std::size_t dependencies = 0;
     std::size_t dependents = 0;
-    CHECK(cleared(cudaGraphGetEdges(graph, nullptr, nullptr, nullptr, &edges)) == cudaSuccess);
-    CHECK(cleared(cudaGraphNodeGetDependencies(graph.node(2), nullptr, nullptr, &dependencies)) ==
-          cudaSuccess);
-    CHECK(cleared(cudaGraphNodeGetDependentNodes(graph.node(1), nullptr, nullptr, &dependents)) ==
-          cudaSuccess);
+    CHECK_SUCCEEDS(cudaGraphGetEdges(graph, nullptr, nullptr, nullptr, &edges));
+    CHECK_SUCCEEDS(cudaGraphNodeGetDependencies(graph.node(2), nullptr, nullptr, &dependencies));
+    CHECK_SUCCEEDS(cudaGraphNodeGetDependentNodes(graph.node(1), nullptr, nullptr, &dependents));
     CHECK(std::array{edges, dependencies, dependents} == std::array<std::size_t, 3>{1, 1, 1});
 }
 
@@ -155,16 +152,16 @@ CLAIM("graphs.edge-data-needs-the-nodes",
     cudaGraphEdgeData data{};
     std::size_t count = 1;
     variant("edges", [&] {
-        CHECK(cleared(cudaGraphGetEdges(graph, nullptr, nullptr, &data, &count)) ==
-              cudaErrorInvalidValue);
+        CHECK_FAILS(cudaGraphGetEdges(graph, nullptr, nullptr, &data, &count),
+                    cudaErrorInvalidValue);
     });
     variant("dependencies", [&] {
-        CHECK(cleared(cudaGraphNodeGetDependencies(graph.node(2), nullptr, &data, &count)) ==
-              cudaErrorInvalidValue);
+        CHECK_FAILS(cudaGraphNodeGetDependencies(graph.node(2), nullptr, &data, &count),
+                    cudaErrorInvalidValue);
     });
     variant("dependents", [&] {
-        CHECK(cleared(cudaGraphNodeGetDependentNodes(graph.node(1), nullptr, &data, &count)) ==
-              cudaErrorInvalidValue);
+        CHECK_FAILS(cudaGraphNodeGetDependentNodes(graph.node(1), nullptr, &data, &count),
+                    cudaErrorInvalidValue);
     });
 }
 

@@ -70,7 +70,7 @@ void check_little_room(Query query, std::size_t size)
     const NumberedGraph graph = hourglass();
     Nodes nodes(size);
     std::size_t count = size - 1;
-    CHECK(cleared(query(graph, nodes.data(), &count)) == cudaSuccess);
+    CHECK_SUCCEEDS(query(graph, nodes.data(), &count));
     CHECK(nulls_in(nodes, 0) == 1);
     CHECK(nodes.back() == nullptr);
     observe(text("the count after asking for ", size - 1, " of ", size), count);
@@ -216,8 +216,7 @@ CLAIM("graphs.edges-with-little-room",
     Nodes from(5);
     Nodes to(5);
     std::size_t count = 2;
-    CHECK(cleared(cudaGraphGetEdges(graph, from.data(), to.data(), nullptr, &count)) ==
-          cudaSuccess);
+    CHECK_SUCCEEDS(cudaGraphGetEdges(graph, from.data(), to.data(), nullptr, &count));
     for (const Nodes& ends : {from, to}) {
         CHECK(nulls_in(ends, 0) == 3);
         CHECK(nulls_in(ends, 2) == 3);

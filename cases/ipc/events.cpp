@@ -51,9 +51,7 @@ private:
 
 cudaIpcEventHandle_t handle_of(cudaEvent_t event)
 {
-    cudaIpcEventHandle_t handle{};
-    MUST(cudaIpcGetEventHandle(&handle, event));
-    return handle;
+    return OUTPUT_OF(cudaIpcEventHandle_t, cudaIpcGetEventHandle(&out, event));
 }
 
 /// In a child. Null if it fails.

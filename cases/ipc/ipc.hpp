@@ -47,9 +47,7 @@ inline std::string told_by(const ChildRun& child, const std::string& name)
 
 inline int read_shared_int(const void* memory)
 {
-    int value = 0;
-    MUST(cudaMemcpy(&value, memory, sizeof value, cudaMemcpyDefault));
-    return value;
+    return OUTPUT_OF(int, cudaMemcpy(&out, memory, sizeof out, cudaMemcpyDefault));
 }
 
 inline void write_shared_int(void* memory, int value)

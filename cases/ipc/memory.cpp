@@ -13,9 +13,7 @@ OwnedDeviceMemory seven_on_device()
 
 cudaIpcMemHandle_t handle_of(void* memory)
 {
-    cudaIpcMemHandle_t handle{};
-    MUST(cudaIpcGetMemHandle(&handle, memory));
-    return handle;
+    return OUTPUT_OF(cudaIpcMemHandle_t, cudaIpcGetMemHandle(&out, memory));
 }
 
 /// In a child. Null if it fails.
@@ -132,7 +130,7 @@ CLAIM("ipc.memory-handle-again",
     observe("the handle stays the same",
             mismatches(handle_of(memory).reserved, first.reserved) == 0);
     CHECK(read_shared_int(memory) == 7);
-    CHECK(cleared(cudaFree(memory.release())) == cudaSuccess);
+    CHECK_SUCCEEDS(cudaFree(memory.release()));
 }
 
 CLAIM("ipc.memory-handle-is-unique",

@@ -52,7 +52,7 @@ public:
         fcntl(offer_.descriptor, F_SETFD, 0); // so that a child inherits it
         MUST(cudaMallocFromPoolAsync(memory_.put(), MiB, pool_, nullptr));
         write_shared_int(memory_, 7);
-        CHECK(cleared(cudaMemPoolExportPointer(&offer_.allocation, memory_)) == cudaSuccess);
+        CHECK_SUCCEEDS(cudaMemPoolExportPointer(&offer_.allocation, memory_));
     }
 
     [[nodiscard]] const Offer& offer() const { return offer_; }
@@ -213,10 +213,10 @@ CLAIM("ipc.pool-pointer-needs-shareable-pool",
         OwnedDeviceMemory memory;
         MUST(cudaMallocFromPoolAsync(memory.put(), MiB, pool, nullptr));
         synchronize();
-        CHECK(cleared(cudaMemPoolExportPointer(&data, memory)) == cudaErrorInvalidValue);
+        CHECK_FAILS(cudaMemPoolExportPointer(&data, memory), cudaErrorInvalidValue);
     });
     variant("from cudaMalloc", [&] {
         const DeviceArray<int> memory(1);
-        CHECK(cleared(cudaMemPoolExportPointer(&data, memory)) == cudaErrorInvalidValue);
+        CHECK_FAILS(cudaMemPoolExportPointer(&data, memory), cudaErrorInvalidValue);
     });
 }

@@ -54,9 +54,7 @@ public:
 
     [[nodiscard]] cudaKernel_t handle(const char* name) const
     {
-        cudaKernel_t kernel = nullptr;
-        MUST(cudaLibraryGetKernel(&kernel, library_, name));
-        return kernel;
+        return OUTPUT_OF(cudaKernel_t, cudaLibraryGetKernel(&out, library_, name));
     }
 
     [[nodiscard]] KernelCall call(const char* name) const
@@ -134,8 +132,7 @@ CLAIM("launch.compiled-cluster-is-final",
     });
     variant("cudaKernelSetAttributeForDevice", [&] {
         auto* kernel = kernels.handle("fixed_shape");
-        CHECK(cleared(cudaKernelSetAttributeForDevice(kernel, width, 4, 0)) ==
-              cudaErrorNotPermitted);
+        CHECK_FAILS(cudaKernelSetAttributeForDevice(kernel, width, 4, 0), cudaErrorNotPermitted);
     });
 }
 

@@ -145,7 +145,7 @@ CLAIM(
     square<<<1, 4>>>(static_cast<int*>(device.get()));
     MUST(cudaDeviceSynchronize());
     MUST(cudaMemcpy(values.data(), device, bytes, cudaMemcpyDeviceToHost));
-    CHECK(cleared(cudaFree(device.release())) == cudaSuccess);
+    CHECK_SUCCEEDS(cudaFree(device.release()));
     CHECK(values == std::vector{1, 4, 9, 16});
 }
 
@@ -197,8 +197,7 @@ CLAIM(
 {
     const DeviceValue<double> sum;
     const cudaLaunchConfig_t config = launch_config({}, {});
-    CHECK(cleared(cudaLaunchKernelEx(&config, sum_mixed, 1, 20, 300, Bulk{{4000}}, sum.data())) ==
-          cudaSuccess);
+    CHECK_SUCCEEDS(cudaLaunchKernelEx(&config, sum_mixed, 1, 20, 300, Bulk{{4000}}, sum.data()));
     CHECK(sum.read() == 4321.0);
 }
 

@@ -20,10 +20,10 @@ void check_fires_with_kernel(cudaEvent_t event, const cudaLaunchAttribute& recor
     const Stream stream;
     const Gate gate{stream};
     CHECK(launch_extended(storing(stored, 7), {.stream = stream}, {recording}) == cudaSuccess);
-    CHECK(cleared(cudaEventQuery(event)) == cudaErrorNotReady);
+    CHECK_FAILS(cudaEventQuery(event), cudaErrorNotReady);
     gate.open();
     CHECK(stored.read() == 7);
-    CHECK(cleared(cudaEventQuery(event)) == cudaSuccess);
+    CHECK_SUCCEEDS(cudaEventQuery(event));
 }
 
 void check_event_rules(cudaLaunchAttribute (*recording)(cudaEvent_t, int))

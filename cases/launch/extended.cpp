@@ -176,7 +176,7 @@ CLAIM("launch.device-updatable-gives-handle",
     const Capture capture{stream};
     std::array attributes{device_updatable()};
     const cudaLaunchConfig_t config = launch_config({.stream = stream}, attributes);
-    CHECK(cleared(cudaLaunchKernelExC(&config, call.function(), call.arguments())) == cudaSuccess);
+    CHECK_SUCCEEDS(cudaLaunchKernelExC(&config, call.function(), call.arguments()));
     CHECK(attributes[0].val.deviceUpdatableKernelNode.devNode != nullptr);
 }
 

@@ -55,9 +55,7 @@ inline cudaError_t launch_extended(const KernelCall& call, const LaunchShape& sh
 
 inline cudaFuncAttributes attributes_of_kernel(const KernelCall& call)
 {
-    cudaFuncAttributes attributes{};
-    MUST(cudaFuncGetAttributes(&attributes, call.function()));
-    return attributes;
+    return OUTPUT_OF(cudaFuncAttributes, cudaFuncGetAttributes(&out, call.function()));
 }
 
 inline cudaError_t set_for_kernel(const KernelCall& call, cudaFuncAttribute which, int value)

@@ -15,9 +15,8 @@ public:
     /// How many blocks with 8 KiB of shared memory fit on a multiprocessor.
     [[nodiscard]] int occupancy() const
     {
-        int blocks = 0;
-        MUST(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, call_.function(), 32, 8 * KiB));
-        return blocks;
+        return OUTPUT_OF(int, cudaOccupancyMaxActiveBlocksPerMultiprocessor(&out, call_.function(),
+                                                                            32, 8 * KiB));
     }
 
 private:
@@ -158,8 +157,8 @@ CLAIM("launch.cache-config-needs-kernel",
            .seen = {{"a host function", "cudaErrorInvalidResourceHandle"}}}})
 {
     const auto check_refused = [](const void* function) {
-        CHECK(cleared(cudaFuncSetCacheConfig(function, cudaFuncCachePreferNone)) ==
-              cudaErrorInvalidDeviceFunction);
+        CHECK_FAILS(cudaFuncSetCacheConfig(function, cudaFuncCachePreferNone),
+                    cudaErrorInvalidDeviceFunction);
     };
     variant("null", [&] { check_refused(nullptr); });
     variant("a host function", [&] { check_refused(reinterpret_cast<const void*>(not_a_kernel)); });

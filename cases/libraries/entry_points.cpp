@@ -70,8 +70,7 @@ CLAIM("libraries.entry-point-status-optional",
 {
     require_driver_as_new_as_runtime();
     void* function = nullptr;
-    CHECK(cleared(cudaGetDriverEntryPoint("cuInit", &function, cudaEnableDefault, nullptr)) ==
-          cudaSuccess);
+    CHECK_SUCCEEDS(cudaGetDriverEntryPoint("cuInit", &function, cudaEnableDefault, nullptr));
     CHECK(function == entry_point("cuInit").function);
 }
 

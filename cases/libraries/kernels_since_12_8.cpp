@@ -31,7 +31,7 @@ CLAIM("libraries.kernel-not-found",
     const OwnedLibrary library = loaded_library(library_of_kernels());
     const auto check_not_found = [&](const char* name) {
         cudaKernel_t kernel = nullptr;
-        CHECK(cleared(cudaLibraryGetKernel(&kernel, library, name)) == cudaErrorSymbolNotFound);
+        CHECK_FAILS(cudaLibraryGetKernel(&kernel, library, name), cudaErrorSymbolNotFound);
     };
     variant("an unknown name", [&] { check_not_found("absent"); });
     variant("a C++ name, not mangled", [&] { check_not_found("store_9"); });
@@ -45,7 +45,7 @@ CLAIM("libraries.kernel-count",
 {
     const OwnedLibrary library = loaded_library(library_of_kernels());
     unsigned count = 0;
-    CHECK(cleared(cudaLibraryGetKernelCount(&count, library)) == cudaSuccess);
+    CHECK_SUCCEEDS(cudaLibraryGetKernelCount(&count, library));
     CHECK(count == 3);
 }
 
@@ -56,7 +56,7 @@ CLAIM("libraries.enumerate-kernels",
 {
     const OwnedLibrary library = loaded_library(library_of_kernels());
     std::array<cudaKernel_t, 3> kernels{};
-    CHECK(cleared(cudaLibraryEnumerateKernels(kernels.data(), 3, library)) == cudaSuccess);
+    CHECK_SUCCEEDS(cudaLibraryEnumerateKernels(kernels.data(), 3, library));
     std::array<int, 3> stored{};
     std::ranges::transform(kernels, stored.begin(),
                            [](cudaKernel_t kernel) { return stored_by_kernel(kernel); });
@@ -74,8 +74,7 @@ CLAIM("libraries.enumerate-at-most",
     for (const unsigned asked : {2U, 5U}) {
         variant(text(asked, " of 3"), [&] {
             std::array<cudaKernel_t, 5> kernels{};
-            CHECK(cleared(cudaLibraryEnumerateKernels(kernels.data(), asked, library)) ==
-                  cudaSuccess);
+            CHECK_SUCCEEDS(cudaLibraryEnumerateKernels(kernels.data(), asked, library));
             const auto given = std::ranges::count_if(
                 kernels, [](cudaKernel_t kernel) { return kernel != nullptr; });
             CHECK(given == std::min(asked, 3U));
@@ -95,12 +94,12 @@ CLAIM("libraries.handle-in-queries",
           device_attribute(cudaDevAttrMaxThreadsPerBlock));
 
     const char* name = "";
-    CHECK(cleared(cudaFuncGetName(&name, kernel)) == cudaSuccess);
+    CHECK_SUCCEEDS(cudaFuncGetName(&name, kernel));
     CHECK(std::string{name} == "store_7");
 
     std::size_t offset = 1;
     std::size_t size = 0;
-    CHECK(cleared(cudaFuncGetParamInfo(kernel, 0, &offset, &size)) == cudaSuccess);
+    CHECK_SUCCEEDS(cudaFuncGetParamInfo(kernel, 0, &offset, &size));
     CHECK(size == sizeof(int*));
 }
 

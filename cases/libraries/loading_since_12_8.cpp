@@ -114,15 +114,16 @@ CLAIM("libraries.preserved-only-from-memory",
     void* yes = reinterpret_cast<void*>(1);
     variant("memory", [&] {
         OwnedLibrary library;
-        CHECK(cleared(cudaLibraryLoadData(library.put(), code.data(), nullptr, nullptr, 0, &option,
-                                          &yes, 1)) == cudaSuccess);
+        CHECK_SUCCEEDS(
+            cudaLibraryLoadData(library.put(), code.data(), nullptr, nullptr, 0, &option, &yes, 1));
         CHECK(stored_by_library(library) == 7);
     });
     variant("a file", [&] {
         const ImageFile file{code};
         OwnedLibrary library;
-        CHECK(cleared(cudaLibraryLoadFromFile(library.put(), file.path().c_str(), nullptr, nullptr,
-                                              0, &option, &yes, 1)) == cudaErrorInvalidValue);
+        CHECK_FAILS(cudaLibraryLoadFromFile(library.put(), file.path().c_str(), nullptr, nullptr, 0,
+                                            &option, &yes, 1),
+                    cudaErrorInvalidValue);
     });
 }
 
@@ -168,8 +169,8 @@ CLAIM("libraries.unified-function-not-found",
     const OwnedLibrary library = loaded_library(library_of_kernels());
     const auto check_not_found = [&](const char* name) {
         void* function = nullptr;
-        CHECK(cleared(cudaLibraryGetUnifiedFunction(&function, library, name)) ==
-              cudaErrorSymbolNotFound);
+        CHECK_FAILS(cudaLibraryGetUnifiedFunction(&function, library, name),
+                    cudaErrorSymbolNotFound);
     };
     variant("an unknown name", [&] { check_not_found("absent"); });
     variant("a kernel", [&] { check_not_found("store_7"); });

@@ -40,8 +40,7 @@ LibraryVariable variable_in(cudaLibrary_t library, VariableGetter get, const cha
 void check_no_variable(cudaLibrary_t library, VariableGetter get, const char* name)
 {
     LibraryVariable variable;
-    CHECK(cleared(get(&variable.address, &variable.bytes, library, name)) ==
-          cudaErrorSymbolNotFound);
+    CHECK_FAILS(get(&variable.address, &variable.bytes, library, name), cudaErrorSymbolNotFound);
 }
 
 void check_optional_outputs(VariableGetter get, const char* name, std::size_t size)
@@ -49,11 +48,11 @@ void check_optional_outputs(VariableGetter get, const char* name, std::size_t si
     const OwnedLibrary library = loaded_library(library_of_variables());
     LibraryVariable variable;
     variant("only the address", [&] {
-        CHECK(cleared(get(&variable.address, nullptr, library, name)) == cudaSuccess);
+        CHECK_SUCCEEDS(get(&variable.address, nullptr, library, name));
         CHECK(variable.address == variable_in(library, get, name).address);
     });
     variant("only the size", [&] {
-        CHECK(cleared(get(nullptr, &variable.bytes, library, name)) == cudaSuccess);
+        CHECK_SUCCEEDS(get(nullptr, &variable.bytes, library, name));
         CHECK(variable.bytes == size);
     });
     variant("neither", [&] { check_any_error(get(nullptr, nullptr, library, name)); });
@@ -196,6 +195,6 @@ CLAIM("libraries.unload", .says = "cudaLibraryUnload takes a library's variables
     OwnedLibrary library = loaded_library(library_of_variables());
     const void* const address = variable_in(library, cudaLibraryGetGlobal, "primes").address;
     REQUIRE(memory_type_of(address) == cudaMemoryTypeDevice);
-    CHECK(cleared(cudaLibraryUnload(library.release())) == cudaSuccess);
+    CHECK_SUCCEEDS(cudaLibraryUnload(library.release()));
     CHECK(memory_type_of(address) == cudaMemoryTypeUnregistered);
 }

@@ -26,9 +26,7 @@ double milliseconds_to_read(const ManagedPages& memory, int* seen)
     MUST(cudaEventRecord(stop));
     gate.open();
     synchronize();
-    float milliseconds = 0;
-    MUST(cudaEventElapsedTime(&milliseconds, start, stop));
-    return milliseconds;
+    return OUTPUT_OF(float, cudaEventElapsedTime(&out, start, stop));
 }
 
 /// The host and a kernel take two turns each, and the kernel's second is timed, with and without a

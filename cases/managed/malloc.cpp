@@ -40,8 +40,7 @@ CLAIM("managed.malloc-zero-bytes",
                   .seen = {{"default", "cudaSuccess"}}}})
 {
     OwnedDeviceMemory memory;
-    CHECK(cleared(cudaMallocManaged(memory.put(), 0, cudaMemAttachGlobal)) ==
-          cudaErrorInvalidValue);
+    CHECK_FAILS(cudaMallocManaged(memory.put(), 0, cudaMemAttachGlobal), cudaErrorInvalidValue);
     observe("pointer", memory.get());
 }
 
@@ -53,7 +52,7 @@ CLAIM("managed.malloc-flags",
 {
     const auto check_refused = [](unsigned flags) {
         OwnedDeviceMemory memory;
-        CHECK(cleared(cudaMallocManaged(memory.put(), 4, flags)) == cudaErrorInvalidValue);
+        CHECK_FAILS(cudaMallocManaged(memory.put(), 4, flags), cudaErrorInvalidValue);
     };
     variant("none", [&] { check_refused(0); });
     variant("both", [&] { check_refused(cudaMemAttachGlobal | cudaMemAttachHost); });
@@ -74,8 +73,7 @@ CLAIM("managed.malloc-attached-to-host",
         variant("at once", [&] { check_shared_with(stream, memory); });
     }
     variant("attached", [&] {
-        CHECK(cleared(cudaStreamAttachMemAsync(stream, memory.get(), 0, cudaMemAttachGlobal)) ==
-              cudaSuccess);
+        CHECK_SUCCEEDS(cudaStreamAttachMemAsync(stream, memory.get(), 0, cudaMemAttachGlobal));
         synchronize();
         check_shared_with(stream, memory);
     });

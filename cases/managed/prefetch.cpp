@@ -138,8 +138,8 @@ CLAIM("managed.prefetch-flags",
 {
     const ManagedPages memory;
     const void* const start = memory.ints();
-    CHECK(cleared(cudaMemPrefetchAsync(start, 4, first_gpu_location, 1, nullptr)) ==
-          cudaErrorInvalidValue);
+    CHECK_FAILS(cudaMemPrefetchAsync(start, 4, first_gpu_location, 1, nullptr),
+                cudaErrorInvalidValue);
     synchronize();
 }
 

@@ -47,9 +47,7 @@ HeapRound use_heap(unsigned threads, std::size_t least)
 
 std::size_t heap_size()
 {
-    std::size_t bytes = 0;
-    MUST(cudaDeviceGetLimit(&bytes, cudaLimitMallocHeapSize));
-    return bytes;
+    return OUTPUT_OF(std::size_t, cudaDeviceGetLimit(&out, cudaLimitMallocHeapSize));
 }
 
 enum class Fence : std::uint8_t { block, device, system };

@@ -72,9 +72,9 @@ CLAIM("memory.malloc-too-large",
 {
     const auto check_refused = [](std::size_t bytes) {
         OwnedDeviceMemory memory;
-        CHECK(cleared(cudaMalloc(memory.put(), bytes)) == cudaErrorMemoryAllocation);
+        CHECK_FAILS(cudaMalloc(memory.put(), bytes), cudaErrorMemoryAllocation);
         OwnedDeviceMemory small;
-        CHECK(cleared(cudaMalloc(small.put(), 1)) == cudaSuccess);
+        CHECK_SUCCEEDS(cudaMalloc(small.put(), 1));
     };
     variant("1 PiB", [&] { check_refused(std::size_t{1} << 50U); });
     variant("a size that wraps when it is rounded up",
@@ -87,7 +87,7 @@ CLAIM("memory.free-null", .says = "cudaFree of a null pointer succeeds and frees
     OwnedDeviceMemory memory;
     MUST(cudaMalloc(memory.put(), 256));
     const void* const address = memory;
-    CHECK(cleared(cudaFree(nullptr)) == cudaSuccess);
+    CHECK_SUCCEEDS(cudaFree(nullptr));
     CHECK(memory_type_of(address) == cudaMemoryTypeDevice);
     MUST(cudaFree(memory.release()));
     CHECK(memory_type_of(address) == cudaMemoryTypeUnregistered);
@@ -110,12 +110,12 @@ CLAIM("memory.free-needs-an-allocation",
 {
     variant("the middle of an allocation", [] {
         const DeviceArray<char> memory(1024);
-        CHECK(cleared(cudaFree(memory + 512)) == cudaErrorInvalidValue);
+        CHECK_FAILS(cudaFree(memory + 512), cudaErrorInvalidValue);
         CHECK(memory_type_of(memory) == cudaMemoryTypeDevice);
     });
     variant("pageable memory", [] {
         std::vector<char> memory(1024);
-        CHECK(cleared(cudaFree(memory.data())) == cudaErrorInvalidValue);
+        CHECK_FAILS(cudaFree(memory.data()), cudaErrorInvalidValue);
     });
 }
 
@@ -125,7 +125,7 @@ CLAIM("memory.free-other-allocators",
 {
     const auto check_released = [](void* memory) {
         REQUIRE(memory_type_of(memory) != cudaMemoryTypeUnregistered);
-        CHECK(cleared(cudaFree(memory)) == cudaSuccess);
+        CHECK_SUCCEEDS(cudaFree(memory));
         CHECK(memory_type_of(memory) == cudaMemoryTypeUnregistered);
     };
     variant("pitched", [&] {

@@ -11,7 +11,7 @@ cudaPointerAttributes attributes_of(const void* address)
     attributes.device = -99;
     attributes.devicePointer = &unwritten;
     attributes.hostPointer = &unwritten;
-    CHECK(cleared(cudaPointerGetAttributes(&attributes, address)) == cudaSuccess);
+    CHECK_SUCCEEDS(cudaPointerGetAttributes(&attributes, address));
     return attributes;
 }
 
@@ -118,8 +118,7 @@ CLAIM("memory.pointer-names-another-device",
 {
     open_second_gpu();
     with_each_allocation([](char* start, cudaMemoryType /*type*/) {
-        const Finally restore{[] { cudaSetDevice(0); }};
-        MUST(cudaSetDevice(1));
+        const OnSecondGpu current;
         CHECK(attributes_of(start).device == 0);
     });
 }
@@ -174,7 +173,7 @@ CLAIM("memory.pointer-unknown-is-invalid",
 {
     const auto check_invalid = [](const void* address) {
         cudaPointerAttributes attributes{};
-        CHECK(cleared(cudaPointerGetAttributes(&attributes, address)) == cudaErrorInvalidValue);
+        CHECK_FAILS(cudaPointerGetAttributes(&attributes, address), cudaErrorInvalidValue);
         observe("type", attributes.type);
     };
     variant("null", [&] { check_invalid(nullptr); });

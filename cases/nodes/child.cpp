@@ -4,9 +4,8 @@ namespace {
 
 cudaGraphNode_t add(cudaGraph_t graph, cudaGraph_t child, const Nodes& after = {})
 {
-    cudaGraphNode_t node = nullptr;
-    MUST(cudaGraphAddChildGraphNode(&node, graph, after.data(), after.size(), child));
-    return node;
+    return OUTPUT_OF(cudaGraphNode_t,
+                     cudaGraphAddChildGraphNode(&out, graph, after.data(), after.size(), child));
 }
 
 } // namespace

@@ -6,16 +6,13 @@ namespace {
 
 cudaGraphNode_t add_record(cudaGraph_t graph, cudaEvent_t event, const Nodes& after = {})
 {
-    cudaGraphNode_t node = nullptr;
-    MUST(cudaGraphAddEventRecordNode(&node, graph, after.data(), after.size(), event));
-    return node;
+    return OUTPUT_OF(cudaGraphNode_t,
+                     cudaGraphAddEventRecordNode(&out, graph, after.data(), after.size(), event));
 }
 
 cudaGraphNode_t add_wait(cudaGraph_t graph, cudaEvent_t event)
 {
-    cudaGraphNode_t node = nullptr;
-    MUST(cudaGraphAddEventWaitNode(&node, graph, nullptr, 0, event));
-    return node;
+    return OUTPUT_OF(cudaGraphNode_t, cudaGraphAddEventWaitNode(&out, graph, nullptr, 0, event));
 }
 
 /// Whether the launch has to wait for an event that is recorded behind a gate.
@@ -138,8 +135,7 @@ CLAIM("nodes.wait-for-another-device",
 {
     open_second_gpu();
     const Event event;
-    const Finally restore{[] { static_cast<void>(cudaSetDevice(0)); }};
-    MUST(cudaSetDevice(1));
+    const OnSecondGpu current;
     const Stream stream;
     const Graph graph;
     add_wait(graph, event);

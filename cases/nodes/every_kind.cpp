@@ -48,7 +48,7 @@ void check_refuses_an_empty_node(const char* name, Function function, Argument a
 {
     variant(name, [&] {
         const Graph graph;
-        CHECK(cleared(function(add_empty(graph), argument)) == cudaErrorInvalidValue);
+        CHECK_FAILS(function(add_empty(graph), argument), cudaErrorInvalidValue);
     });
 }
 

@@ -76,9 +76,8 @@ cudaEvent_t event_of(cudaGraphNode_t node)
 
 cudaGraphNode_t add(cudaGraph_t graph, cudaGraphNodeParams parameters)
 {
-    cudaGraphNode_t node = nullptr;
-    MUST(cudaGraphAddNode(&node, graph, nullptr, nullptr, 0, &parameters));
-    return node;
+    return OUTPUT_OF(cudaGraphNode_t,
+                     cudaGraphAddNode(&out, graph, nullptr, nullptr, 0, &parameters));
 }
 
 cudaError_t try_adding(cudaGraphNodeParams parameters)

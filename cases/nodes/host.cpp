@@ -6,9 +6,8 @@ namespace {
 
 cudaGraphNode_t add(cudaGraph_t graph, const cudaHostNodeParams& call, const Nodes& after = {})
 {
-    cudaGraphNode_t node = nullptr;
-    MUST(cudaGraphAddHostNode(&node, graph, after.data(), after.size(), &call));
-    return node;
+    return OUTPUT_OF(cudaGraphNode_t,
+                     cudaGraphAddHostNode(&out, graph, after.data(), after.size(), &call));
 }
 
 void append_two(void* digits)

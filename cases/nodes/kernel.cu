@@ -27,9 +27,7 @@ __global__ void sum_mixed(char tiny, double wide, short narrow, int3 triple, dou
 
 cudaGraphNode_t add(cudaGraph_t graph, const cudaKernelNodeParams& parameters)
 {
-    cudaGraphNode_t node = nullptr;
-    MUST(cudaGraphAddKernelNode(&node, graph, nullptr, 0, &parameters));
-    return node;
+    return OUTPUT_OF(cudaGraphNode_t, cudaGraphAddKernelNode(&out, graph, nullptr, 0, &parameters));
 }
 
 cudaError_t try_adding(const cudaKernelNodeParams& parameters)
@@ -41,9 +39,7 @@ cudaError_t try_adding(const cudaKernelNodeParams& parameters)
 
 cudaKernelNodeParams parameters_of(cudaGraphNode_t node)
 {
-    cudaKernelNodeParams parameters{};
-    MUST(cudaGraphKernelNodeGetParams(node, &parameters));
-    return parameters;
+    return OUTPUT_OF(cudaKernelNodeParams, cudaGraphKernelNodeGetParams(node, &out));
 }
 
 /// The kit's copying kernel, with its arguments in one buffer that `extra` describes.

@@ -7,9 +7,7 @@ constexpr cudaKernelNodeAttrID updatable = cudaKernelNodeAttributeDeviceUpdatabl
 int greatest_priority()
 {
     int least = 0;
-    int greatest = 0;
-    MUST(cudaDeviceGetStreamPriorityRange(&least, &greatest));
-    return greatest;
+    return OUTPUT_OF(int, cudaDeviceGetStreamPriorityRange(&least, &out));
 }
 
 cudaError_t set_updatable(const LoneKernelNode& node, int choice)
@@ -191,8 +189,7 @@ CLAIM("nodes.attributes-stay-in-their-context",
 {
     open_second_gpu();
     const LoneKernelNode here;
-    const Finally restore{[] { static_cast<void>(cudaSetDevice(0)); }};
-    MUST(cudaSetDevice(1));
+    const OnSecondGpu current;
     const LoneKernelNode there;
     check_any_error(cudaGraphKernelNodeCopyAttributes(there, here));
 }

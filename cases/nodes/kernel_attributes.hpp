@@ -24,9 +24,8 @@ public:
 
     [[nodiscard]] cudaKernelNodeAttrValue get(cudaKernelNodeAttrID which) const
     {
-        cudaKernelNodeAttrValue value{};
-        MUST(cudaGraphKernelNodeGetAttribute(node_, which, &value));
-        return value;
+        return OUTPUT_OF(cudaKernelNodeAttrValue,
+                         cudaGraphKernelNodeGetAttribute(node_, which, &out));
     }
 
 private:

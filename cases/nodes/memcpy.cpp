@@ -38,9 +38,8 @@ OwnedCudaArray row_of(int bits)
 
 cudaGraphNode_t add(cudaGraph_t graph, const cudaMemcpy3DParms& copy, const Nodes& after = {})
 {
-    cudaGraphNode_t node = nullptr;
-    MUST(cudaGraphAddMemcpyNode(&node, graph, after.data(), after.size(), &copy));
-    return node;
+    return OUTPUT_OF(cudaGraphNode_t,
+                     cudaGraphAddMemcpyNode(&out, graph, after.data(), after.size(), &copy));
 }
 
 cudaError_t try_adding(const cudaMemcpy3DParms& copy)
@@ -53,9 +52,8 @@ cudaError_t try_adding(const cudaMemcpy3DParms& copy)
 cudaGraphNode_t add_ints(cudaGraph_t graph, int* to, const int* from, std::size_t count,
                          cudaMemcpyKind kind)
 {
-    cudaGraphNode_t node = nullptr;
-    MUST(cudaGraphAddMemcpyNode1D(&node, graph, nullptr, 0, to, from, count * sizeof(int), kind));
-    return node;
+    return OUTPUT_OF(cudaGraphNode_t, cudaGraphAddMemcpyNode1D(&out, graph, nullptr, 0, to, from,
+                                                               count * sizeof(int), kind));
 }
 
 template <class To, class From>

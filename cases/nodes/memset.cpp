@@ -4,9 +4,7 @@ namespace {
 
 cudaGraphNode_t add(cudaGraph_t graph, const cudaMemsetParams& fill)
 {
-    cudaGraphNode_t node = nullptr;
-    MUST(cudaGraphAddMemsetNode(&node, graph, nullptr, 0, &fill));
-    return node;
+    return OUTPUT_OF(cudaGraphNode_t, cudaGraphAddMemsetNode(&out, graph, nullptr, 0, &fill));
 }
 
 cudaError_t try_adding(const cudaMemsetParams& fill)
@@ -90,7 +88,7 @@ CLAIM("nodes.memset-refuses-other-sizes",
         variant(text(size, " bytes"), [&] {
             const cudaMemsetParams fill{memory, 0, 7, size, 2, 1};
             CHECK(try_adding(fill) == cudaErrorInvalidValue);
-            CHECK(cleared(cudaGraphMemsetNodeSetParams(node, &fill)) == cudaErrorInvalidValue);
+            CHECK_FAILS(cudaGraphMemsetNodeSetParams(node, &fill), cudaErrorInvalidValue);
         });
     }
 }

@@ -31,7 +31,7 @@ inline void check_repeated_dependency_refused(const NodeAdder& add)
     auto* const repeated = add_empty(graph);
     const Nodes earlier{repeated, add_empty(graph), repeated};
     cudaGraphNode_t node = nullptr;
-    CHECK(cleared(add(&node, graph, earlier.data(), earlier.size())) == cudaErrorInvalidValue);
+    CHECK_FAILS(add(&node, graph, earlier.data(), earlier.size()), cudaErrorInvalidValue);
     observe("nodes that the call left in the graph", nodes_of(graph).size() - 2);
 }
 

@@ -54,10 +54,9 @@ std::vector<int> four_ints_at(const int* memory)
 /// A memcpy node for a setter to overwrite. It copies the last of four ints onto the third.
 cudaGraphNode_t add_other_copy(cudaGraph_t graph, int* memory)
 {
-    cudaGraphNode_t node = nullptr;
-    MUST(cudaGraphAddMemcpyNode1D(&node, graph, nullptr, 0, memory + 2, memory + 3, one_int,
-                                  cudaMemcpyDefault));
-    return node;
+    return OUTPUT_OF(cudaGraphNode_t,
+                     cudaGraphAddMemcpyNode1D(&out, graph, nullptr, 0, memory + 2, memory + 3,
+                                              one_int, cudaMemcpyDefault));
 }
 
 /// All four functions must refuse a copy of two ints.

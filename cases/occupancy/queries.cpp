@@ -10,9 +10,8 @@ cudaError_t predict_with_flags(int* blocks, std::size_t shared_bytes, unsigned f
 
 std::size_t available_shared(int blocks)
 {
-    std::size_t bytes = 0;
-    MUST(cudaOccupancyAvailableDynamicSMemPerBlock(&bytes, light_kernel(), blocks, 32));
-    return bytes;
+    return OUTPUT_OF(std::size_t,
+                     cudaOccupancyAvailableDynamicSMemPerBlock(&out, light_kernel(), blocks, 32));
 }
 
 } // namespace
@@ -51,8 +50,9 @@ CLAIM(
     for (const int threads : {0, -1}) {
         variant(text(threads), [&] {
             int blocks = -1;
-            CHECK(cleared(cudaOccupancyMaxActiveBlocksPerMultiprocessor(
-                      &blocks, light_kernel(), threads, 0)) == cudaErrorInvalidValue);
+            CHECK_FAILS(
+                cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, light_kernel(), threads, 0),
+                cudaErrorInvalidValue);
         });
     }
 }
@@ -138,8 +138,9 @@ CLAIM("occupancy.available-shared-for-impossible-count",
 {
     const auto check_refused = [](int blocks, int threads) {
         std::size_t bytes = 0;
-        CHECK(cleared(cudaOccupancyAvailableDynamicSMemPerBlock(&bytes, light_kernel(), blocks,
-                                                                threads)) == cudaErrorInvalidValue);
+        CHECK_FAILS(
+            cudaOccupancyAvailableDynamicSMemPerBlock(&bytes, light_kernel(), blocks, threads),
+            cudaErrorInvalidValue);
     };
     variant("too many blocks", [&] {
         check_refused(device_attribute(cudaDevAttrMaxBlocksPerMultiprocessor) + 1, 32);

@@ -33,9 +33,7 @@ public:
 
     [[nodiscard]] const void* named(const char* name) const
     {
-        cudaKernel_t kernel = nullptr;
-        MUST(cudaLibraryGetKernel(&kernel, library_, name));
-        return kernel;
+        return OUTPUT_OF(cudaKernel_t, cudaLibraryGetKernel(&out, library_, name));
     }
 
 private:

@@ -49,7 +49,7 @@ CLAIM("peer.enable-needs-a-peer",
                   .seen = {{"default", "cudaErrorPeerAccessUnsupported"}}}})
 {
     REQUIRE(can_reach_peer(0, 0) == false);
-    CHECK(cleared(cudaDeviceEnablePeerAccess(0, 0)) == cudaErrorInvalidDevice);
+    CHECK_FAILS(cudaDeviceEnablePeerAccess(0, 0), cudaErrorInvalidDevice);
 }
 
 CLAIM("peer.access-bad-ordinal",
@@ -61,8 +61,8 @@ CLAIM("peer.access-bad-ordinal",
     MUST(cudaGetDeviceCount(&count));
     for (const int missing : {-1, count}) {
         variant(missing == count ? "the device count" : "-1", [&] {
-            CHECK(cleared(cudaDeviceEnablePeerAccess(missing, 0)) == cudaErrorInvalidDevice);
-            CHECK(cleared(cudaDeviceDisablePeerAccess(missing)) == cudaErrorInvalidDevice);
+            CHECK_FAILS(cudaDeviceEnablePeerAccess(missing, 0), cudaErrorInvalidDevice);
+            CHECK_FAILS(cudaDeviceDisablePeerAccess(missing), cudaErrorInvalidDevice);
         });
     }
 }
@@ -106,11 +106,11 @@ CLAIM("peer.enable-once-each-way",
     open_two_peers();
     MUST(cudaDeviceEnablePeerAccess(1, 0));
     variant("again", [] {
-        CHECK(cleared(cudaDeviceEnablePeerAccess(1, 0)) == cudaErrorPeerAccessAlreadyEnabled);
+        CHECK_FAILS(cudaDeviceEnablePeerAccess(1, 0), cudaErrorPeerAccessAlreadyEnabled);
     });
     variant("the other way", [] {
         MUST(cudaSetDevice(1));
-        CHECK(cleared(cudaDeviceEnablePeerAccess(0, 0)) == cudaSuccess);
+        CHECK_SUCCEEDS(cudaDeviceEnablePeerAccess(0, 0));
     });
 }
 
@@ -120,7 +120,7 @@ CLAIM("peer.enable-takes-no-flags",
       .needs = {gpu_count >= 2})
 {
     open_two_peers();
-    CHECK(cleared(cudaDeviceEnablePeerAccess(1, 1)) == cudaErrorInvalidValue);
+    CHECK_FAILS(cudaDeviceEnablePeerAccess(1, 1), cudaErrorInvalidValue);
 }
 
 CLAIM("peer.disable-needs-access",
@@ -130,10 +130,10 @@ CLAIM("peer.disable-needs-access",
       .needs = {gpu_count >= 2})
 {
     open_two_peers();
-    CHECK(cleared(cudaDeviceDisablePeerAccess(1)) == cudaErrorPeerAccessNotEnabled);
+    CHECK_FAILS(cudaDeviceDisablePeerAccess(1), cudaErrorPeerAccessNotEnabled);
     MUST(cudaDeviceEnablePeerAccess(1, 0));
-    CHECK(cleared(cudaDeviceDisablePeerAccess(1)) == cudaSuccess);
-    CHECK(cleared(cudaDeviceDisablePeerAccess(1)) == cudaErrorPeerAccessNotEnabled);
+    CHECK_SUCCEEDS(cudaDeviceDisablePeerAccess(1));
+    CHECK_FAILS(cudaDeviceDisablePeerAccess(1), cudaErrorPeerAccessNotEnabled);
 }
 
 CLAIM("peer.reset-ends-access",
@@ -148,7 +148,7 @@ CLAIM("peer.reset-ends-access",
             MUST(cudaSetDevice(device));
             MUST(cudaDeviceReset());
             open_two_peers();
-            CHECK(cleared(cudaDeviceEnablePeerAccess(1, 0)) == cudaSuccess);
+            CHECK_SUCCEEDS(cudaDeviceEnablePeerAccess(1, 0));
         });
     }
 }

@@ -19,7 +19,7 @@ CLAIM("peer.atomics-bad-ordinal",
 {
     check_refuses_missing_peers(ask_about_adding);
     variant("the same GPU twice",
-            [] { CHECK(cleared(ask_about_adding(0, 0)) == cudaErrorInvalidDevice); });
+            [] { CHECK_FAILS(ask_about_adding(0, 0), cudaErrorInvalidDevice); });
 }
 
 CLAIM("peer.atomics-bad-request",
@@ -32,8 +32,8 @@ CLAIM("peer.atomics-bad-request",
     const auto check_refused = [](const char* name, unsigned* masks,
                                   const cudaAtomicOperation* operations, unsigned count) {
         variant(name, [&] {
-            CHECK(cleared(cudaDeviceGetP2PAtomicCapabilities(masks, operations, count, 0, 1)) ==
-                  cudaErrorInvalidValue);
+            CHECK_FAILS(cudaDeviceGetP2PAtomicCapabilities(masks, operations, count, 0, 1),
+                        cudaErrorInvalidValue);
         });
     };
     const std::array operations{cudaAtomicOperationIntegerAdd,

@@ -27,7 +27,7 @@ CLAIM("peer.attribute-bad-ordinal",
 {
     check_refuses_missing_peers(ask_access_supported);
     variant("the same GPU twice",
-            [] { CHECK(cleared(ask_access_supported(0, 0)) == cudaErrorInvalidDevice); });
+            [] { CHECK_FAILS(ask_access_supported(0, 0), cudaErrorInvalidDevice); });
 }
 
 CLAIM("peer.attribute-bad-request",
@@ -38,12 +38,12 @@ CLAIM("peer.attribute-bad-request",
 {
     variant("an unknown attribute", [] {
         int value = 0;
-        CHECK(cleared(cudaDeviceGetP2PAttribute(&value, static_cast<cudaDeviceP2PAttr>(7), 0, 1)) ==
-              cudaErrorInvalidValue);
+        CHECK_FAILS(cudaDeviceGetP2PAttribute(&value, static_cast<cudaDeviceP2PAttr>(7), 0, 1),
+                    cudaErrorInvalidValue);
     });
     variant("a null pointer", [] {
-        CHECK(cleared(cudaDeviceGetP2PAttribute(nullptr, cudaDevP2PAttrAccessSupported, 0, 1)) ==
-              cudaErrorInvalidValue);
+        CHECK_FAILS(cudaDeviceGetP2PAttribute(nullptr, cudaDevP2PAttrAccessSupported, 0, 1),
+                    cudaErrorInvalidValue);
     });
 }
 

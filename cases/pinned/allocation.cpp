@@ -55,7 +55,7 @@ CLAIM("pinned.c-allocation-can-be-pinned",
     const Malloced memory{std::calloc(1, MiB), std::free};
     MUST(cudaHostRegister(memory.get(), MiB, cudaHostRegisterDefault));
     CHECK(memory_type_of(memory.get()) == cudaMemoryTypeHost);
-    CHECK(cleared(cudaHostUnregister(memory.get())) == cudaSuccess);
+    CHECK_SUCCEEDS(cudaHostUnregister(memory.get()));
 }
 
 CLAIM("pinned.never-swapped", .says = "Page-locked memory stays resident.",

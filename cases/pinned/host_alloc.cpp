@@ -26,7 +26,7 @@ OwnedPinnedMemory allocated_with(unsigned flags)
 unsigned flags_of(void* memory)
 {
     unsigned flags = 0;
-    CHECK(cleared(cudaHostGetFlags(&flags, memory)) == cudaSuccess);
+    CHECK_SUCCEEDS(cudaHostGetFlags(&flags, memory));
     return flags;
 }
 
@@ -100,7 +100,7 @@ CLAIM("pinned.unknown-flag",
       .remark = "The text lists the flags and the error, and only implies the link.")
 {
     OwnedPinnedMemory memory;
-    CHECK(cleared(cudaHostAlloc(memory.put(), 1024, 1U << 20U)) == cudaErrorInvalidValue);
+    CHECK_FAILS(cudaHostAlloc(memory.put(), 1024, 1U << 20U), cudaErrorInvalidValue);
 }
 
 CLAIM("pinned.flags-inside-an-allocation",
@@ -176,7 +176,7 @@ CLAIM("pinned.free-host-needs-an-allocation",
       .remark = "The text states the rule and lists the error, and only implies the link.")
 {
     const auto check_refused = [](void* memory) {
-        CHECK(cleared(cudaFreeHost(memory)) == cudaErrorInvalidValue);
+        CHECK_FAILS(cudaFreeHost(memory), cudaErrorInvalidValue);
     };
     variant("pageable", [&] { check_refused(HostPages{}.start()); });
     variant("the middle of an allocation", [&] {
@@ -211,7 +211,7 @@ CLAIM("pinned.device-pointer-flags",
 {
     const OwnedPinnedMemory mapped = allocated_with(cudaHostAllocMapped);
     void* on_device = nullptr;
-    CHECK(cleared(cudaHostGetDevicePointer(&on_device, mapped.get(), 1)) == cudaErrorInvalidValue);
+    CHECK_FAILS(cudaHostGetDevicePointer(&on_device, mapped.get(), 1), cudaErrorInvalidValue);
 }
 
 CLAIM("pinned.device-pointer-needs-pinned-memory",
@@ -224,6 +224,5 @@ CLAIM("pinned.device-pointer-needs-pinned-memory",
 {
     const HostPages pageable;
     void* on_device = nullptr;
-    CHECK(cleared(cudaHostGetDevicePointer(&on_device, pageable.start(), 0)) ==
-          cudaErrorInvalidValue);
+    CHECK_FAILS(cudaHostGetDevicePointer(&on_device, pageable.start(), 0), cudaErrorInvalidValue);
 }

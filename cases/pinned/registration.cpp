@@ -131,7 +131,7 @@ CLAIM("pinned.unregister-makes-pageable",
     *pages.ints() = 7;
     for (int round = 0; round < 3; ++round) {
         CHECK(pages.pin() == cudaSuccess);
-        CHECK(cleared(cudaHostUnregister(pages.start())) == cudaSuccess);
+        CHECK_SUCCEEDS(cudaHostUnregister(pages.start()));
         CHECK(memory_type_of(pages.start()) == cudaMemoryTypeUnregistered);
     }
     CHECK(*pages.ints() == 7);
@@ -179,7 +179,7 @@ CLAIM("pinned.unregister-unregistered",
                   .seen = {{"from cudaHostAlloc", "cudaErrorInvalidValue"}}}})
 {
     const auto check_refused = [](void* memory) {
-        CHECK(cleared(cudaHostUnregister(memory)) == cudaErrorHostMemoryNotRegistered);
+        CHECK_FAILS(cudaHostUnregister(memory), cudaErrorHostMemoryNotRegistered);
     };
     variant("never registered", [&] { check_refused(HostPages{}.start()); });
     variant("unregistered already", [&] {

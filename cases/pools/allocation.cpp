@@ -129,14 +129,13 @@ CLAIM(
     constexpr std::size_t exbibyte = std::size_t{1} << 60U;
     variant("cudaMallocAsync", [] {
         PoolMemory memory;
-        CHECK(cleared(cudaMallocAsync(memory.put(), exbibyte, nullptr)) ==
-              cudaErrorMemoryAllocation);
+        CHECK_FAILS(cudaMallocAsync(memory.put(), exbibyte, nullptr), cudaErrorMemoryAllocation);
     });
     variant("cudaMallocFromPoolAsync", [] {
         const OwnedPool pool = make_pool();
         PoolMemory memory;
-        CHECK(cleared(cudaMallocFromPoolAsync(memory.put(), exbibyte, pool, nullptr)) ==
-              cudaErrorMemoryAllocation);
+        CHECK_FAILS(cudaMallocFromPoolAsync(memory.put(), exbibyte, pool, nullptr),
+                    cudaErrorMemoryAllocation);
     });
 }
 
@@ -211,9 +210,9 @@ CLAIM("pools.free-async-takes-device-allocations",
 {
     OwnedDeviceMemory memory;
     MUST(cudaMalloc(memory.put(), MiB));
-    CHECK(cleared(cudaFreeAsync(memory.release(), nullptr)) == cudaSuccess);
+    CHECK_SUCCEEDS(cudaFreeAsync(memory.release(), nullptr));
     int on_stack = 0;
-    CHECK(cleared(cudaFreeAsync(&on_stack, nullptr)) == cudaErrorInvalidValue);
+    CHECK_FAILS(cudaFreeAsync(&on_stack, nullptr), cudaErrorInvalidValue);
     observe("a null pointer", cleared(cudaFreeAsync(nullptr, nullptr)));
 }
 

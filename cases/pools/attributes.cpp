@@ -213,7 +213,7 @@ CLAIM("pools.unknown-attribute",
     const auto unknown = static_cast<cudaMemPoolAttr>(0); // they are numbered from 1
     std::uint64_t value = 0;
     variant("get", [&] {
-        CHECK(cleared(cudaMemPoolGetAttribute(pool, unknown, &value)) == cudaErrorInvalidValue);
+        CHECK_FAILS(cudaMemPoolGetAttribute(pool, unknown, &value), cudaErrorInvalidValue);
     });
     variant("set", [&] { CHECK(try_setting(pool, unknown, 0) == cudaErrorInvalidValue); });
 }

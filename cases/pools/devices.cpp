@@ -25,8 +25,7 @@ void require_pools_on_second_gpu()
 
 OwnedStream stream_on_second_gpu()
 {
-    const Finally restore{[] { cudaSetDevice(0); }};
-    MUST(cudaSetDevice(1));
+    const OnSecondGpu current;
     OwnedStream stream;
     MUST(cudaStreamCreate(stream.put()));
     return stream;
@@ -88,12 +87,11 @@ CLAIM("pools.no-such-device",
 {
     variant("cudaDeviceGetDefaultMemPool", [] {
         cudaMemPool_t pool = nullptr;
-        CHECK(cleared(cudaDeviceGetDefaultMemPool(&pool, no_such_device)) ==
-              cudaErrorInvalidDevice);
+        CHECK_FAILS(cudaDeviceGetDefaultMemPool(&pool, no_such_device), cudaErrorInvalidDevice);
     });
     variant("cudaDeviceSetMemPool", [] {
-        CHECK(cleared(cudaDeviceSetMemPool(no_such_device, default_pool_of(0))) ==
-              cudaErrorInvalidDevice);
+        CHECK_FAILS(cudaDeviceSetMemPool(no_such_device, default_pool_of(0)),
+                    cudaErrorInvalidDevice);
     });
 }
 
@@ -103,7 +101,7 @@ CLAIM("pools.current-of-no-such-device",
       .remark = "Implied: unlike its two siblings, it does not list cudaErrorInvalidDevice.")
 {
     cudaMemPool_t pool = nullptr;
-    CHECK(cleared(cudaDeviceGetMemPool(&pool, no_such_device)) == cudaErrorInvalidValue);
+    CHECK_FAILS(cudaDeviceGetMemPool(&pool, no_such_device), cudaErrorInvalidValue);
 }
 
 CLAIM("pools.accessible-from-own-device",

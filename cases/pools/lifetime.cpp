@@ -36,10 +36,10 @@ CLAIM("pools.max-size-caps",
             properties.maxSize = most;
             const OwnedPool pool = make_pool(properties);
             PoolMemory all;
-            CHECK(cleared(cudaMallocFromPoolAsync(all.put(), most, pool, nullptr)) == cudaSuccess);
+            CHECK_SUCCEEDS(cudaMallocFromPoolAsync(all.put(), most, pool, nullptr));
             PoolMemory more;
-            CHECK(cleared(cudaMallocFromPoolAsync(more.put(), MiB, pool, nullptr)) ==
-                  cudaErrorMemoryAllocation);
+            CHECK_FAILS(cudaMallocFromPoolAsync(more.put(), MiB, pool, nullptr),
+                        cudaErrorMemoryAllocation);
             observe("reserved", reserved_by_pool(pool));
         });
     }
@@ -154,7 +154,7 @@ CLAIM("pools.destroy-defers-to-allocations",
     CHECK(gate.while_closed([&] { MUST(cudaMemPoolDestroy(pool.release())); }) == Call::returns);
     CHECK(current_pool_of(0) == default_pool_of(0));
     CHECK(echo_through_pool_memory(live, stream) == 7);
-    CHECK(cleared(cudaFreeAsync(live.release(), stream)) == cudaSuccess);
+    CHECK_SUCCEEDS(cudaFreeAsync(live.release(), stream));
 }
 
 CLAIM("pools.default-cannot-be-destroyed",
@@ -162,7 +162,7 @@ CLAIM("pools.default-cannot-be-destroyed",
               "working.",
       .sources = {reference("cudaMemPoolDestroy")}, .needs = {has_memory_pools()})
 {
-    CHECK(cleared(cudaMemPoolDestroy(default_pool_of(0))) == cudaErrorInvalidValue);
+    CHECK_FAILS(cudaMemPoolDestroy(default_pool_of(0)), cudaErrorInvalidValue);
     CHECK(echo_through_pool_memory(take_from_pool(default_pool_of(0), MiB)) == 7);
 }
 
@@ -184,10 +184,9 @@ CLAIM("pools.allocations-survive-reset",
     CHECK(memory_type_of(plain) == cudaMemoryTypeUnregistered);
     const auto check_survives = [](void* memory) {
         int read = 0;
-        CHECK(cleared(cudaMemcpy(&read, memory, sizeof read, cudaMemcpyDeviceToHost)) ==
-              cudaSuccess);
+        CHECK_SUCCEEDS(cudaMemcpy(&read, memory, sizeof read, cudaMemcpyDeviceToHost));
         CHECK(read == 7);
-        CHECK(cleared(cudaFree(memory)) == cudaSuccess);
+        CHECK_SUCCEEDS(cudaFree(memory));
     };
     variant("from the default pool", [&] { check_survives(from_default); });
     variant("from a created pool", [&] { check_survives(from_created); });
@@ -208,7 +207,7 @@ CLAIM("pools.work-after-reset",
 
     const Stream stream;
     PoolMemory memory;
-    CHECK(cleared(cudaMallocAsync(memory.put(), MiB, stream)) == cudaSuccess);
+    CHECK_SUCCEEDS(cudaMallocAsync(memory.put(), MiB, stream));
     if (memory.get() == nullptr) {
         return;
     }

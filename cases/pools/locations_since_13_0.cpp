@@ -49,14 +49,14 @@ void for_each_kind_of_pool(
 cudaMemPool_t default_pool_at(cudaMemLocation location, cudaMemAllocationType type)
 {
     cudaMemPool_t pool = nullptr;
-    CHECK(cleared(cudaMemGetDefaultMemPool(&pool, &location, type)) == cudaSuccess);
+    CHECK_SUCCEEDS(cudaMemGetDefaultMemPool(&pool, &location, type));
     return pool;
 }
 
 cudaMemPool_t current_pool_at(cudaMemLocation location, cudaMemAllocationType type)
 {
     cudaMemPool_t pool = nullptr;
-    CHECK(cleared(cudaMemGetMemPool(&pool, &location, type)) == cudaSuccess);
+    CHECK_SUCCEEDS(cudaMemGetMemPool(&pool, &location, type));
     return pool;
 }
 
@@ -164,8 +164,8 @@ CLAIM(
 {
     const auto check_refused = [](cudaMemLocation location, cudaMemAllocationType type) {
         cudaMemPool_t pool = nullptr;
-        CHECK(cleared(cudaMemGetDefaultMemPool(&pool, &location, type)) == cudaErrorInvalidValue);
-        CHECK(cleared(cudaMemGetMemPool(&pool, &location, type)) == cudaErrorInvalidValue);
+        CHECK_FAILS(cudaMemGetDefaultMemPool(&pool, &location, type), cudaErrorInvalidValue);
+        CHECK_FAILS(cudaMemGetMemPool(&pool, &location, type), cudaErrorInvalidValue);
         CHECK(make_current_at(location, type, default_pool_of(0)) == cudaErrorInvalidValue);
     };
     variant("the current NUMA node", [&] {

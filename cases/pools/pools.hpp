@@ -37,16 +37,12 @@ inline cudaError_t try_making_pool(const cudaMemPoolProps& properties)
 
 inline cudaMemPool_t default_pool_of(int device)
 {
-    cudaMemPool_t pool = nullptr;
-    MUST(cudaDeviceGetDefaultMemPool(&pool, device));
-    return pool;
+    return OUTPUT_OF(cudaMemPool_t, cudaDeviceGetDefaultMemPool(&out, device));
 }
 
 inline cudaMemPool_t current_pool_of(int device)
 {
-    cudaMemPool_t pool = nullptr;
-    MUST(cudaDeviceGetMemPool(&pool, device));
-    return pool;
+    return OUTPUT_OF(cudaMemPool_t, cudaDeviceGetMemPool(&out, device));
 }
 
 /// For a Finally.

@@ -200,7 +200,7 @@ CLAIM(
     const auto check_refused = [](cudaLaunchAttributeID which, cudaStreamAttrValue value) {
         const Stream stream;
         CHECK(set_attribute(stream, which, value) == cudaErrorInvalidValue);
-        CHECK(cleared(cudaStreamGetAttribute(stream, which, &value)) == cudaErrorInvalidValue);
+        CHECK_FAILS(cudaStreamGetAttribute(stream, which, &value), cudaErrorInvalidValue);
     };
     variant("cooperative",
             [&] { check_refused(cudaLaunchAttributeCooperative, {.cooperative = 1}); });
@@ -270,8 +270,7 @@ CLAIM("streams.copy-attributes-needs-one-context",
       .sources = {reference("cudaStreamCopyAttributes")}, .needs = {gpu_count >= 2})
 {
     open_second_gpu();
-    const Finally restore{[] { cudaSetDevice(0); }};
     const Stream source;
-    MUST(cudaSetDevice(1));
+    const OnSecondGpu current;
     check_any_error(cudaStreamCopyAttributes(Stream{}, source));
 }

@@ -194,7 +194,7 @@ CLAIM("streams.callback-flags-must-be-zero",
       .sources = {reference("cudaStreamAddCallback")})
 {
     const auto callback = [](cudaStream_t, cudaError_t, void*) {};
-    CHECK(cleared(cudaStreamAddCallback(Stream{}, callback, nullptr, 1)) == cudaErrorInvalidValue);
+    CHECK_FAILS(cudaStreamAddCallback(Stream{}, callback, nullptr, 1), cudaErrorInvalidValue);
 }
 
 CLAIM("streams.host-code-after-fault",

@@ -19,13 +19,13 @@ CLAIM("streams.create-and-destroy", .says = "Streams can be created and destroye
 {
     const DeviceValue<int> written;
     OwnedStream stream;
-    CHECK(cleared(cudaStreamCreate(stream.put())) == cudaSuccess);
+    CHECK_SUCCEEDS(cudaStreamCreate(stream.put()));
     CHECK(stream.get() != nullptr);
     unsigned flags = 0;
     MUST(cudaStreamGetFlags(stream, &flags));
     CHECK(flags == unsigned{cudaStreamDefault});
     store_on_device(written, 7, stream);
-    CHECK(cleared(cudaStreamDestroy(stream.release())) == cudaSuccess);
+    CHECK_SUCCEEDS(cudaStreamDestroy(stream.release()));
     CHECK(written.read() == 7);
 }
 
@@ -85,12 +85,11 @@ CLAIM("streams.unknown-flags-refused",
     constexpr unsigned unknown = 0x100;
     variant("cudaStreamCreateWithFlags", [&] {
         OwnedStream stream;
-        CHECK(cleared(cudaStreamCreateWithFlags(stream.put(), unknown)) == cudaErrorInvalidValue);
+        CHECK_FAILS(cudaStreamCreateWithFlags(stream.put(), unknown), cudaErrorInvalidValue);
     });
     variant("cudaStreamCreateWithPriority", [&] {
         OwnedStream stream;
-        CHECK(cleared(cudaStreamCreateWithPriority(stream.put(), unknown, 0)) ==
-              cudaErrorInvalidValue);
+        CHECK_FAILS(cudaStreamCreateWithPriority(stream.put(), unknown, 0), cudaErrorInvalidValue);
     });
 }
 
@@ -141,9 +140,9 @@ CLAIM("streams.priority-range-outputs-optional",
 {
     int least = 1000;
     int greatest = 1000;
-    CHECK(cleared(cudaDeviceGetStreamPriorityRange(&least, nullptr)) == cudaSuccess);
-    CHECK(cleared(cudaDeviceGetStreamPriorityRange(nullptr, &greatest)) == cudaSuccess);
-    CHECK(cleared(cudaDeviceGetStreamPriorityRange(nullptr, nullptr)) == cudaSuccess);
+    CHECK_SUCCEEDS(cudaDeviceGetStreamPriorityRange(&least, nullptr));
+    CHECK_SUCCEEDS(cudaDeviceGetStreamPriorityRange(nullptr, &greatest));
+    CHECK_SUCCEEDS(cudaDeviceGetStreamPriorityRange(nullptr, nullptr));
     CHECK(least == stream_priorities().least);
     CHECK(greatest == stream_priorities().greatest);
 }

@@ -28,9 +28,8 @@ CLAIM("streams.device-fixed-at-creation",
       .sources = {reference("cudaStreamGetDevice")}, .needs = {toolkit >= "12.8", gpu_count >= 2})
 {
     open_second_gpu();
-    const Finally restore{[] { cudaSetDevice(0); }};
     const Stream on_first;
-    MUST(cudaSetDevice(1));
+    const OnSecondGpu current;
     const Stream on_second;
     CHECK(device_of(on_first) == 0);
     MUST(cudaSetDevice(0));

@@ -38,9 +38,7 @@ void plot_pipeline(const std::string& title, int* host, const DeviceArray<int>& 
         synchronize();
     }
     const auto time_of = [&](std::size_t mark) {
-        float milliseconds = 0;
-        MUST(cudaEventElapsedTime(&milliseconds, marks[0], marks[mark]));
-        return milliseconds;
+        return OUTPUT_OF(float, cudaEventElapsedTime(&out, marks[0], marks[mark]));
     };
     const char* const activities[]{"upload, with its wait", "kernel", "download"};
     std::vector<Stretch> stretches;

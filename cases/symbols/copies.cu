@@ -114,8 +114,8 @@ CLAIM(
     reset_symbol();
     const Bytes sent{1, 2};
     Bytes received(3);
-    CHECK(cleared(cudaMemcpyToSymbol(symbol_address, sent.data(), 2)) == cudaSuccess);
-    CHECK(cleared(cudaMemcpyFromSymbol(received.data(), symbol_address, 3)) == cudaSuccess);
+    CHECK_SUCCEEDS(cudaMemcpyToSymbol(symbol_address, sent.data(), 2));
+    CHECK_SUCCEEDS(cudaMemcpyFromSymbol(received.data(), symbol_address, 3));
     CHECK(received == Bytes{1, 2, 12});
     variant("as declared", [] {
         CHECK(run_program(program_that_prints_defaults()).lines ==

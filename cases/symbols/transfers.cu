@@ -282,7 +282,7 @@ CLAIM("symbols.size-of-non-symbol",
 {
     with_non_symbols([](const void* symbol) {
         std::size_t size = 77;
-        CHECK(cleared(cudaGetSymbolSize(&size, symbol)) == cudaErrorInvalidSymbol);
+        CHECK_FAILS(cudaGetSymbolSize(&size, symbol), cudaErrorInvalidSymbol);
         CHECK(size == 77);
     });
 }

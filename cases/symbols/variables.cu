@@ -40,9 +40,7 @@ int read_directly(const Symbol& symbol)
 
 int read_by_copy(const Symbol& symbol)
 {
-    int value = 0;
-    MUST(cudaMemcpyFromSymbol(&value, symbol.address, sizeof value));
-    return value;
+    return OUTPUT_OF(int, cudaMemcpyFromSymbol(&out, symbol.address, sizeof out));
 }
 
 enum class Qualifier : std::uint8_t { device, shared };
@@ -157,7 +155,7 @@ CLAIM("symbols.copy-to", .says = "cudaMemcpyToSymbol writes __device__ and __con
     for (const Symbol& symbol : both) {
         variant(symbol.qualifier, [&] {
             const int value = ~as_threads_see(symbol).front(); // new in every byte
-            CHECK(cleared(cudaMemcpyToSymbol(symbol.address, &value, sizeof value)) == cudaSuccess);
+            CHECK_SUCCEEDS(cudaMemcpyToSymbol(symbol.address, &value, sizeof value));
             CHECK(as_threads_see(symbol) == std::vector{value});
         });
     }
@@ -170,7 +168,7 @@ CLAIM("symbols.copy-from-constant",
     const Symbol& constant = both[1];
     set(constant, 24);
     int value = 0;
-    CHECK(cleared(cudaMemcpyFromSymbol(&value, constant.address, sizeof value)) == cudaSuccess);
+    CHECK_SUCCEEDS(cudaMemcpyFromSymbol(&value, constant.address, sizeof value));
     CHECK(value == 24);
 }
 

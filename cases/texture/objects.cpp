@@ -132,8 +132,8 @@ CLAIM("texture.no-view-to-read",
 {
     const OwnedCudaArray array = array_of_texels(ramp<float>(4), {4, 0, 0});
     cudaResourceViewDesc view{};
-    CHECK(cleared(cudaGetTextureObjectResourceViewDesc(&view, texture_over(texels_in(array)))) ==
-          cudaErrorInvalidValue);
+    CHECK_FAILS(cudaGetTextureObjectResourceViewDesc(&view, texture_over(texels_in(array))),
+                cudaErrorInvalidValue);
 }
 
 CLAIM("texture.destroy-frees-the-handle",

@@ -8,9 +8,8 @@ constexpr unsigned largest_count = INT_MAX;
 
 void check_refuses_bad_counts(const std::function<cudaError_t(unsigned count)>& call)
 {
-    variant("0", [&] { CHECK(cleared(call(0)) == cudaErrorInvalidValue); });
-    variant("INT_MAX + 1",
-            [&] { CHECK(cleared(call(largest_count + 1)) == cudaErrorInvalidValue); });
+    variant("0", [&] { CHECK_FAILS(call(0), cudaErrorInvalidValue); });
+    variant("INT_MAX + 1", [&] { CHECK_FAILS(call(largest_count + 1), cudaErrorInvalidValue); });
 }
 
 } // namespace
@@ -71,9 +70,9 @@ CLAIM("user-objects.create-needs-its-flag",
     for (const unsigned flags : {0U, 2U, 3U}) {
         variant(text("flags ", flags), [&] {
             cudaUserObject_t object = nullptr;
-            CHECK(cleared(cudaUserObjectCreate(&object, DestructorTrace::make(),
-                                               DestructorTrace::record, 1, flags)) ==
-                  cudaErrorInvalidValue);
+            CHECK_FAILS(cudaUserObjectCreate(&object, DestructorTrace::make(),
+                                             DestructorTrace::record, 1, flags),
+                        cudaErrorInvalidValue);
         });
     }
 }
@@ -86,7 +85,7 @@ CLAIM("user-objects.retain-adds-references",
     for (const unsigned count : {1U, 3U, largest_count}) {
         variant(text(count), [&] {
             const WatchedUserObject object;
-            CHECK(cleared(cudaUserObjectRetain(object, count)) == cudaSuccess);
+            CHECK_SUCCEEDS(cudaUserObjectRetain(object, count));
             MUST(cudaUserObjectRelease(object, 1));
             if (object.check_alive()) {
                 MUST(cudaUserObjectRelease(object, count));

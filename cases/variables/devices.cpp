@@ -59,7 +59,7 @@ CLAIM("variables.visible-empty",
     int count = -1;
     observe("cudaGetDeviceCount", cleared(cudaGetDeviceCount(&count)));
     observe("the count that it leaves, given -1", count);
-    CHECK(cleared(cudaSetDevice(0)) == cudaErrorNoDevice);
+    CHECK_FAILS(cudaSetDevice(0), cudaErrorNoDevice);
 }
 
 CLAIM("variables.visible-by-uuid",
@@ -136,7 +136,7 @@ CLAIM("variables.managed-on-device-needs-peers",
     if (result == cudaSuccess) {
         result = cudaMallocManaged(on_second.put(), sizeof(int));
     }
-    CHECK(cleared(result) == cudaErrorInvalidDevice);
+    CHECK_FAILS(result, cudaErrorInvalidDevice);
 }
 
 CLAIM("variables.no-driver-version-zero",

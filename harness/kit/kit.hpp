@@ -21,6 +21,7 @@
 #include "kit/output.hpp"
 #include "kit/plot.hpp"
 #include "kit/scope.hpp"
+#include "kit/shorthands.hpp"
 #include "kit/sources.hpp"
 
 #ifdef __CUDACC__
