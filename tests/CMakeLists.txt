@@ -61,6 +61,7 @@ if(CUCONFORM_CASES)
 
     # One of each kind. Those that need a GPU must say that they have none.
     test_reproducer(good.known-wrong 1 "^    saw      4$" --suite "${CMAKE_CURRENT_BINARY_DIR}/suite")
+    test_reproducer(kit.shorthands 3 "cudaDriverGetVersion.NULL. == cudaSuccess.  FAILED" --suite "${CMAKE_CURRENT_BINARY_DIR}/suite")
     test_reproducer(qualifiers.global-returns-void 0 "^    saw      rejected$")
     test_reproducer(launch.too-many-threads 3 "set-up failed: cudaSetDevice")
     test_reproducer(streams.32-hardware-queues 3 "in the child process: set-up failed")

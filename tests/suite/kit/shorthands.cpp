@@ -1,6 +1,7 @@
-#include "../fixture.hpp"
+#include "kit/kit.hpp"
 
-FIXTURE("kit.shorthands")
+CLAIM("kit.shorthands", .says = "A fixture.", .sources = {observed("the tests")},
+      .kind = Kind::host)
 {
     int version = 0;
     variant("succeeds", [&] { CHECK_SUCCEEDS(cudaRuntimeGetVersion(&version)); });
