@@ -6,3 +6,10 @@ cuconform_write_driver_bindings("${generated}/driver_bindings.cpp" "${CMAKE_CURR
 target_sources(cuconform_kit PRIVATE "${generated}/enum_names.cpp" "${generated}/driver_bindings.cpp")
 set_property(SOURCE "${generated}/driver_bindings.cpp" PROPERTY COMPILE_OPTIONS
              -O0 -g0 -fno-sanitize=all -fno-profile-arcs -fno-test-coverage)
+
+set(script "${PROJECT_SOURCE_DIR}/cmake/ReferenceIndex.cmake")
+add_custom_command(OUTPUT "${generated}/reference_index.cpp"
+    COMMAND "${CMAKE_COMMAND}" "-DINCLUDE=${CUDAToolkit_INCLUDE_DIRS}" "-DTOOLKIT=${CUCONFORM_TOOLKIT}"
+            "-DOUTPUT=${generated}/reference_index.cpp" -P "${script}"
+    DEPENDS "${script}" "${CMAKE_CUDA_COMPILER}" VERBATIM)
+target_sources(cuconform_kit PRIVATE "${generated}/reference_index.cpp")
