@@ -3,7 +3,7 @@
 #include "base/input_error.hpp"
 #include "commands/audit/diagnostics.hpp"
 #include "commands/audit/flags.hpp"
-#include "commands/audit/output.hpp"
+#include "commands/audit/output_comparison.hpp"
 #include "commands/audit/page/encoding.hpp"
 #include "commands/audit/repairs.hpp"
 #include "commands/audit/sanitizer.hpp"
@@ -24,16 +24,16 @@ inline void insist(bool holds, const char* rule)
 inline void try_program(const audit::page::Page& page, const audit::page::Program& program,
                         const std::string& bytes)
 {
-    audit::Draft draft{.units = {{.listings = {program.listing}}}};
+    audit::BuildPlan plan{.units = {{.listings = {program.listing}}}};
     for (int round = 0; round < 4; ++round) {
         const audit::Sources sources =
-            watched_sources(page, draft, audit::Watch::crashes_and_errors);
+            watched_sources(page, plan, audit::Watch::crashes_and_errors);
         audit::in_page_terms(bytes, page, sources);
-        auto next = next_draft(page, draft, errors_in(bytes, sources));
+        auto next = next_plan(page, plan, errors_in(bytes, sources));
         if (!next) {
             break;
         }
-        draft = std::move(*next);
+        plan = std::move(*next);
     }
     audit::read_sanitizer(bytes);
     audit::read_watcher(bytes);
@@ -59,7 +59,7 @@ inline void try_as_page(const std::string& bytes, const std::filesystem::path& p
         insist(listing.code.text.empty() ||
                    std::ranges::count(listing.code.text, '\n') == std::ssize(listing.block.lines),
                "straightening keeps the lines");
-        audit::page::Words flags = audit::flags_in(listing.commands).flags;
+        Argv flags = audit::flags_in(listing.commands).flags;
         std::ranges::move(audit::options_in(listing.commands), std::back_inserter(flags));
         for (const std::string& flag : flags) {
             insist(flag.find_first_of(" \t\n\"'`$;&|<>()\\/*?,") == std::string::npos,

@@ -10,9 +10,9 @@ namespace cuconform::tests {
 namespace fs = std::filesystem;
 
 // NOLINTNEXTLINE(readability-make-member-function-const): it changes the scratch folder
-os::Finished Program::call(const Words& words, const fs::path& program)
+os::Finished Program::call(const Argv& words, const fs::path& program)
 {
-    Words arguments{"-C", scratch(), program};
+    Argv arguments{"-C", scratch(), program};
     arguments.insert(arguments.end(), words.begin(), words.end());
     return os::run_to_end({.program = "env",
                            .arguments = arguments,
@@ -22,13 +22,13 @@ os::Finished Program::call(const Words& words, const fs::path& program)
                           os::Seconds{200});
 }
 
-os::Finished Program::on_suite(const std::string& command, Words words)
+os::Finished Program::on_suite(const std::string& command, Argv words)
 {
     words.insert(words.begin(), {command, "--suite", CUCONFORM_TEST_SUITE});
     return call(words);
 }
 
-os::Finished Program::run(Words words)
+os::Finished Program::run(Argv words)
 {
     words.insert(words.begin(), {"--no-gpu", "--out", "out"});
     return on_suite("run", std::move(words));

@@ -2,22 +2,21 @@
 
 #include "base/os/files.hpp"
 #include "base/os/process.hpp"
+#include "base/text/strings.hpp"
 #include "support/records.hpp"
 
 namespace cuconform::tests {
 
-using Words = std::vector<std::string>;
-
 /// Runs the real program in a scratch folder of its own, with every GPU hidden.
 class Program {
 public:
-    os::Finished call(const Words& words, const std::filesystem::path& program = CUCONFORM_PROGRAM);
+    os::Finished call(const Argv& words, const std::filesystem::path& program = CUCONFORM_PROGRAM);
 
     /// `command` on the test suite.
-    os::Finished on_suite(const std::string& command, Words words);
+    os::Finished on_suite(const std::string& command, Argv words);
 
     /// `run --no-gpu --out out` on the test suite.
-    os::Finished run(Words words);
+    os::Finished run(Argv words);
 
     [[nodiscard]] std::filesystem::path scratch() const { return scratch_.path(); }
 

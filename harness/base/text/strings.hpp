@@ -6,6 +6,11 @@
 
 namespace cuconform {
 
+using Strings = std::vector<std::string>;
+
+/// A command line, or a part of one, as a program receives it.
+using Argv = Strings;
+
 /// Without white space at either end, no-break and ideographic spaces included.
 std::string_view trimmed(std::string_view text);
 

@@ -3,11 +3,11 @@
 #include "base/input_error.hpp"
 #include "base/os/parallel.hpp"
 #include "commands/audit/builder.hpp"
-#include "commands/audit/commands.hpp"
 #include "commands/audit/flags.hpp"
 #include "commands/audit/hints.hpp"
-#include "commands/audit/machine.hpp"
-#include "commands/audit/needs.hpp"
+#include "commands/audit/machine_failure.hpp"
+#include "commands/audit/nvcc_commands.hpp"
+#include "commands/audit/program_inputs.hpp"
 #include "commands/audit/runner.hpp"
 
 #include <fmt/format.h>
@@ -27,7 +27,7 @@ Listing record_of(const page::Page& page, const page::Listing& listing)
                    .kind = listing.kind,
                    .language = block.language,
                    .file = block.file,
-                   .skipped = listing.wishes.skip,
+                   .skipped = listing.directives.skip,
                    .unchecked = listing.doubt};
     for (const page::Line& line : block.lines) {
         record.lines.push_back({line.number, line.text});
@@ -46,7 +46,7 @@ std::vector<Listing> records_of(const page::Page& page)
     for (const page::Listing& listing : std::span{page.listings}.first(page.shown)) {
         Listing& record = records.emplace_back(record_of(page, listing));
         if (listing.kind == ListingKind::program) {
-            follows_skipped_program = listing.wishes.skip;
+            follows_skipped_program = listing.directives.skip;
         } else if (listing.is_of_a_tool && listing.kind == ListingKind::output) {
             record.left_out = "of another command";
         } else if (follows_skipped_program && listing.kind == ListingKind::output) {
@@ -55,7 +55,7 @@ std::vector<Listing> records_of(const page::Page& page)
     }
     for (const page::Program& program : page.programs) {
         Listing& record = records[program.listing];
-        record.arguments = program.run.arguments.value_or(Words{});
+        record.arguments = program.run.arguments.value_or(Argv{});
         for (const page::ShownOutput& shown : program.outputs) {
             Listing& output = records[shown.listing];
             if (output.kind == ListingKind::output && output.left_out.empty()) {
@@ -77,17 +77,17 @@ void leave_out_outputs(const page::Program& program, std::span<Listing> records,
     }
 }
 
-void weigh_against(const page::Wishes& wishes, Listing& record)
+void apply_directives(const page::Directives& directives, Listing& record)
 {
     const bool was_tried =
-        record.unchecked.empty() && (wishes.fails_to_build || record.run == RunStatus::passed);
+        record.unchecked.empty() && (directives.fails_to_build || record.run == RunStatus::passed);
     for (Finding& finding : record.findings) {
-        finding.expected = wishes.fails && finding.kind != FindingKind::arguments &&
-                           (finding.kind != FindingKind::build || !wishes.fails_to_run);
+        finding.expected = directives.fails && finding.kind != FindingKind::arguments &&
+                           (finding.kind != FindingKind::build || !directives.fails_to_run);
     }
-    if (wishes.fails && was_tried && record.findings.empty()) {
+    if (directives.fails && was_tried && record.findings.empty()) {
         record.findings.push_back({FindingKind::no_failure, record.line,
-                                   wishes.fails_to_build
+                                   directives.fails_to_build
                                        ? "it is meant not to build, and it builds"
                                        : "it is meant to fail, and it ran cleanly"});
     }
@@ -105,8 +105,8 @@ public:
     Auditor(const Settings& settings, Audit& audit, model::Environment& environment)
         : Auditor{settings, audit, find_toolkit(settings.nvcc, settings.toolkit)}
     {
-        const Toolkit& toolkit = workshop_.toolkit;
-        if (!architectures_.asked.empty() && !builds_for(workshop_, architectures_.asked)) {
+        const Toolkit& toolkit = tools_.toolkit;
+        if (!architectures_.asked.empty() && !builds_for(tools_, architectures_.asked)) {
             throw InputError{fmt::format("--arch {}: nvcc {} builds for {}", architectures_.asked,
                                          toolkit.version, fmt::join(toolkit.architectures, ", "))};
         }
@@ -117,10 +117,10 @@ public:
             environment = std::move(checkup.environment);
         }
         if (has_gpu_) {
-            workshop_.sandbox.admit(environment);
+            tools_.sandbox.admit(environment);
             audit.gpu = environment.gpu;
             audit.driver = environment.driver;
-            if (builds_for(workshop_, environment.architecture)) {
+            if (builds_for(tools_, environment.architecture)) {
                 architectures_.of_gpu = environment.architecture;
             }
         }
@@ -139,7 +139,7 @@ public:
         for (const Task& task : tasks) {
             for (std::size_t at = 0; at < task.records.size(); ++at) {
                 if (!task.records[at].skipped) {
-                    check_commands(workshop_, task.page->listings[at], task.records[at]);
+                    check_commands(tools_, task.page->listings[at], task.records[at]);
                 }
             }
             for (const page::Program& program : task.page->programs) {
@@ -170,7 +170,7 @@ private:
     Auditor(const Settings& settings, Audit& audit, const Toolkit& toolkit)
         : settings_{&settings},
           audit_{&audit},
-          workshop_{toolkit, Sandbox{toolkit, settings.sandboxed}, Cache{settings.cache}},
+          tools_{toolkit, Sandbox{toolkit, settings.sandboxed}, Cache{settings.cache}},
           architectures_{.asked = settings.architecture}
     {
     }
@@ -180,14 +180,14 @@ private:
     [[nodiscard]] std::set<std::size_t>
     examine(const page::Page& page, const page::Program& program, std::span<Listing> records) const
     {
-        const page::Wishes& wishes = page.listings[program.listing].wishes;
+        const page::Directives& directives = page.listings[program.listing].directives;
         Listing& record = records[program.listing];
-        std::optional<Draft> draft;
+        std::optional<BuildPlan> plan;
         try {
-            draft = build_program(workshop_, page, program, architectures_, record);
-            record.needs_arguments = draft && needs_arguments(page, *draft);
-            if (draft && settings_->runs_programs && !wishes.fails_to_build) {
-                run(page, program, *draft, records);
+            plan = build_program(tools_, page, program, architectures_, record);
+            record.needs_arguments = plan && needs_arguments(page, *plan);
+            if (plan && settings_->runs_programs && !directives.fails_to_build) {
+                run(page, program, *plan, records);
             }
         } catch (const MachineFailure& failure) {
             record.unchecked = failure.what();
@@ -196,18 +196,18 @@ private:
             record.build.reset();
             throw;
         }
-        weigh_against(wishes, record);
-        if (wishes.fails) {
+        apply_directives(directives, record);
+        if (directives.fails) {
             leave_out_outputs(program, records, "of a program that is meant to fail");
         }
-        return draft ? listings_in(page, *draft) : std::set<std::size_t>{};
+        return plan ? listings_in(page, *plan) : std::set<std::size_t>{};
     }
 
-    void run(const page::Page& page, const page::Program& program, Draft draft,
+    void run(const page::Page& page, const page::Program& program, BuildPlan plan,
              std::span<Listing> records) const
     {
         Listing& record = records[program.listing];
-        const bool uses_gpu = needs_gpu(page, draft);
+        const bool uses_gpu = needs_gpu(page, plan);
         if (uses_gpu && !has_gpu_) {
             record.run = RunStatus::needs_gpu;
             if (audit_->leaves_out_gpu) {
@@ -220,19 +220,19 @@ private:
         // The page's architecture has decided whether it builds. The GPU needs code of its own.
         if (architectures_.asked.empty() && !architectures_.of_gpu.empty() &&
             number_of_architecture(architectures_.of_gpu) !=
-                number_of_architecture(draft.architecture)) {
-            draft.architecture = architectures_.of_gpu;
+                number_of_architecture(plan.architecture)) {
+            plan.architecture = architectures_.of_gpu;
         }
-        run_program(workshop_, page, program, draft, settings_->limits, records);
+        run_program(tools_, page, program, plan, settings_->limits, records);
         if (uses_gpu && !audit_->has_sanitizer && record.findings.empty() &&
-            page.listings[program.listing].wishes.fails) {
+            page.listings[program.listing].directives.fails) {
             record.unchecked = "it is meant to fail, which may take compute-sanitizer to see";
         }
     }
 
     const Settings* settings_;
     Audit* audit_;
-    Workshop workshop_;
+    BuildTools tools_;
     Architectures architectures_;
     bool has_gpu_ = false;
     std::optional<model::Problem> no_gpu_;
@@ -269,13 +269,13 @@ Audit audit_pages(const std::vector<page::Page>& pages, const Settings& settings
         }
     } catch (const InputError&) {
         throw;
-    } catch (const Unusable& unusable) {
+    } catch (const UnusableTool& unusable) {
         audit.problem = unusable.problem();
     } catch (const std::runtime_error& error) { // interrupted, or out of disk or processes
         audit.problem = {.cause = error.what()};
     }
     for (std::size_t at = 0; at < listings.size(); ++at) {
-        if (!listings[at]->wishes.skip) {
+        if (!listings[at]->directives.skip) {
             std::ranges::move(hints_for(*listings[at], settings.claims, environment),
                               std::back_inserter(audit.listings[at].hints));
         }

@@ -1,4 +1,4 @@
-#include "commands/audit/draft.hpp"
+#include "commands/audit/build_plan.hpp"
 
 #include "base/os/pattern.hpp"
 #include "base/text/strings.hpp"
@@ -8,12 +8,12 @@
 namespace cuconform::audit {
 namespace {
 
-/// Those that the draft has whole.
-std::set<std::size_t> whole_listings(const page::Page& page, const Draft& draft)
+/// Those that the plan has whole.
+std::set<std::size_t> whole_listings(const page::Page& page, const BuildPlan& plan)
 {
     std::set<std::size_t> whole;
     std::vector<std::size_t> pending;
-    for (const Unit& unit : draft.units) {
+    for (const Unit& unit : plan.units) {
         pending.insert(pending.end(), unit.listings.begin(), unit.listings.end());
         for (const Helper& helper : unit.helpers) {
             if (const auto header = header_of(page, helper.listing, item_of(page, helper))) {
@@ -38,10 +38,10 @@ std::set<std::size_t> whole_listings(const page::Page& page, const Draft& draft)
 
 } // namespace
 
-std::string architecture_flag(const Draft& draft)
+std::string architecture_flag(const BuildPlan& plan)
 {
-    const std::string& name = draft.architecture;
-    return draft.has_plain_ptx || !(name.ends_with('a') || name.ends_with('f'))
+    const std::string& name = plan.architecture;
+    return plan.has_plain_ptx || !(name.ends_with('a') || name.ends_with('f'))
                ? "-arch=" + name
                : "-gencode=arch=compute" + name.substr(2) + ",code=" + name;
 }
@@ -51,10 +51,10 @@ const page::Item& item_of(const page::Page& page, const Helper& helper)
     return page.listings.at(helper.listing).outline.items.at(helper.item);
 }
 
-std::set<std::size_t> listings_in(const page::Page& page, const Draft& draft)
+std::set<std::size_t> listings_in(const page::Page& page, const BuildPlan& plan)
 {
-    std::set<std::size_t> listings = whole_listings(page, draft);
-    for (const Unit& unit : draft.units) {
+    std::set<std::size_t> listings = whole_listings(page, plan);
+    for (const Unit& unit : plan.units) {
         for (const Helper& helper : unit.helpers) {
             listings.insert(helper.listing);
         }
@@ -62,15 +62,15 @@ std::set<std::size_t> listings_in(const page::Page& page, const Draft& draft)
     return listings;
 }
 
-std::vector<const page::Item*> items_in(const page::Page& page, const Draft& draft)
+std::vector<const page::Item*> items_in(const page::Page& page, const BuildPlan& plan)
 {
     std::vector<const page::Item*> items;
-    for (const std::size_t listing : whole_listings(page, draft)) {
+    for (const std::size_t listing : whole_listings(page, plan)) {
         for (const page::Item& item : page.listings[listing].outline.items) {
             items.push_back(&item);
         }
     }
-    for (const Unit& unit : draft.units) {
+    for (const Unit& unit : plan.units) {
         for (const Helper& helper : unit.helpers) {
             items.push_back(&item_of(page, helper));
         }
@@ -78,18 +78,18 @@ std::vector<const page::Item*> items_in(const page::Page& page, const Draft& dra
     return items;
 }
 
-bool has_launch(const page::Page& page, const Draft& draft)
+bool has_launch(const page::Page& page, const BuildPlan& plan)
 {
-    return std::ranges::any_of(items_in(page, draft), &page::Item::has_launch);
+    return std::ranges::any_of(items_in(page, plan), &page::Item::has_launch);
 }
 
-bool mentions(const page::Page& page, const Draft& draft, std::string_view name)
+bool mentions(const page::Page& page, const BuildPlan& plan, std::string_view name)
 {
-    return std::ranges::any_of(items_in(page, draft),
+    return std::ranges::any_of(items_in(page, plan),
                                [&](const page::Item* item) { return item->uses.contains(name); });
 }
 
-bool needs_gpu(const page::Page& page, const Draft& draft)
+bool needs_gpu(const page::Page& page, const BuildPlan& plan)
 {
     static const os::Pattern of_cuda{
         "^((cu|cuda|cublas|cudnn|cufft|curand|cusolver|cusparse|nccl|nvml)[A-Z]|"
@@ -99,7 +99,7 @@ bool needs_gpu(const page::Page& page, const Draft& draft)
                !is_one_of(name, "cudaSuccess cudaDriverGetVersion cudaRuntimeGetVersion "
                                 "cudaGetErrorName cudaGetErrorString");
     };
-    return std::ranges::any_of(items_in(page, draft), [&](const page::Item* item) {
+    return std::ranges::any_of(items_in(page, plan), [&](const page::Item* item) {
         return item->has_launch || std::ranges::any_of(item->uses, needs_one);
     });
 }

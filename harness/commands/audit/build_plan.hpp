@@ -6,8 +6,6 @@
 
 namespace cuconform::audit {
 
-using page::Words;
-
 /// A top-level item of another listing.
 struct Helper {
     std::size_t listing{};
@@ -24,10 +22,10 @@ struct Unit {
 };
 
 /// A program as it will be built: as the page has it, or with some repairs.
-struct Draft {
+struct BuildPlan {
     std::vector<Unit> units{}; ///< the first holds main
     std::string architecture{};
-    Words flags{};
+    Argv flags{};
     bool is_straightened{};
     bool is_plain_c{};
     bool has_plain_ptx{}; ///< for sm_90 beside the code for sm_90a, as `-arch=sm_90a` has
@@ -35,20 +33,20 @@ struct Draft {
 };
 
 /// What tells nvcc the architecture.
-std::string architecture_flag(const Draft& draft);
+std::string architecture_flag(const BuildPlan& plan);
 
 const page::Item& item_of(const page::Page& page, const Helper& helper);
 
-/// Every listing of which the draft has some text, the headers that they include among them.
-std::set<std::size_t> listings_in(const page::Page& page, const Draft& draft);
+/// Every listing of which the plan has some text, the headers that they include among them.
+std::set<std::size_t> listings_in(const page::Page& page, const BuildPlan& plan);
 
-/// Every item of which the draft has the text.
-std::vector<const page::Item*> items_in(const page::Page& page, const Draft& draft);
+/// Every item of which the plan has the text.
+std::vector<const page::Item*> items_in(const page::Page& page, const BuildPlan& plan);
 
-bool has_launch(const page::Page& page, const Draft& draft);
-bool mentions(const page::Page& page, const Draft& draft, std::string_view name);
+bool has_launch(const page::Page& page, const BuildPlan& plan);
+bool mentions(const page::Page& page, const BuildPlan& plan, std::string_view name);
 
 /// Whether it launches a kernel, or calls CUDA or one of its libraries.
-bool needs_gpu(const page::Page& page, const Draft& draft);
+bool needs_gpu(const page::Page& page, const BuildPlan& plan);
 
 } // namespace cuconform::audit

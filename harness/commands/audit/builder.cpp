@@ -2,8 +2,8 @@
 
 #include "base/text/strings.hpp"
 #include "commands/audit/abridged.hpp"
-#include "commands/audit/commands.hpp"
 #include "commands/audit/flags.hpp"
+#include "commands/audit/nvcc_commands.hpp"
 #include "commands/audit/repairs.hpp"
 
 #include <fmt/format.h>
@@ -21,9 +21,9 @@ struct Target {
 };
 
 /// Those of the page's commands, all over it, and one that has nearly every instruction.
-Words likely_architectures(const page::Page& page)
+Strings likely_architectures(const page::Page& page)
 {
-    Words likely{"sm_90"};
+    Strings likely{"sm_90"};
     for (const page::Listing& listing : page.listings) {
         std::ranges::move(flags_in(listing.commands).architectures, std::back_inserter(likely));
     }
@@ -31,7 +31,7 @@ Words likely_architectures(const page::Page& page)
 }
 
 /// Never empty. The program passes with the first for which it builds.
-std::vector<Target> targets_for(const Workshop& workshop, const page::Page& page,
+std::vector<Target> targets_for(const BuildTools& tools, const page::Page& page,
                                 const page::Program& program, const PageFlags& wanted,
                                 const Architectures& given)
 {
@@ -40,7 +40,7 @@ std::vector<Target> targets_for(const Workshop& workshop, const page::Page& page
     const auto add = [&](const std::string& name, const std::string& repair = "") {
         if (targets.size() < most &&
             std::ranges::count(targets, name, &Target::architecture) == 0 &&
-            builds_for(workshop, name)) {
+            builds_for(tools, name)) {
             targets.push_back({name, repair});
         }
     };
@@ -66,13 +66,13 @@ std::vector<Target> targets_for(const Workshop& workshop, const page::Page& page
                                   ? ""
                                   : fmt::format("built for {}, and not for {}", usual,
                                                 wanted.architectures.front())});
-    const Draft bare{.units = {{.listings = {program.listing}}}};
+    const BuildPlan bare{.units = {{.listings = {program.listing}}}};
     if (!has_launch(page, bare) && !mentions(page, bare, "__global__")) {
         return targets;
     }
     if (wanted.wants_native) { // the reader's GPU may be any
         add("sm_90");
-        add(std::ranges::max(workshop.toolkit.architectures, {}, number_of_architecture));
+        add(std::ranges::max(tools.toolkit.architectures, {}, number_of_architecture));
     } else if (!program.nvcc_command) {
         for (const std::string& name : likely_architectures(page)) {
             add(name, "passed " + architecture_flag({.architecture = name}));
@@ -82,7 +82,7 @@ std::vector<Target> targets_for(const Workshop& workshop, const page::Page& page
 }
 
 struct Attempted {
-    Draft draft{};
+    BuildPlan plan{};
     Sources sources{};
     Build build{};
     std::vector<Diagnostic> errors{};
@@ -95,50 +95,49 @@ std::pair<bool, std::size_t> distance_of(const Attempted& attempt)
 }
 
 /// The linker names no line, so this finds where the program first calls the function.
-Place place_of(const Diagnostic& error, const page::Page& page, const Draft& draft)
+Place place_of(const Diagnostic& error, const page::Page& page, const BuildPlan& plan)
 {
     if (error.place) {
         return *error.place;
     }
-    for (const Unit& unit : draft.units) {
+    for (const Unit& unit : plan.units) {
         const auto& calls = page.listings[unit.listings.front()].outline.calls;
         if (const auto call = calls.find(error.quoted.empty() ? "" : error.quoted.front());
             call != calls.end()) {
             return {unit.listings.front(), call->second};
         }
     }
-    return {draft.units.front().listings.front(), 0};
+    return {plan.units.front().listings.front(), 0};
 }
 
-void record_draft(const page::Page& page, const Draft& draft, Listing& record)
+void record_plan(const page::Page& page, const BuildPlan& plan, Listing& record)
 {
-    record.flags = draft.flags;
-    record.flags.insert(record.flags.begin(), architecture_flag(draft));
-    record.repairs = draft.repairs;
-    for (const std::size_t part : listings_in(page, draft)) {
-        if (part != draft.units.front().listings.front() && part < page.shown) {
+    record.flags = plan.flags;
+    record.flags.insert(record.flags.begin(), architecture_flag(plan));
+    record.repairs = plan.repairs;
+    for (const std::size_t part : listings_in(page, plan)) {
+        if (part != plan.units.front().listings.front() && part < page.shown) {
             record.parts.push_back(page.listings[part].block.line);
         }
     }
 }
 
 /// The attempt that built, or else the one that came nearest.
-Attempted build_with_repairs(const Workshop& workshop, const page::Page& page, Draft first,
+Attempted build_with_repairs(const BuildTools& tools, const page::Page& page, BuildPlan first,
                              Listing& record)
 {
-    const auto attempt = [&](Draft draft) {
-        Sources sources = sources_of(page, draft);
-        Build build = compile(workshop, sources, Keep::verdict);
+    const auto attempt = [&](BuildPlan plan) {
+        Sources sources = sources_of(page, plan);
+        Build build = compile(tools, sources, Keep::verdict);
         record.cached = record.cached && build.was_cached;
         auto errors = build.succeeded ? std::vector<Diagnostic>{} : errors_in(build.log, sources);
-        return Attempted{std::move(draft), std::move(sources), std::move(build), std::move(errors)};
+        return Attempted{std::move(plan), std::move(sources), std::move(build), std::move(errors)};
     };
     const page::Listing& listing = page.listings[first.units.front().listings.front()];
     Attempted latest = attempt(std::move(first));
     Attempted best = latest;
-    if (!latest.build.succeeded && listing.block.language == "c" &&
-        !needs_gpu(page, latest.draft)) {
-        Draft in_c = latest.draft;
+    if (!latest.build.succeeded && listing.block.language == "c" && !needs_gpu(page, latest.plan)) {
+        BuildPlan in_c = latest.plan;
         in_c.is_plain_c = true;
         std::erase_if(in_c.flags, [](const std::string& flag) { return flag.starts_with("-std"); });
         if (Attempted as_c = attempt(std::move(in_c)); as_c.build.succeeded) {
@@ -147,9 +146,9 @@ Attempted build_with_repairs(const Workshop& workshop, const page::Page& page, D
     }
     constexpr int most_rounds = 10;
     for (int round = 0;
-         round < most_rounds && !latest.build.succeeded && !listing.wishes.fails_to_build;
+         round < most_rounds && !latest.build.succeeded && !listing.directives.fails_to_build;
          ++round) {
-        std::optional<Draft> next = next_draft(page, latest.draft, latest.errors);
+        std::optional<BuildPlan> next = next_plan(page, latest.plan, latest.errors);
         if (!next) {
             break;
         }
@@ -175,8 +174,8 @@ std::string excuse_for(const Attempted& failed, const page::Page& page, const Pa
         (contains(first, "No such file") || contains(first, "undefined reference"))) {
         return "its command names folders or libraries that audit does not take: " + first;
     }
-    const std::size_t own = failed.draft.units.front().listings.front();
-    if (!page.listings[own].wishes.fails && may_be_abridged(page, own, failed.errors)) {
+    const std::size_t own = failed.plan.units.front().listings.front();
+    if (!page.listings[own].directives.fails && may_be_abridged(page, own, failed.errors)) {
         return fmt::format("{}, and a `...` comment may stand for code; if it does, write `...` "
                            "outside the comment",
                            first);
@@ -186,29 +185,29 @@ std::string excuse_for(const Attempted& failed, const page::Page& page, const Pa
 
 } // namespace
 
-std::optional<Draft> build_program(const Workshop& workshop, const page::Page& page,
-                                   const page::Program& program, const Architectures& architectures,
-                                   Listing& record)
+std::optional<BuildPlan> build_program(const BuildTools& tools, const page::Page& page,
+                                       const page::Program& program,
+                                       const Architectures& architectures, Listing& record)
 {
     const PageFlags wanted = program.nvcc_command
                                  ? flags_in(page.listings[*program.nvcc_command].commands)
                                  : PageFlags{};
     const auto build_for = [&](const Target& target) {
-        Draft draft{.units = {{.listings = {program.listing}}},
-                    .architecture = target.architecture,
-                    .flags = wanted.flags,
-                    .has_plain_ptx = target.has_plain_ptx};
-        std::ranges::copy(program.continuations, std::back_inserter(draft.units.front().listings));
+        BuildPlan plan{.units = {{.listings = {program.listing}}},
+                       .architecture = target.architecture,
+                       .flags = wanted.flags,
+                       .has_plain_ptx = target.has_plain_ptx};
+        std::ranges::copy(program.continuations, std::back_inserter(plan.units.front().listings));
         if (!target.repair.empty()) {
-            draft.repairs.push_back(target.repair);
+            plan.repairs.push_back(target.repair);
         }
-        return build_with_repairs(workshop, page, std::move(draft), record);
+        return build_with_repairs(tools, page, std::move(plan), record);
     };
     record.cached = true;
-    const std::vector<Target> targets = targets_for(workshop, page, program, wanted, architectures);
+    const std::vector<Target> targets = targets_for(tools, page, program, wanted, architectures);
     Attempted best = build_for(targets.front());
     for (std::size_t at = 1; at < targets.size() && !best.build.succeeded &&
-                             !page.listings[program.listing].wishes.fails_to_build;
+                             !page.listings[program.listing].directives.fails_to_build;
          ++at) {
         if (Attempted other = build_for(targets[at]);
             other.build.succeeded || distance_of(other) < distance_of(best)) {
@@ -217,19 +216,19 @@ std::optional<Draft> build_program(const Workshop& workshop, const page::Page& p
     }
 
     if (best.build.succeeded) {
-        record.build = best.draft.repairs.empty() ? BuildStatus::ok : BuildStatus::repaired;
-        record_draft(page, best.draft, record);
-        return std::move(best.draft);
+        record.build = best.plan.repairs.empty() ? BuildStatus::ok : BuildStatus::repaired;
+        record_plan(page, best.plan, record);
+        return std::move(best.plan);
     }
-    record.unchecked = excuse_for(best, page, wanted, workshop.toolkit);
+    record.unchecked = excuse_for(best, page, wanted, tools.toolkit);
     if (!record.unchecked.empty()) {
         return std::nullopt;
     }
     record.build = BuildStatus::failed;
-    record_draft(page, best.draft, record);
+    record_plan(page, best.plan, record);
     const Diagnostic& first = best.errors.front();
     record.findings.push_back(
-        finding_at(page, place_of(first, page, best.draft), FindingKind::build, first.message));
+        finding_at(page, place_of(first, page, best.plan), FindingKind::build, first.message));
     record.findings.back().evidence = in_page_terms(best.build.log, page, best.sources);
     return std::nullopt;
 }

@@ -11,10 +11,10 @@ struct Architectures {
 };
 
 /// Builds the program as written, and then with repairs. Fills in the listing's record, and returns
-/// the draft that built. Throws MachineFailure.
-std::optional<Draft> build_program(const Workshop& workshop, const page::Page& page,
-                                   const page::Program& program, const Architectures& architectures,
-                                   Listing& record);
+/// the plan that built. Throws MachineFailure.
+std::optional<BuildPlan> build_program(const BuildTools& tools, const page::Page& page,
+                                       const page::Program& program,
+                                       const Architectures& architectures, Listing& record);
 
 /// The oldest that every supported toolkit builds for, with all that tutorials take for granted.
 inline constexpr const char* default_architecture = "sm_75";

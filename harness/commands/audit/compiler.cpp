@@ -3,7 +3,7 @@
 #include "base/os/files.hpp"
 #include "base/text/strings.hpp"
 #include "commands/audit/diagnostics.hpp"
-#include "commands/audit/machine.hpp"
+#include "commands/audit/machine_failure.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -16,13 +16,13 @@ namespace {
 /// Raise it when an entry comes to mean something else, so that older ones are not found.
 constexpr int recipe_format = 2;
 
-Build run_nvcc(const Workshop& workshop, const Words& command, const Sources& sources, Keep keep)
+Build run_nvcc(const BuildTools& tools, const Argv& command, const Sources& sources, Keep keep)
 {
     const os::TemporaryFolder folder;
     for (const auto& [name, text] : sources.files) {
         os::write_atomically(folder.path() / name, text);
     }
-    const Limited limited = workshop.sandbox.build(command, folder.path());
+    const LimitedRun limited = tools.sandbox.build(command, folder.path());
     const std::filesystem::path program = folder.path() / program_file;
     Build build{.succeeded =
                     is_success(limited.finished.ending) && is_regular_file(symlink_status(program)),
@@ -36,7 +36,7 @@ Build run_nvcc(const Workshop& workshop, const Words& command, const Sources& so
 }
 
 /// An error that points at no listing is the page's only if an empty program builds.
-void check_blame(const Workshop& workshop, const Words& command, Sources sources,
+void check_blame(const BuildTools& tools, const Argv& command, Sources sources,
                  const std::string& log)
 {
     if (std::ranges::any_of(errors_in(log, sources), [](const Diagnostic& error) {
@@ -52,7 +52,7 @@ void check_blame(const Workshop& workshop, const Words& command, Sources sources
             text = name.starts_with("unit-0.") ? "int main() { return 0; }\n" : "";
         }
     }
-    if (const Build empty = run_nvcc(workshop, command, sources, Keep::verdict); !empty.succeeded) {
+    if (const Build empty = run_nvcc(tools, command, sources, Keep::verdict); !empty.succeeded) {
         throw MachineFailure{"not even an empty program builds on this machine: " +
                              errors_in(empty.log, sources).front().message};
     }
@@ -60,24 +60,24 @@ void check_blame(const Workshop& workshop, const Words& command, Sources sources
 
 } // namespace
 
-Build compile(const Workshop& workshop, const Sources& sources, Keep keep)
+Build compile(const BuildTools& tools, const Sources& sources, Keep keep)
 {
-    Words command{workshop.toolkit.nvcc, "-ccbin", workshop.toolkit.host_compiler};
+    Argv command{tools.toolkit.nvcc, "-ccbin", tools.toolkit.host_compiler};
     command.insert(command.end(), sources.arguments.begin(), sources.arguments.end());
     std::string recipe =
-        fmt::format("{}\n{}\n{}\n{}\n{}\n", recipe_format, workshop.toolkit.identity,
-                    workshop.sandbox.encloses(), fmt::join(command, " "), keep == Keep::program);
+        fmt::format("{}\n{}\n{}\n{}\n{}\n", recipe_format, tools.toolkit.identity,
+                    tools.sandbox.encloses(), fmt::join(command, " "), keep == Keep::program);
     for (const auto& [name, text] : sources.files) {
         recipe += fmt::format("{} {}\n{}", name, text.size(), text);
     }
-    if (std::optional<Build> known = workshop.cache.find(recipe)) {
+    if (std::optional<Build> known = tools.cache.find(recipe)) {
         return std::move(*known);
     }
-    Build build = run_nvcc(workshop, command, sources, keep);
+    Build build = run_nvcc(tools, command, sources, keep);
     if (!build.succeeded) {
-        check_blame(workshop, command, sources, build.log);
+        check_blame(tools, command, sources, build.log);
     }
-    workshop.cache.keep(recipe, build);
+    tools.cache.keep(recipe, build);
     return build;
 }
 

@@ -7,7 +7,7 @@
 namespace cuconform::audit {
 
 /// All that it takes to build and run a page's programs.
-struct Workshop {
+struct BuildTools {
     Toolkit toolkit;
     Sandbox sandbox;
     Cache cache;
@@ -16,6 +16,6 @@ struct Workshop {
 enum class Keep : std::uint8_t { verdict, program };
 
 /// A build that fails does so through the sources. Otherwise this throws MachineFailure.
-Build compile(const Workshop& workshop, const Sources& sources, Keep keep);
+Build compile(const BuildTools& tools, const Sources& sources, Keep keep);
 
 } // namespace cuconform::audit

@@ -8,10 +8,10 @@
 namespace cuconform::audit {
 namespace {
 
-Words quoted_in(std::string message)
+Strings quoted_in(std::string message)
 {
     static const os::Pattern quoted{R"re(["`'](\w+::)*(\w+)["'(<[])re"};
-    Words names;
+    Strings names;
     for (auto match = quoted.find_in(message); match; match = quoted.find_in(message)) {
         names.push_back(match->at(2));
         message.erase(0, message.find(match->front()) + match->front().size());

@@ -7,7 +7,7 @@ namespace cuconform::audit {
 struct Diagnostic {
     std::optional<Place> place{};
     std::string message{};
-    Words quoted{};      ///< the identifiers that it puts in quotes, without their namespaces
+    Strings quoted{};    ///< the identifiers that it puts in quotes, without their namespaces
     bool is_of_linker{}; ///< `quoted` then has what is undefined
 };
 

@@ -9,9 +9,9 @@ namespace cuconform::audit {
 namespace {
 
 /// With each value joined to its flag, and one dash before each.
-page::Words normalized(const page::Words& command)
+Argv normalized(const Argv& command)
 {
-    page::Words words;
+    Argv words;
     for (const std::string& word : command) {
         if (!words.empty() && is_one_of(words.back(), "-D -l")) {
             words.back() += word;
@@ -49,7 +49,7 @@ void add_architectures(std::string word, PageFlags& wanted)
 
 } // namespace
 
-PageFlags flags_in(const std::vector<page::Words>& commands)
+PageFlags flags_in(const std::vector<Argv>& commands)
 {
     // nvcc hands its arguments to a shell, so each must be matched whole, and plain.
     static const os::Pattern harmless{
@@ -58,8 +58,8 @@ PageFlags flags_in(const std::vector<page::Words>& commands)
         R"(D[A-Za-z_][A-Za-z0-9_]*(=[A-Za-z0-9_.]+)?|)"
         R"(l(m|pthread|gomp|cuda|cudadevrt|cublas|cublasLt|cufft|curand|cusolver|cusparse|nvrtc))$)"};
     PageFlags wanted;
-    for (const page::Words& command : commands) {
-        for (std::string word : page::is_nvcc(command) ? normalized(command) : page::Words{}) {
+    for (const Argv& command : commands) {
+        for (std::string word : page::is_nvcc(command) ? normalized(command) : Argv{}) {
             if (is_one_of(word, "-dc -relocatable-device-code=true")) {
                 word = "-rdc=true";
             }
@@ -82,13 +82,13 @@ PageFlags flags_in(const std::vector<page::Words>& commands)
     return wanted;
 }
 
-page::Words options_in(const std::vector<page::Words>& commands)
+Argv options_in(const std::vector<Argv>& commands)
 {
     static const os::Pattern plain{R"(^--?[A-Za-z][-A-Za-z0-9_]*(=[A-Za-z0-9_+]+)?$)"};
     static const os::Pattern takes_options{"^(-X[a-z]+|--[-a-z]+-(options|args)|-run-args)$"};
     static const os::Pattern placeholder{"[Xx][XxYy]"};
-    page::Words options;
-    for (const page::Words& command : commands) {
+    Argv options;
+    for (const Argv& command : commands) {
         const bool forwards = std::ranges::any_of(
             command, [](const std::string& word) { return contains(word, "-forward-unknown"); });
         for (std::size_t at = 1; page::is_nvcc(command) && !forwards && at < command.size() &&

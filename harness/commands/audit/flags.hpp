@@ -6,18 +6,18 @@ namespace cuconform::audit {
 
 /// What a page's nvcc commands ask for.
 struct PageFlags {
-    page::Words flags{};         ///< those on our list of harmless ones
-    page::Words architectures{}; ///< as "sm_80" or "sm_90a"
-    bool wants_native{};         ///< the architecture of whatever GPU the reader has
-    bool wants_plain_ptx{};      ///< by `-arch=sm_90a`, which builds for compute_90 too
-    bool has_own_paths{};        ///< to headers or libraries that are not the toolkit's
+    Argv flags{};            ///< those on our list of harmless ones
+    Strings architectures{}; ///< as "sm_80" or "sm_90a"
+    bool wants_native{};     ///< the architecture of whatever GPU the reader has
+    bool wants_plain_ptx{};  ///< by `-arch=sm_90a`, which builds for compute_90 too
+    bool has_own_paths{};    ///< to headers or libraries that are not the toolkit's
 };
 
-PageFlags flags_in(const std::vector<page::Words>& commands);
+PageFlags flags_in(const std::vector<Argv>& commands);
 
 /// The options of these nvcc commands that are plain enough to ask nvcc about, as the page spells
 /// them. Architectures, placeholders and what is meant for another tool are not among them.
-page::Words options_in(const std::vector<page::Words>& commands);
+Argv options_in(const std::vector<Argv>& commands);
 
 /// 90 of "sm_90" and "sm_90a"; -1 for what is no architecture.
 int number_of_architecture(const std::string& name);

@@ -55,10 +55,10 @@ std::string more_than(const char* verb, std::size_t bytes)
 
 } // namespace
 
-Limited run_within(const os::Command& command, const Limits& limits)
+LimitedRun run_within(const os::Command& command, const Limits& limits)
 {
     using namespace std::chrono_literals;
-    Limited limited;
+    LimitedRun limited;
     const auto began = os::Clock::now();
     auto next_sample = began;
     const auto must_stop = [&](const os::Process& process, const os::Finished& so_far) {

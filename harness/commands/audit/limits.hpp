@@ -11,13 +11,13 @@ struct Limits {
     std::size_t processes = 256;
 };
 
-struct Limited {
+struct LimitedRun {
     os::Finished finished{};
     std::string excess{}; ///< why it was stopped, as "ran for more than 30 s"; else empty
 };
 
 /// Memory is sampled, since CUDA reserves more address space than any rlimit could allow.
 /// Throws run::Interrupted.
-Limited run_within(const os::Command& command, const Limits& limits);
+LimitedRun run_within(const os::Command& command, const Limits& limits);
 
 } // namespace cuconform::audit

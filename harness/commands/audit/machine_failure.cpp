@@ -1,4 +1,4 @@
-#include "commands/audit/machine.hpp"
+#include "commands/audit/machine_failure.hpp"
 
 #include "base/os/pattern.hpp"
 #include "base/text/strings.hpp"
@@ -18,7 +18,7 @@ bool is_address_space_limited()
 
 } // namespace
 
-std::string machine_cause_of_build(const Limited& build)
+std::string machine_cause_of_build(const LimitedRun& build)
 {
     static const os::Pattern shortage{
         "[Oo]ut of memory|memory exhausted|Cannot allocate memory|Memory allocation fail|"
@@ -51,7 +51,7 @@ std::string machine_cause_of_build(const Limited& build)
     return "";
 }
 
-std::string machine_cause_of_run(const Limited& run)
+std::string machine_cause_of_run(const LimitedRun& run)
 {
     static const os::Pattern not_started{
         "^(bwrap|prlimit): .*|error while loading shared libraries: .*"};

@@ -15,9 +15,9 @@ public:
 };
 
 /// What shows that a failed build is the machine's doing; else empty.
-std::string machine_cause_of_build(const Limited& build);
+std::string machine_cause_of_build(const LimitedRun& build);
 
 /// The same of a program's run.
-std::string machine_cause_of_run(const Limited& run);
+std::string machine_cause_of_run(const LimitedRun& run);
 
 } // namespace cuconform::audit

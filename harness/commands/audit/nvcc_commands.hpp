@@ -7,12 +7,12 @@
 namespace cuconform::audit {
 
 /// `architecture` is as "sm_80" or "sm_90a".
-bool builds_for(const Workshop& workshop, const std::string& architecture);
+bool builds_for(const BuildTools& tools, const std::string& architecture);
 
 /// Whether it takes a later toolkit than this one.
 bool is_too_new(const Toolkit& toolkit, const std::string& architecture);
 
 /// Records a finding for each option of the listing's nvcc commands that nvcc refuses.
-void check_commands(const Workshop& workshop, const page::Listing& listing, Listing& record);
+void check_commands(const BuildTools& tools, const page::Listing& listing, Listing& record);
 
 } // namespace cuconform::audit

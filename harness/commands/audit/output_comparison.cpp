@@ -1,4 +1,4 @@
-#include "commands/audit/output.hpp"
+#include "commands/audit/output_comparison.hpp"
 
 #include "base/os/pattern.hpp"
 #include "base/text/strings.hpp"

@@ -1,4 +1,4 @@
-#include "commands/audit/needs.hpp"
+#include "commands/audit/program_inputs.hpp"
 
 #include "base/os/pattern.hpp"
 #include "base/text/strings.hpp"
@@ -60,27 +60,28 @@ std::optional<std::size_t> first_read_of_arguments(const page::Listing& program)
     return parameters_of_main(program).first_read;
 }
 
-bool needs_arguments(const page::Page& page, const Draft& draft)
+bool needs_arguments(const page::Page& page, const BuildPlan& plan)
 {
     const MainParameters parameters =
-        parameters_of_main(page.listings[draft.units.front().listings.front()]);
+        parameters_of_main(page.listings[plan.units.front().listings.front()]);
     return parameters.first_read && parameters.count_uses == 0;
 }
 
-std::string lack_of(const page::Page& page, const Draft& draft, const page::Invocation& run)
+std::string missing_input_of(const page::Page& page, const BuildPlan& plan,
+                             const page::Invocation& run)
 {
     static const os::Pattern file_name{R"(\w\.[a-z]{2,4}$)"};
-    if (!run.input && std::ranges::any_of(listings_in(page, draft), [&](std::size_t listing) {
+    if (!run.input && std::ranges::any_of(listings_in(page, plan), [&](std::size_t listing) {
             return reads_input(page.listings[listing]);
         })) {
         return "it reads standard input, which a `cuconform: input …` comment can give";
     }
-    if (!run.is_exact && mentions(page, draft, "getenv")) {
+    if (!run.is_exact && mentions(page, plan, "getenv")) {
         return "it reads variables, and audit sets none";
     }
-    if (mentions(page, draft, "ifstream") || mentions(page, draft, "fread") ||
-        mentions(page, draft, "fscanf") || mentions(page, draft, "fgets")) {
-        for (const std::string& argument : run.arguments.value_or(Words{})) {
+    if (mentions(page, plan, "ifstream") || mentions(page, plan, "fread") ||
+        mentions(page, plan, "fscanf") || mentions(page, plan, "fgets")) {
+        for (const std::string& argument : run.arguments.value_or(Argv{})) {
             if (file_name.is_in(argument)) {
                 return "it reads " + argument + ", and audit gives a program no files";
             }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "commands/audit/draft.hpp"
+#include "commands/audit/build_plan.hpp"
 
 // What a program needs from whoever starts it.
 namespace cuconform::audit {
@@ -9,10 +9,11 @@ namespace cuconform::audit {
 std::optional<std::size_t> first_read_of_arguments(const page::Listing& program);
 
 /// Whether main reads its arguments without asking how many there are.
-bool needs_arguments(const page::Page& page, const Draft& draft);
+bool needs_arguments(const page::Page& page, const BuildPlan& plan);
 
 /// What the page's reader would give the program, and this run does not; else empty. A failure may
 /// then be ours.
-std::string lack_of(const page::Page& page, const Draft& draft, const page::Invocation& run);
+std::string missing_input_of(const page::Page& page, const BuildPlan& plan,
+                             const page::Invocation& run);
 
 } // namespace cuconform::audit

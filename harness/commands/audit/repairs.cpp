@@ -34,26 +34,26 @@ std::vector<Helper> with_its_conditional(const std::vector<page::Item>& items, c
     return all;
 }
 
-class Mender {
+class Repairer {
 public:
-    Mender(const page::Page& page, Draft& draft, const std::vector<Diagnostic>& errors)
-        : page_{&page}, draft_{&draft}, errors_{&errors}
+    Repairer(const page::Page& page, BuildPlan& plan, const std::vector<Diagnostic>& errors)
+        : page_{&page}, plan_{&plan}, errors_{&errors}
     {
     }
 
     bool straighten()
     {
-        if (draft_->is_straightened) {
+        if (plan_->is_straightened) {
             return false;
         }
-        for (const std::size_t index : listings_in(*page_, *draft_)) {
+        for (const std::size_t index : listings_in(*page_, *plan_)) {
             for (const auto& [what, row] : listing(index).code.changes) {
-                draft_->is_straightened = true;
+                plan_->is_straightened = true;
                 note(fmt::format("replaced {}, first at line {}", what,
                                  listing(index).block.lines.at(row).number));
             }
         }
-        return draft_->is_straightened;
+        return plan_->is_straightened;
     }
 
     bool add_includes()
@@ -76,8 +76,8 @@ public:
         bool has_added = false;
         for (const Diagnostic& error : *errors_) {
             const std::string flag = flag_for(error);
-            if (!flag.empty() && std::ranges::count(draft_->flags, flag) == 0) {
-                draft_->flags.push_back(flag);
+            if (!flag.empty() && std::ranges::count(plan_->flags, flag) == 0) {
+                plan_->flags.push_back(flag);
                 has_added = note("passed " + flag);
             }
         }
@@ -106,7 +106,7 @@ public:
                  end > 0 && listing(end - 1).kind != ListingKind::program; --end) {
                 const std::size_t at = end - 1;
                 const std::vector<page::Item>& items = listing(at).outline.items;
-                for (std::size_t item = 0; item < items.size() && !listing(at).wishes.skip;
+                for (std::size_t item = 0; item < items.size() && !listing(at).directives.skip;
                      ++item) {
                     const page::Line& line = listing(at).block.lines.at(items[item].first_row);
                     if ((items[item].kind == ItemKind::include ||
@@ -124,7 +124,7 @@ public:
     /// A function that is declared here and defined there: the page means several source files.
     bool join_units()
     {
-        const std::size_t before = draft_->units.size();
+        const std::size_t before = plan_->units.size();
         for (const Diagnostic& error : *errors_) {
             if (!error.is_of_linker || error.quoted.empty()) {
                 continue;
@@ -132,14 +132,14 @@ public:
             for (const std::size_t at : neighbours()) {
                 if (listing(at).kind == ListingKind::fragment &&
                     !definitions(at, error.quoted.front()).empty()) {
-                    if (!listings_in(*page_, *draft_).contains(at)) {
-                        draft_->units.push_back({.listings = {at}});
+                    if (!listings_in(*page_, *plan_).contains(at)) {
+                        plan_->units.push_back({.listings = {at}});
                     }
                     break;
                 }
             }
         }
-        return draft_->units.size() > before;
+        return plan_->units.size() > before;
     }
 
 private:
@@ -150,8 +150,8 @@ private:
 
     bool note(const std::string& repair)
     {
-        if (std::ranges::count(draft_->repairs, repair) == 0) {
-            draft_->repairs.push_back(repair);
+        if (std::ranges::count(plan_->repairs, repair) == 0) {
+            plan_->repairs.push_back(repair);
         }
         return true;
     }
@@ -161,7 +161,7 @@ private:
     bool for_each_unit(Mend mend)
     {
         bool has_changed = false;
-        for (Unit& unit : draft_->units) {
+        for (Unit& unit : plan_->units) {
             const std::set<std::size_t> held = listings_in(*page_, {.units = {unit}});
             for (const Diagnostic& error : *errors_) {
                 if (!error.is_of_linker && error.place && held.contains(error.place->listing)) {
@@ -173,7 +173,7 @@ private:
     }
 
     /// Some messages quote no name, so those on the line that could be meant stand in.
-    [[nodiscard]] Words missing_names(const Diagnostic& error) const
+    [[nodiscard]] Strings missing_names(const Diagnostic& error) const
     {
         if (!error.quoted.empty() || !error.place) {
             return error.quoted;
@@ -181,7 +181,7 @@ private:
         const std::vector<page::Line>& lines = listing(error.place->listing).block.lines;
         const auto tokens =
             page::code_tokens_of(lines.at(std::min(error.place->row, lines.size() - 1)).text);
-        Words names;
+        Strings names;
         for (std::size_t at = 0; at < tokens.size(); ++at) {
             if (tokens[at].kind == page::TokenKind::word &&
                 (text_at(tokens, at - 1) == "::" || is_one_of(text_at(tokens, at + 1), ":: <") ||
@@ -220,7 +220,7 @@ private:
     /// Earlier listings, the nearest first; then the rest, up to the next program.
     [[nodiscard]] std::vector<std::size_t> neighbours() const
     {
-        const std::size_t own = draft_->units.front().listings.front();
+        const std::size_t own = plan_->units.front().listings.front();
         std::vector<std::size_t> near;
         for (std::size_t at = own; at-- > 0;) {
             near.push_back(at);
@@ -229,7 +229,7 @@ private:
              at < page_->shown && (at == own || listing(at).kind != ListingKind::program); ++at) {
             near.push_back(at);
         }
-        std::erase_if(near, [&](std::size_t at) { return listing(at).wishes.skip; });
+        std::erase_if(near, [&](std::size_t at) { return listing(at).directives.skip; });
         return near;
     }
 
@@ -238,7 +238,7 @@ private:
     {
         const std::vector<page::Item>& items = listing(at).outline.items;
         const bool lends_variables =
-            at <= draft_->units.front().listings.front() &&
+            at <= plan_->units.front().listings.front() &&
             std::ranges::count(items, ItemKind::statement, &page::Item::kind) == 0;
         std::vector<Helper> found;
         for (std::size_t index = 0; index < items.size() && name != "main"; ++index) {
@@ -285,19 +285,19 @@ private:
     }
 
     const page::Page* page_;
-    Draft* draft_;
+    BuildPlan* plan_;
     const std::vector<Diagnostic>* errors_;
 };
 
 } // namespace
 
-std::optional<Draft> next_draft(const page::Page& page, Draft draft,
-                                const std::vector<Diagnostic>& errors)
+std::optional<BuildPlan> next_plan(const page::Page& page, BuildPlan plan,
+                                   const std::vector<Diagnostic>& errors)
 {
-    Mender mender{page, draft, errors};
-    if (mender.straighten() || mender.add_includes() || mender.add_flags() ||
-        mender.borrow_helpers() || mender.join_units() || mender.borrow_preamble()) {
-        return draft;
+    Repairer repairer{page, plan, errors};
+    if (repairer.straighten() || repairer.add_includes() || repairer.add_flags() ||
+        repairer.borrow_helpers() || repairer.join_units() || repairer.borrow_preamble()) {
+        return plan;
     }
     return std::nullopt;
 }

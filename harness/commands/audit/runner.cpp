@@ -3,9 +3,9 @@
 #include "base/os/files.hpp"
 #include "base/text/strings.hpp"
 #include "commands/audit/diagnostics.hpp"
-#include "commands/audit/machine.hpp"
-#include "commands/audit/needs.hpp"
-#include "commands/audit/output.hpp"
+#include "commands/audit/machine_failure.hpp"
+#include "commands/audit/output_comparison.hpp"
+#include "commands/audit/program_inputs.hpp"
 #include "commands/audit/sanitizer.hpp"
 #include "commands/audit/watch.hpp"
 
@@ -20,19 +20,19 @@ namespace {
 using page::Certainty;
 
 /// One run of a program.
-struct Ran {
+struct Execution {
     os::Ending ending{};
     std::string excess{};
     std::string out{};
-    Watched watched{};
+    WatcherLog watched{};
 };
 
-bool reached_its_end(const Ran& ran)
+bool reached_its_end(const Execution& ran)
 {
     return ran.excess.empty() && ran.ending.signal == 0;
 }
 
-std::string failure_of(const Ran& ran)
+std::string failure_of(const Execution& ran)
 {
     if (!ran.excess.empty()) {
         return "it " + ran.excess;
@@ -40,14 +40,14 @@ std::string failure_of(const Ran& ran)
     return (ran.ending.signal != 0 ? "it crashed with " : "it ended with ") + to_string(ran.ending);
 }
 
-class Trial {
+class ProgramRunner {
 public:
-    Trial(const Workshop& workshop, const page::Page& page, const page::Program& program,
-          const Draft& draft, const Limits& limits, std::span<Listing> records)
-        : workshop_{&workshop},
+    ProgramRunner(const BuildTools& tools, const page::Page& page, const page::Program& program,
+                  const BuildPlan& plan, const Limits& limits, std::span<Listing> records)
+        : tools_{&tools},
           page_{&page},
           program_{&program},
-          draft_{&draft},
+          plan_{&plan},
           limits_{limits},
           records_{records},
           record_{&records[program.listing]}
@@ -56,16 +56,16 @@ public:
 
     void prepare()
     {
-        sources_ = watched_sources(*page_, *draft_, Watch::crashes_and_errors);
-        Build build = compile(*workshop_, sources_, Keep::program);
+        sources_ = watched_sources(*page_, *plan_, Watch::crashes_and_errors);
+        Build build = compile(*tools_, sources_, Keep::program);
         if (!build.succeeded) {
             record_->unchecked = "the errors that it drops could not be watched";
-            sources_ = watched_sources(*page_, *draft_, Watch::crashes);
-            build = compile(*workshop_, sources_, Keep::program);
+            sources_ = watched_sources(*page_, *plan_, Watch::crashes);
+            build = compile(*tools_, sources_, Keep::program);
         }
         if (!build.succeeded) {
             throw MachineFailure{fmt::format("to run here it must build for {}, and does not: {}",
-                                             draft_->architecture,
+                                             plan_->architecture,
                                              errors_in(build.log, sources_).front().message)};
         }
         os::write_atomically(folder_.path() / program_file, build.program);
@@ -74,11 +74,11 @@ public:
 
     void run()
     {
-        const Ran& ran = start(program_->run);
+        const Execution& ran = start(program_->run);
         constexpr std::size_t longest = 16'000;
         record_->printed = (ran.out + ran.watched.err).substr(0, longest);
         const bool ends_well = reached_its_end(ran) && ran.ending.code == 0;
-        if (const std::string lack = lack_of(*page_, *draft_, program_->run);
+        if (const std::string lack = missing_input_of(*page_, *plan_, program_->run);
             !ends_well && !lack.empty()) {
             record_->run = RunStatus::needs_input;
             record_->unchecked = lack;
@@ -95,10 +95,10 @@ public:
                        fmt::format("{} gave {}, which the program ignores", call, code));
             }
         }
-        if (reached_its_end(ran) && needs_gpu(*page_, *draft_) &&
-            !workshop_->toolkit.sanitizer.empty()) {
+        if (reached_its_end(ran) && needs_gpu(*page_, *plan_) &&
+            !tools_->toolkit.sanitizer.empty()) {
             sanitize("memcheck");
-            if (mentions(*page_, *draft_, "__shared__")) {
+            if (mentions(*page_, *plan_, "__shared__")) {
                 sanitize("racecheck");
             }
         }
@@ -109,27 +109,27 @@ public:
 
 private:
     /// `words` go before the program's name.
-    [[nodiscard]] Limited launch(Words words, const page::Invocation& run,
-                                 const Limits& limits) const
+    [[nodiscard]] LimitedRun launch(Argv words, const page::Invocation& run,
+                                    const Limits& limits) const
     {
-        const Words arguments = run.arguments.value_or(Words{});
+        const Argv arguments = run.arguments.value_or(Argv{});
         words.push_back(fmt::format("./{}", program_file));
         words.insert(words.end(), arguments.begin(), arguments.end());
         os::write_atomically(folder_.path() / input_file, run.input.value_or(""));
-        return workshop_->sandbox.run(words, folder_.path(), limits);
+        return tools_->sandbox.run(words, folder_.path(), limits);
     }
 
     /// Once for the same arguments and input.
-    const Ran& start(const page::Invocation& run)
+    const Execution& start(const page::Invocation& run)
     {
         constexpr std::size_t most_runs = 20;
-        const std::pair key{run.arguments.value_or(Words{}), run.input.value_or("")};
+        const std::pair key{run.arguments.value_or(Argv{}), run.input.value_or("")};
         if (!runs_.contains(key)) {
             if (runs_.size() == most_runs) {
                 throw MachineFailure{
                     fmt::format("the page runs it in more than {} ways", most_runs)};
             }
-            const Limited limited = launch({}, run, limits_);
+            const LimitedRun limited = launch({}, run, limits_);
             if (const std::string cause = machine_cause_of_run(limited); !cause.empty()) {
                 throw MachineFailure{cause};
             }
@@ -139,7 +139,7 @@ private:
         return runs_.at(key);
     }
 
-    void report_failure(const Ran& ran)
+    void report_failure(const Execution& ran)
     {
         if (!ran.excess.empty()) {
             report(FindingKind::limit, {}, failure_of(ran));
@@ -172,16 +172,16 @@ private:
         }
     }
 
-    [[nodiscard]] std::optional<Place> place_of(const Words& addresses) const
+    [[nodiscard]] std::optional<Place> place_of(const Strings& addresses) const
     {
-        Words words{"addr2line", "--inlines", "--exe", program_file};
+        Argv words{"addr2line", "--inlines", "--exe", program_file};
         std::ranges::copy_if(addresses, std::back_inserter(words), [](const std::string& address) {
             return address.starts_with("0x") &&
                    address.find_first_not_of("x0123456789abcdef") == std::string::npos;
         });
         constexpr std::size_t most = 64;
         words.resize(std::min(words.size(), most));
-        return place_in(workshop_->sandbox.run(words, folder_.path(), {}).finished.out, sources_);
+        return place_in(tools_->sandbox.run(words, folder_.path(), {}).finished.out, sources_);
     }
 
     void compare(const page::ShownOutput& shown)
@@ -190,8 +190,8 @@ private:
         std::string err;
         std::string doubt; // why a difference may be no fault of the page
         for (const page::Invocation& run : shown.runs) {
-            const Ran& ran = start(run);
-            doubt = doubt.empty() ? lack_of(*page_, *draft_, run) : doubt;
+            const Execution& ran = start(run);
+            doubt = doubt.empty() ? missing_input_of(*page_, *plan_, run) : doubt;
             if (!reached_its_end(ran) && shown.certainty == Certainty::certain && doubt.empty()) {
                 report_failure(ran);
                 return;
@@ -201,7 +201,7 @@ private:
         }
         const std::vector<page::Line>& lines = page_->listings[shown.listing].block.lines;
         auto difference = compare_output(
-            lines, out, has_launch(*page_, *draft_) ? LineOrder::any : LineOrder::fixed);
+            lines, out, has_launch(*page_, *plan_) ? LineOrder::any : LineOrder::fixed);
         // A terminal mixes the two streams.
         if (!err.empty() && !compare_output(lines, out + '\n' + err, LineOrder::any)) {
             difference.reset();
@@ -240,11 +240,11 @@ private:
         limits.time *= slowdown;
         limits.output_bytes *= 2;
         limits.memory_bytes *= 2;
-        Words words = sanitizer_flags(tool);
-        words.insert(words.begin(), workshop_->toolkit.sanitizer);
+        Argv words = sanitizer_flags(tool);
+        words.insert(words.begin(), tools_->toolkit.sanitizer);
         const auto [finished, excess] = launch(words, program_->run, limits);
-        const auto [complaints, failure] = read_sanitizer(finished.out + '\n' + finished.err);
-        for (const Complaint& complaint : complaints) {
+        const auto [errors, failure] = read_sanitizer(finished.out + '\n' + finished.err);
+        for (const SanitizerError& complaint : errors) {
             const auto place = place_in(complaint.text, sources_);
             report(complaint.kind, place ? place : place_of(complaint.addresses), complaint.message,
                    complaint.text);
@@ -253,33 +253,33 @@ private:
         if (excess.empty() &&
             (failure.empty() || contains(failure, "first instrumented API call"))) {
             record_->sanitizers.push_back(tool);
-        } else if (complaints.empty()) {
+        } else if (errors.empty()) {
             record_->unchecked = fmt::format("compute-sanitizer's {} could not check it: {}", tool,
                                              excess.empty() ? failure : "it " + excess);
         }
     }
 
-    const Workshop* workshop_;
+    const BuildTools* tools_;
     const page::Page* page_;
     const page::Program* program_;
-    const Draft* draft_;
+    const BuildPlan* plan_;
     Limits limits_;
     std::span<Listing> records_;
     Listing* record_;
     os::TemporaryFolder folder_;
     Sources sources_;
-    std::map<std::pair<Words, std::string>, Ran> runs_; ///< by arguments and input
+    std::map<std::pair<Argv, std::string>, Execution> runs_; ///< by arguments and input
 };
 
 } // namespace
 
-void run_program(const Workshop& workshop, const page::Page& page, const page::Program& program,
-                 const Draft& draft, const Limits& limits, std::span<Listing> records)
+void run_program(const BuildTools& tools, const page::Page& page, const page::Program& program,
+                 const BuildPlan& plan, const Limits& limits, std::span<Listing> records)
 {
     static std::mutex turn;
     Listing& record = records[program.listing];
     if (!record.needs_arguments || program.run.arguments) {
-        Trial trial{workshop, page, program, draft, limits, records};
+        ProgramRunner trial{tools, page, program, plan, limits, records};
         trial.prepare();
         const std::scoped_lock lock{turn};
         trial.run();

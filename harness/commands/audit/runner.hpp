@@ -10,7 +10,7 @@ namespace cuconform::audit {
 /// that another command gives. Fills in its record and those of its outputs, among `records`, which
 /// are the page's. Threads take turns, so that each program has the GPU to itself. Throws
 /// MachineFailure.
-void run_program(const Workshop& workshop, const page::Page& page, const page::Program& program,
-                 const Draft& draft, const Limits& limits, std::span<Listing> records);
+void run_program(const BuildTools& tools, const page::Page& page, const page::Program& program,
+                 const BuildPlan& plan, const Limits& limits, std::span<Listing> records);
 
 } // namespace cuconform::audit

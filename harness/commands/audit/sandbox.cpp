@@ -16,18 +16,18 @@ namespace fs = std::filesystem;
 constexpr const char* work_folder = "/listing";
 constexpr const char* largest_file_bytes = "268435456";
 
-void append(Words& words, const Words& more)
+void append(Argv& words, const Argv& more)
 {
     words.insert(words.end(), more.begin(), more.end());
 }
 
-Words scratch_mount(const char* folder)
+Argv scratch_mount(const char* folder)
 {
     return {"--size", largest_file_bytes, "--tmpfs", folder};
 }
 
 /// Only the folders that hold programs, headers and libraries: a prefix may be someone's home.
-Words mounts_of(std::vector<fs::path> prefixes)
+Argv mounts_of(std::vector<fs::path> prefixes)
 {
     std::set<fs::path> folders{"/etc/alternatives", "/etc/ld.so.cache"};
     prefixes.emplace_back("/");
@@ -41,7 +41,7 @@ Words mounts_of(std::vector<fs::path> prefixes)
             }
         }
     }
-    Words mounts;
+    Argv mounts;
     for (const fs::path& folder : folders) {
         if (fs::is_symlink(folder)) { // `..` must mean what it does outside
             append(mounts, {"--symlink", fs::read_symlink(folder), folder});
@@ -90,14 +90,14 @@ Sandbox::Sandbox(const Toolkit& toolkit, bool encloses)
         bubblewrap_ = on_path(toolkit.host_compiler.parent_path() / "bwrap");
     }
     if (bubblewrap_.empty()) {
-        throw Unusable{"A page's code is built only inside bubblewrap, and there is no bwrap.",
-                       usual_fix};
+        throw UnusableTool{"A page's code is built only inside bubblewrap, and there is no bwrap.",
+                           usual_fix};
     }
     const os::TemporaryFolder folder;
     const os::Finished trial = build({toolkit.nvcc, "--version"}, folder.path()).finished;
     if (!is_success(trial.ending)) {
-        throw Unusable{"bubblewrap does not work here: " + head_of(trial.err),
-                       is_apparmors_refusal(trial.err) ? apparmor_fix : usual_fix};
+        throw UnusableTool{"bubblewrap does not work here: " + head_of(trial.err),
+                           is_apparmors_refusal(trial.err) ? apparmor_fix : usual_fix};
     }
 }
 
@@ -115,11 +115,10 @@ void Sandbox::admit(const model::Environment& gpu)
     variables_["CUDA_VISIBLE_DEVICES"] = gpu.gpu_uuid;
 }
 
-os::Command Sandbox::enclosed(const Words& command, const fs::path& folder,
-                              const Words& mounts) const
+os::Command Sandbox::enclosed(const Argv& command, const fs::path& folder, const Argv& mounts) const
 {
     // env comes first, so that not even bubblewrap's own /proc entry shows the user's variables.
-    Words words{"-i", "-C", folder};
+    Argv words{"-i", "-C", folder};
     for (const auto& [name, value] : variables_) {
         words.push_back(fmt::format("{}={}", name, value));
     }
@@ -129,7 +128,7 @@ os::Command Sandbox::enclosed(const Words& command, const fs::path& folder,
     if (!bubblewrap_.empty()) {
         append(words, {bubblewrap_, "--unshare-all", "--die-with-parent", "--new-session",
                        "--cap-drop", "ALL", "--proc", "/proc", "--dev", "/dev"});
-        for (const Words& more :
+        for (const Argv& more :
              {scratch_mount("/tmp"), scratch_mount("/dev/shm"), system_mounts_, mounts}) {
             append(words, more);
         }
@@ -139,20 +138,20 @@ os::Command Sandbox::enclosed(const Words& command, const fs::path& folder,
     return {.program = "/usr/bin/env", .arguments = std::move(words), .own_group = true};
 }
 
-Limited Sandbox::build(const Words& command, const fs::path& folder) const
+LimitedRun Sandbox::build(const Argv& command, const fs::path& folder) const
 {
     return run_within(enclosed(command, folder, {"--bind", folder, work_folder}),
                       {.time = os::Seconds{300}});
 }
 
-Limited Sandbox::run(const Words& command, const fs::path& folder, const Limits& limits) const
+LimitedRun Sandbox::run(const Argv& command, const fs::path& folder, const Limits& limits) const
 {
-    Words mounts = scratch_mount(work_folder);
+    Argv mounts = scratch_mount(work_folder);
     for (const char* file : {program_file, input_file}) {
         append(mounts, {"--ro-bind-try", folder / file, fs::path{work_folder} / file});
     }
     append(mounts, gpu_mounts_);
-    Limited limited = run_within(enclosed(command, folder, mounts), limits);
+    LimitedRun limited = run_within(enclosed(command, folder, mounts), limits);
     // bubblewrap tells of a signal as a shell does.
     constexpr int signalled = 128;
     if (const int signal = limited.finished.ending.code - signalled;

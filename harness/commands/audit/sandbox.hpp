@@ -1,11 +1,10 @@
 #pragma once
 
+#include "base/text/strings.hpp"
 #include "commands/audit/limits.hpp"
 #include "commands/audit/toolkit.hpp"
 
 namespace cuconform::audit {
-
-using Words = std::vector<std::string>;
 
 /// The name of a built program, in its folder.
 inline constexpr const char* program_file = "program";
@@ -16,7 +15,7 @@ inline constexpr const char* input_file = ".input";
 /// Where a page's code is compiled and run: no network, none of the user's files or variables.
 class Sandbox {
 public:
-    /// Throws Unusable if it is to enclose, and bubblewrap does not work here.
+    /// Throws UnusableTool if it is to enclose, and bubblewrap does not work here.
     Sandbox(const Toolkit& toolkit, bool encloses);
 
     [[nodiscard]] bool encloses() const { return !bubblewrap_.empty(); }
@@ -25,19 +24,19 @@ public:
     void admit(const model::Environment& gpu);
 
     /// Runs a tool in `folder`, where it may write.
-    [[nodiscard]] Limited build(const Words& command, const std::filesystem::path& folder) const;
+    [[nodiscard]] LimitedRun build(const Argv& command, const std::filesystem::path& folder) const;
 
     /// Runs a command beside the folder's program. All that it writes is thrown away.
-    [[nodiscard]] Limited run(const Words& command, const std::filesystem::path& folder,
-                              const Limits& limits) const;
+    [[nodiscard]] LimitedRun run(const Argv& command, const std::filesystem::path& folder,
+                                 const Limits& limits) const;
 
 private:
-    [[nodiscard]] os::Command enclosed(const Words& command, const std::filesystem::path& folder,
-                                       const Words& mounts) const;
+    [[nodiscard]] os::Command enclosed(const Argv& command, const std::filesystem::path& folder,
+                                       const Argv& mounts) const;
 
     std::filesystem::path bubblewrap_;
-    Words system_mounts_;
-    Words gpu_mounts_;
+    Argv system_mounts_;
+    Argv gpu_mounts_;
     model::Variables variables_;
 };
 

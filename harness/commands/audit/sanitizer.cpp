@@ -8,22 +8,23 @@
 namespace cuconform::audit {
 namespace {
 
-std::optional<Complaint> complaint_of(const std::string& heading)
+std::optional<SanitizerError> complaint_of(const std::string& heading)
 {
     static const os::Pattern leak{"^Leaked ([0-9,]+) bytes"};
     static const os::Pattern race{"^(Error|Warning): Race reported between (Read|Write)"};
     static const os::Pattern access{"^(Invalid |Misaligned|Illegal instruction|Out-of-range|Stack "
                                     "overflow|Malloc/Free|Warp (illegal|out-of-range))"};
     if (const auto match = leak.find_in(heading)) {
-        return Complaint{FindingKind::leak, match->at(1) + " bytes allocated here are never freed"};
+        return SanitizerError{FindingKind::leak,
+                              match->at(1) + " bytes allocated here are never freed"};
     }
     if (const auto match = race.find_in(heading)) {
-        return Complaint{FindingKind::race,
-                         "this " + lowered(match->at(2)) +
-                             " of shared memory races with another thread's access"};
+        return SanitizerError{FindingKind::race,
+                              "this " + lowered(match->at(2)) +
+                                  " of shared memory races with another thread's access"};
     }
     if (access.is_in(heading)) {
-        return Complaint{FindingKind::bad_access, heading};
+        return SanitizerError{FindingKind::bad_access, heading};
     }
     return std::nullopt;
 }
@@ -39,11 +40,11 @@ std::vector<std::string> sanitizer_flags(const std::string& tool)
     return flags;
 }
 
-Sanitized read_sanitizer(const std::string& printed)
+SanitizerLog read_sanitizer(const std::string& printed)
 {
     static const os::Pattern frame{R"(Host Frame:.*\[(0x[0-9a-f]+)\] +in (.*/)?program$)"};
     constexpr std::string_view prefix = "========= ";
-    Sanitized sanitized{.failure = "it gave no summary"};
+    SanitizerLog sanitized{.failure = "it gave no summary"};
     std::string trouble;
     std::string previous;
     bool is_in_complaint = false;
@@ -54,10 +55,10 @@ Sanitized read_sanitizer(const std::string& printed)
         }
         const std::string text{line.substr(at + prefix.size(), 1000)};
         if (!text.starts_with(' ')) {
-            std::optional<Complaint> complaint = complaint_of(text);
+            std::optional<SanitizerError> complaint = complaint_of(text);
             is_in_complaint = complaint.has_value();
             if (complaint) {
-                sanitized.complaints.push_back(std::move(*complaint));
+                sanitized.errors.push_back(std::move(*complaint));
             } else if (contains(text, "SUMMARY:")) {
                 sanitized.failure.clear();
             } else if (trouble.empty() &&
@@ -66,18 +67,18 @@ Sanitized read_sanitizer(const std::string& printed)
             }
         }
         if (is_in_complaint) {
-            sanitized.complaints.back().text += text + '\n';
+            sanitized.errors.back().text += text + '\n';
             // Version 12.4 gives a frame's file a line of its own.
             const bool goes_on = trimmed(text).starts_with("in ");
             if (const auto match = frame.find_in(goes_on ? previous + text : text)) {
-                sanitized.complaints.back().addresses.push_back(match->at(1));
+                sanitized.errors.back().addresses.push_back(match->at(1));
             }
         }
         previous = text;
     }
     // After a bad access every cudaFree fails, so all that is allocated seems to leak.
-    if (std::ranges::count(sanitized.complaints, FindingKind::bad_access, &Complaint::kind) > 0) {
-        std::erase_if(sanitized.complaints, [](const Complaint& complaint) {
+    if (std::ranges::count(sanitized.errors, FindingKind::bad_access, &SanitizerError::kind) > 0) {
+        std::erase_if(sanitized.errors, [](const SanitizerError& complaint) {
             return complaint.kind == FindingKind::leak;
         });
     }

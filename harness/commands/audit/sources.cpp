@@ -14,14 +14,15 @@ namespace {
 
 class SourceWriter {
 public:
-    SourceWriter(const page::Page& page, const Draft& draft, const Rewrite& rewrite) : page_{&page}
+    SourceWriter(const page::Page& page, const BuildPlan& plan, const Rewrite& rewrite)
+        : page_{&page}
     {
-        const std::set<std::size_t> used = listings_in(page, draft);
+        const std::set<std::size_t> used = listings_in(page, plan);
         sources_.listings.assign(used.begin(), used.end());
         for (const std::size_t index : used) {
             const page::Listing& listing = page.listings[index];
             const std::string own =
-                draft.is_straightened ? listing.code.text : text_of(listing.block.lines);
+                plan.is_straightened ? listing.code.text : text_of(listing.block.lines);
             std::vector<page::Line>& rows = rows_[index] =
                 page::numbered_lines(rewrite ? rewrite(listing) : own, 1);
             for (const page::Item& item : listing.outline.items) {
@@ -121,16 +122,16 @@ const page::Line& line_at(const page::Page& page, const Place& place)
 
 } // namespace
 
-Sources sources_of(const page::Page& page, const Draft& draft, const Rewrite& rewrite,
+Sources sources_of(const page::Page& page, const BuildPlan& plan, const Rewrite& rewrite,
                    std::string_view prelude)
 {
-    SourceWriter writer{page, draft, rewrite};
-    for (const Unit& unit : draft.units) {
-        writer.add_unit(unit, prelude, draft.is_plain_c ? "c" : "cu");
+    SourceWriter writer{page, plan, rewrite};
+    for (const Unit& unit : plan.units) {
+        writer.add_unit(unit, prelude, plan.is_plain_c ? "c" : "cu");
     }
     Sources sources = writer.finish();
-    sources.arguments.push_back(architecture_flag(draft));
-    sources.arguments.insert(sources.arguments.end(), draft.flags.begin(), draft.flags.end());
+    sources.arguments.push_back(architecture_flag(plan));
+    sources.arguments.insert(sources.arguments.end(), plan.flags.begin(), plan.flags.end());
     sources.arguments.insert(sources.arguments.end(),
                              {"-w", "-Wno-deprecated-gpu-targets", "-o", program_file});
     return sources;

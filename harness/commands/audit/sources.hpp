@@ -1,6 +1,6 @@
 #pragma once
 
-#include "commands/audit/draft.hpp"
+#include "commands/audit/build_plan.hpp"
 
 #include <functional>
 
@@ -15,7 +15,7 @@ struct Place {
 /// What nvcc is given. No name in it comes from the page.
 struct Sources {
     std::map<std::string, std::string> files{};
-    Words arguments{};
+    Argv arguments{};
     std::vector<std::size_t> listings{}; ///< compilers call the Nth of these "listing-N"
 };
 
@@ -23,7 +23,7 @@ struct Sources {
 using Rewrite = std::function<std::string(const page::Listing&)>;
 
 /// `prelude` goes at the top of each unit.
-Sources sources_of(const page::Page& page, const Draft& draft, const Rewrite& rewrite = {},
+Sources sources_of(const page::Page& page, const BuildPlan& plan, const Rewrite& rewrite = {},
                    std::string_view prelude = "");
 
 /// The first place that a tool's message names.

@@ -78,8 +78,8 @@ Toolkit chosen_nvcc(const std::string& nvcc, const std::string& version)
             fmt::format("--toolkit {}: this machine has nvcc {}; --nvcc can name another", version,
                         fmt::join(present, ", "))};
     }
-    throw Unusable{"There is no nvcc on this machine.",
-                   "Install a CUDA toolkit, or name its compiler with --nvcc."};
+    throw UnusableTool{"There is no nvcc on this machine.",
+                       "Install a CUDA toolkit, or name its compiler with --nvcc."};
 }
 
 fs::path host_compiler()
@@ -92,8 +92,8 @@ fs::path host_compiler()
             return fs::canonical(compiler.parent_path()) / compiler.filename();
         }
     }
-    throw Unusable{"nvcc needs a host compiler, and there is no g++.",
-                   "Install g++, or name one in CUDAHOSTCXX."};
+    throw UnusableTool{"nvcc needs a host compiler, and there is no g++.",
+                       "Install g++, or name one in CUDAHOSTCXX."};
 }
 
 std::string identity_of(const Toolkit& toolkit)

@@ -8,9 +8,11 @@
 namespace cuconform::audit {
 
 /// Something that the audit needs is not on this machine.
-class Unusable : public std::runtime_error {
+class UnusableTool : public std::runtime_error {
 public:
-    Unusable(const std::string& cause, const char* fix) : std::runtime_error{cause}, fix_{fix} {}
+    UnusableTool(const std::string& cause, const char* fix) : std::runtime_error{cause}, fix_{fix}
+    {
+    }
 
     [[nodiscard]] model::Problem problem() const { return {.cause = what(), .fix = fix_}; }
 
@@ -34,7 +36,7 @@ struct Toolkit {
 };
 
 /// `nvcc` and `version` may each be empty. Throws InputError if what they name is not there, and
-/// Unusable if there is no toolkit at all.
+/// UnusableTool if there is no toolkit at all.
 Toolkit find_toolkit(const std::string& nvcc, const std::string& version);
 
 /// Where PATH has the program; else empty.

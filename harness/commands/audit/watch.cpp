@@ -71,36 +71,36 @@ std::string with_watches(const page::Listing& listing, const Watchlist& list)
 
 } // namespace
 
-Sources watched_sources(const page::Page& page, const Draft& draft, Watch watch)
+Sources watched_sources(const page::Page& page, const BuildPlan& plan, Watch watch)
 {
-    Watchlist list{.has_launches = !mentions(page, draft, "cudaGetLastError") &&
-                                   !mentions(page, draft, "cudaPeekAtLastError")};
-    for (const page::Item* item : items_in(page, draft)) {
+    Watchlist list{.has_launches = !mentions(page, plan, "cudaGetLastError") &&
+                                   !mentions(page, plan, "cudaPeekAtLastError")};
+    for (const page::Item* item : items_in(page, plan)) {
         list.own_names.insert(item->names.begin(), item->names.end());
     }
     Sources sources =
-        watch == Watch::crashes || draft.is_plain_c
-            ? sources_of(page, draft)
+        watch == Watch::crashes || plan.is_plain_c
+            ? sources_of(page, plan)
             : sources_of(
-                  page, draft,
+                  page, plan,
                   [&](const page::Listing& listing) { return with_watches(listing, list); },
                   "#include \"watch.hpp\"\n");
     sources.files["watch.hpp"] = watcher_header();
     sources.files["watcher.cpp"] = watcher_source();
     sources.arguments.insert(sources.arguments.begin(), {"watcher.cpp", "-g"});
-    if (std::ranges::count(draft.flags, "-G") == 0) {
+    if (std::ranges::count(plan.flags, "-G") == 0) {
         sources.arguments.emplace_back("-lineinfo");
     }
     return sources;
 }
 
-Watched read_watcher(const std::string& err)
+WatcherLog read_watcher(const std::string& err)
 {
-    Watched watched;
+    WatcherLog watched;
     for (const std::string_view line : split(err, '\n')) {
         const std::size_t mark = line.find("@cuconform ");
         watched.err.append(line.substr(0, mark)).append(mark == std::string_view::npos ? "\n" : "");
-        const Words words = words_of(head_of(line.substr(std::min(mark, line.size()))));
+        const Strings words = words_of(head_of(line.substr(std::min(mark, line.size()))));
         if (words.size() == 3 && words[1] == "frame") {
             watched.crash_addresses.push_back(words[2]);
         } else if (words.size() >= 5 && words[1] == "dropped") {

@@ -7,7 +7,7 @@ namespace cuconform::audit {
 
 enum class Watch : std::uint8_t { crashes, crashes_and_errors };
 
-Sources watched_sources(const page::Page& page, const Draft& draft, Watch watch);
+Sources watched_sources(const page::Page& page, const BuildPlan& plan, Watch watch);
 
 struct DroppedError {
     std::string place{};
@@ -15,12 +15,12 @@ struct DroppedError {
     std::string call{};
 };
 
-struct Watched {
+struct WatcherLog {
     std::string err{}; ///< what the program itself printed there
     std::vector<DroppedError> dropped{};
-    Words crash_addresses{};
+    Strings crash_addresses{};
 };
 
-Watched read_watcher(const std::string& err);
+WatcherLog read_watcher(const std::string& err);
 
 } // namespace cuconform::audit

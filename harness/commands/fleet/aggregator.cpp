@@ -1,4 +1,4 @@
-#include "commands/fleet/census.hpp"
+#include "commands/fleet/aggregator.hpp"
 
 #include "commands/fleet/claims.hpp"
 #include "commands/fleet/coverage.hpp"
@@ -13,29 +13,29 @@ namespace {
 
 using namespace model;
 
-void apply_rules(const Peers& all, Ledger& ledger)
+void apply_rules(const Peers& all, Findings& findings)
 {
     for (const std::string_view fact : names_of(FleetFact{})) {
         for (const Entry* entry : all) {
-            ledger.meet(*entry, {.fact = std::string{fact}});
+            findings.note_examined(*entry, {.fact = std::string{fact}});
         }
     }
-    compare_origins(all, ledger);
-    check_coverage(all, ledger);
+    compare_origins(all, findings);
+    check_coverage(all, findings);
     for (const auto& [gpu, of_model] : split_by(all, &Member::gpu)) {
         if (gpu != none) {
-            compare_facts(of_model, ledger);
-            compare_speeds(of_model, ledger);
+            compare_facts(of_model, findings);
+            compare_speeds(of_model, findings);
         }
         for (const auto& [toolkit, peers] : split_by(of_model, &Member::toolkit)) {
-            compare_claims(peers, ledger);
+            compare_claims(peers, findings);
         }
     }
 }
 
 Standing standing_among_peers(const Entry& entry)
 {
-    if (!entry.digest.problem.empty()) {
+    if (!entry.summary.problem.empty()) {
         return Standing::incomplete;
     }
     if (!entry.deviations.empty()) {
@@ -63,12 +63,12 @@ std::vector<Setup> setups_of(const std::vector<Entry>& entries)
     using Behaviours = std::map<std::pair<const Answers*, Standing>, Behaviour>;
     std::map<std::array<std::string, 3>, Behaviours> groups;
     for (const Entry& entry : entries) {
-        const Member& member = entry.digest.member;
+        const Member& member = entry.summary.member;
         const Standing standing = standing_among_peers(entry);
         Behaviour& behaviour =
-            groups[{member.gpu, member.driver, member.toolkit}][{entry.digest.answers, standing}];
+            groups[{member.gpu, member.driver, member.toolkit}][{entry.summary.answers, standing}];
         if (behaviour.gpus++ == 0) {
-            behaviour.unexpected = claims_in(*entry.digest.answers, AnswerState::unexpected);
+            behaviour.unexpected = claims_in(*entry.summary.answers, AnswerState::unexpected);
             behaviour.standing = standing;
         }
         if (behaviour.hosts.empty() || behaviour.hosts.back() != member.host) {
@@ -78,7 +78,7 @@ std::vector<Setup> setups_of(const std::vector<Entry>& entries)
     std::vector<Setup> setups;
     for (auto& [name, behaviours] : groups) {
         Setup& setup = setups.emplace_back(Setup{name[0], name[1], name[2]});
-        for (auto& [conduct, behaviour] : behaviours) {
+        for (auto& [key, behaviour] : behaviours) {
             setup.gpus += behaviour.gpus;
             setup.behaviours.push_back(std::move(behaviour));
         }
@@ -93,34 +93,34 @@ std::vector<Setup> setups_of(const std::vector<Entry>& entries)
 
 std::vector<std::string> claims_answered_by(const std::vector<Entry>& entries)
 {
-    std::set<const Answers*> conducts;
+    std::set<const Answers*> answer_lists;
     std::set<std::string> ids;
     for (const Entry& entry : entries) {
-        if (conducts.insert(entry.digest.answers).second) {
-            std::ranges::move(claims_in(*entry.digest.answers, AnswerState::firm),
+        if (answer_lists.insert(entry.summary.answers).second) {
+            std::ranges::move(claims_in(*entry.summary.answers, AnswerState::as_expected),
                               std::inserter(ids, ids.end()));
         }
     }
     return {ids.begin(), ids.end()};
 }
 
-void enter_in(Fleet& fleet, Entry& entry)
+void add_to_fleet(Fleet& fleet, Entry& entry)
 {
-    const Digest& digest = entry.digest;
+    const RunSummary& summary = entry.summary;
     const bool has_failure =
-        std::ranges::count(*digest.answers, AnswerState::unexpected, &Answer::state) > 0;
+        std::ranges::count(*summary.answers, AnswerState::unexpected, &Answer::state) > 0;
     fleet.unexpected += has_failure ? 1U : 0U;
     if (!has_failure && standing_among_peers(entry) <= Standing::fine) {
-        fleet.sound.push_back(digest.member);
+        fleet.sound.push_back(summary.member);
     }
-    if (!digest.problem.empty()) {
-        fleet.gaps.push_back({GapKind::incomplete, to_string(digest.member), digest.problem});
+    if (!summary.problem.empty()) {
+        fleet.gaps.push_back({GapKind::incomplete, to_string(summary.member), summary.problem});
     }
     if (!entry.deviations.empty()) {
         std::ranges::sort(entry.deviations, {}, [](const Deviation& one) {
             return std::tie(one.kind, one.claim, one.name);
         });
-        fleet.outliers.push_back({digest.member, std::move(entry.deviations)});
+        fleet.outliers.push_back({summary.member, std::move(entry.deviations)});
     }
 }
 
@@ -129,19 +129,19 @@ void enter_in(Fleet& fleet, Entry& entry)
 
 namespace cuconform::fleet {
 
-void Census::add(model::Report& report, const std::string& file)
+void Aggregator::add(model::Report& report, const std::string& file)
 {
     waivers_.excuse(report);
-    runs_.push_back(digest_of(report, file, strict_timings_, pool_));
+    runs_.push_back(summarize(report, file, strict_timings_, pool_));
 }
 
-Fleet Census::fleet(std::vector<Gap> gaps) &&
+Fleet Aggregator::fleet(std::vector<Gap> gaps) &&
 {
     std::vector<Entry> entries = entries_from(runs_, pool_, gaps);
     Peers all;
     std::ranges::transform(entries, std::back_inserter(all), [](Entry& entry) { return &entry; });
-    Ledger ledger{std::move(waivers_)};
-    apply_rules(all, ledger);
+    Findings findings{std::move(waivers_)};
+    apply_rules(all, findings);
 
     Fleet fleet{.reports = entries.size(),
                 .hosts = split_by(all, &Member::host).size(),
@@ -149,9 +149,9 @@ Fleet Census::fleet(std::vector<Gap> gaps) &&
                 .setups = setups_of(entries),
                 .claims = claims_answered_by(entries)};
     for (Entry& entry : entries) {
-        enter_in(fleet, entry);
+        add_to_fleet(fleet, entry);
     }
-    ledger.write_to(fleet);
+    findings.write_to(fleet);
     std::ranges::sort(fleet.gaps, {},
                       [](const Gap& gap) { return std::tie(gap.kind, gap.name, gap.reason); });
     return fleet;

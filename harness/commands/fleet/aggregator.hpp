@@ -1,16 +1,16 @@
 #pragma once
 
-#include "commands/fleet/digest.hpp"
+#include "commands/fleet/run_summary.hpp"
 #include "commands/run/waivers.hpp"
 
 namespace cuconform::fleet {
 
 /// Takes reports one at a time and keeps little of each, so a fleet may be any size.
 /// docs/fleets.md gives the rules.
-class Census {
+class Aggregator {
 public:
     /// Measured claims' verdicts are compared only with `strict_timings`.
-    Census(bool strict_timings, run::Waivers waivers)
+    Aggregator(bool strict_timings, run::Waivers waivers)
         : strict_timings_{strict_timings}, waivers_{std::move(waivers)}
     {
     }
@@ -24,8 +24,8 @@ public:
 private:
     bool strict_timings_;
     run::Waivers waivers_;
-    Pool pool_;
-    std::vector<Digest> runs_;
+    InternPool pool_;
+    std::vector<RunSummary> runs_;
 };
 
 } // namespace cuconform::fleet

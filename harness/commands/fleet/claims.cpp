@@ -1,6 +1,6 @@
 #include "commands/fleet/claims.hpp"
 
-#include "commands/fleet/votes.hpp"
+#include "commands/fleet/consensus.hpp"
 
 #include <algorithm>
 
@@ -14,31 +14,31 @@ constexpr const char* absent = "absent";
 /// Who gave which answer to one claim.
 using Replies = std::map<const Answer*, Peers>;
 
-void join(Peers& camp, const Peers& entries)
+void join(Peers& group, const Peers& entries)
 {
-    camp.insert(camp.end(), entries.begin(), entries.end());
+    group.insert(group.end(), entries.begin(), entries.end());
 }
 
 /// What one GPU of a model can answer, all of them should.
-double merit_of_answer(std::string_view value)
+double rank_of_answer(std::string_view value)
 {
     return value == absent || value == name_of(Verdict::unsupported) ? 0 : 1;
 }
 
 /// Another cuconform has other claims and variants, and is doubted as a whole.
-class Builds {
+class CuconformVersions {
 public:
     void add(const Peers& entries)
     {
         for (const Entry* entry : entries) {
-            names_.insert(entry->digest.traits->cuconform);
+            names_.insert(entry->summary.traits->cuconform);
         }
     }
 
     [[nodiscard]] Peers those_among(Peers entries) const
     {
         std::erase_if(entries, [&](const Entry* entry) {
-            return !names_.contains(entry->digest.traits->cuconform);
+            return !names_.contains(entry->summary.traits->cuconform);
         });
         return entries;
     }
@@ -47,7 +47,8 @@ private:
     std::set<std::string_view> names_;
 };
 
-void vote_on(const Answer& sample, const Detail& detail, const Camps& camps, Ledger& ledger)
+void compare_values(const Answer& sample, const Detail& detail, const Groups& groups,
+                    Findings& findings)
 {
     const std::string prefix = detail.first == DeviationKind::verdict ? "" : detail.second + '=';
     const auto symptom = [&](std::string_view value) {
@@ -58,24 +59,26 @@ void vote_on(const Answer& sample, const Detail& detail, const Camps& camps, Led
     // A GPU's neighbour may lie behind another socket, so here any GPU answers for its node.
     std::set<std::pair<std::string_view, std::string_view>> values_of_nodes;
     if (sample.needs_neighbour) {
-        for (const auto& [value, entries] : camps) {
+        for (const auto& [value, entries] : groups) {
             for (const Entry* entry : entries) {
-                values_of_nodes.emplace(value, entry->digest.member.host);
+                values_of_nodes.emplace(value, entry->summary.member.host);
             }
         }
     }
-    for (const Dissent& dissent : dissents_among(camps, {symptom, merit_of_answer}, ledger)) {
-        if (!values_of_nodes.contains({dissent.usual, dissent.entry->digest.member.host})) {
-            ledger.deviate(*dissent.entry,
-                           {detail.first, sample.claim, detail.second, dissent.value, dissent.usual,
-                            dissent.peers},
-                           dissent.symptom);
+    for (const Disagreement& disagreement :
+         disagreements_among(groups, {symptom, rank_of_answer}, findings)) {
+        if (!values_of_nodes.contains(
+                {disagreement.usual, disagreement.entry->summary.member.host})) {
+            findings.add_deviation(*disagreement.entry,
+                                   {detail.first, sample.claim, detail.second, disagreement.value,
+                                    disagreement.usual, disagreement.peers},
+                                   disagreement.symptom);
         }
     }
 }
 
 /// The replies have one verdict.
-void compare_details(const Replies& replies, Ledger& ledger)
+void compare_details(const Replies& replies, Findings& findings)
 {
     if (replies.size() < 2) {
         return;
@@ -87,106 +90,106 @@ void compare_details(const Replies& replies, Ledger& ledger)
         }
     }
     for (const Detail& detail : details) {
-        Camps camps;
-        Builds having;
+        Groups groups;
+        CuconformVersions having;
         Peers lacking;
         for (const auto& [answer, entries] : replies) {
             const auto found = answer->details.find(detail);
             if (found == answer->details.end()) {
                 join(lacking, entries);
             } else if (!found->second.empty()) {
-                join(camps[found->second], entries);
+                join(groups[found->second], entries);
                 having.add(entries);
             }
         }
         if (const Peers owing = having.those_among(lacking); !owing.empty()) {
-            join(camps[absent], owing);
+            join(groups[absent], owing);
         }
-        vote_on(*replies.begin()->first, detail, camps, ledger);
+        compare_values(*replies.begin()->first, detail, groups, findings);
     }
 }
 
-/// `firm` has the peers that answered as expected, by their verdict.
-void account_for(const Answer& answer, Entry& entry, const Camps& firm, Ledger& ledger)
+/// `as_expected` has the peers that answered as expected, by their verdict.
+void account_for(const Answer& answer, Entry& entry, const Groups& as_expected, Findings& findings)
 {
-    const Lack lack{"claim", answer.claim, answer.text};
+    const MissingEvidence missing{"claim", answer.claim, answer.text};
     const run::Symptom symptom{answer.claim, "", answer.seen, answer.needs_seen};
     switch (answer.state) {
     case AnswerState::left_out:
-        ledger.leave_out(entry, lack);
+        findings.leave_out(entry, missing);
         break;
     case AnswerState::skipped:
-        if (entry.digest.problem.empty()) { // or else the report is named as incomplete
-            ledger.doubt(entry, lack, {answer.claim, "", {"not-run"}, true});
+        if (entry.summary.problem.empty()) { // or else the report is named as incomplete
+            findings.add_doubt(entry, missing, {answer.claim, "", {"not-run"}, true});
         }
         break;
-    case AnswerState::solitary:
-        if (!firm.empty()) {
-            ledger.leave_out(entry, lack);
+    case AnswerState::lacks_second_gpu:
+        if (!as_expected.empty()) {
+            findings.leave_out(entry, missing);
         }
         break;
     case AnswerState::doubtful:
-        ledger.doubt(entry, lack, symptom);
+        findings.add_doubt(entry, missing, symptom);
         break;
     case AnswerState::waived:
-        ledger.note_waived(entry, symptom, answer.text);
+        findings.note_waived(entry, symptom, answer.text);
         break;
     case AnswerState::unexpected:
-        ledger.propose(entry, symptom);
-        if (!firm.empty()) {
+        findings.propose(entry, symptom);
+        if (!as_expected.empty()) {
             const auto& [usual, peers] = *std::ranges::max_element(
-                firm, {}, [](const auto& camp) { return camp.second.size(); });
+                as_expected, {}, [](const auto& group) { return group.second.size(); });
             entry.deviations.push_back({DeviationKind::verdict, answer.claim, "", answer.text,
                                         std::string{usual}, peers.size()});
         }
         break;
-    case AnswerState::firm:
+    case AnswerState::as_expected:
         break;
     }
 }
 
-void account_for_absence(const Replies& replies, const Peers& lacking, Ledger& ledger)
+void account_for_absence(const Replies& replies, const Peers& lacking, Findings& findings)
 {
-    Builds having;
+    CuconformVersions having;
     for (const auto& [answer, entries] : replies) {
         having.add(entries);
     }
     for (Entry* entry : having.those_among(lacking)) {
-        const auto asks = [&](const Digest* run) {
+        const auto asks = [&](const RunSummary* run) {
             return std::ranges::any_of(
                 replies, [&](const auto& reply) { return asks_for(run->options, *reply.first); });
         };
         const std::string& claim = replies.begin()->first->claim;
         if (std::ranges::none_of(entry->runs, asks)) {
-            ledger.leave_out(*entry, {"claim", claim, "not chosen for the run"});
-        } else if (entry->digest.problem.empty()) {
-            ledger.doubt(*entry, {"claim", claim, "peers have it, and the report lacks it"},
-                         {claim, "", {absent}, true});
+            findings.leave_out(*entry, {"claim", claim, "not chosen for the run"});
+        } else if (entry->summary.problem.empty()) {
+            findings.add_doubt(*entry, {"claim", claim, "peers have it, and the report lacks it"},
+                               {claim, "", {absent}, true});
         }
     }
 }
 
-void compare_replies(const Replies& replies, Ledger& ledger)
+void compare_replies(const Replies& replies, Findings& findings)
 {
-    Camps firm;
+    Groups as_expected;
     std::map<std::string_view, Replies> by_verdict;
     for (const auto& [answer, entries] : replies) {
-        if (answer->state == AnswerState::firm) {
-            join(firm[answer->text], entries);
+        if (answer->state == AnswerState::as_expected) {
+            join(as_expected[answer->text], entries);
             by_verdict[answer->text][answer] = entries;
         }
     }
-    if (firm.size() > 1) {
-        vote_on(*by_verdict.begin()->second.begin()->first, {DeviationKind::verdict, ""}, firm,
-                ledger);
+    if (as_expected.size() > 1) {
+        compare_values(*by_verdict.begin()->second.begin()->first, {DeviationKind::verdict, ""},
+                       as_expected, findings);
     }
     for (const auto& [verdict, alike] : by_verdict) {
-        compare_details(alike, ledger);
+        compare_details(alike, findings);
     }
     for (const auto& [answer, entries] : replies) {
-        if (answer->state != AnswerState::firm) {
+        if (answer->state != AnswerState::as_expected) {
             for (Entry* entry : entries) {
-                account_for(*answer, *entry, firm, ledger);
+                account_for(*answer, *entry, as_expected, findings);
             }
         }
     }
@@ -194,7 +197,7 @@ void compare_replies(const Replies& replies, Ledger& ledger)
 
 } // namespace
 
-void compare_claims(const Peers& peers, Ledger& ledger)
+void compare_claims(const Peers& peers, Findings& findings)
 {
     /// Entries that answered all alike, and how far their answers have been gone through.
     struct Cohort {
@@ -203,7 +206,7 @@ void compare_claims(const Peers& peers, Ledger& ledger)
     };
     std::map<const Answers*, Cohort> cohorts;
     for (Entry* entry : peers) {
-        cohorts[entry->digest.answers].entries.push_back(entry);
+        cohorts[entry->summary.answers].entries.push_back(entry);
     }
     std::set<std::string_view> claims;
     for (const auto& [answers, cohort] : cohorts) {
@@ -219,9 +222,9 @@ void compare_claims(const Peers& peers, Ledger& ledger)
                 cohort.next < answers->size() && (*answers)[cohort.next]->claim == claim;
             join(has_it ? replies[(*answers)[cohort.next++]] : lacking, cohort.entries);
         }
-        compare_replies(replies, ledger);
+        compare_replies(replies, findings);
         if (!lacking.empty()) {
-            account_for_absence(replies, lacking, ledger);
+            account_for_absence(replies, lacking, findings);
         }
     }
 }

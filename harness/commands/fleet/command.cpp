@@ -4,9 +4,9 @@
 #include "base/text/printable.hpp"
 #include "base/text/strings.hpp"
 #include "base/user_files.hpp"
-#include "commands/fleet/campaign.hpp"
 #include "commands/fleet/facts.hpp"
 #include "commands/fleet/files.hpp"
+#include "commands/fleet/fleet_job.hpp"
 #include "commands/fleet/fleet_page.hpp"
 #include "commands/fleet/fleet_text.hpp"
 #include "commands/report/files.hpp"
@@ -100,10 +100,10 @@ fs::path bundled_program(const std::optional<std::string>& bundle, const fs::pat
 }
 
 /// Tries the patterns and toolkits here first, so that a slip costs no node a job.
-Words node_command(const FleetFlags& flags, const fs::path& program)
+Argv node_command(const FleetFlags& flags, const fs::path& program)
 {
     const model::Options& options = flags.choice.options;
-    Words choice = options.patterns;
+    Argv choice = options.patterns;
     if (options.quick) {
         choice.emplace_back("--quick");
     }
@@ -114,7 +114,7 @@ Words node_command(const FleetFlags& flags, const fs::path& program)
         choice.push_back(
             fmt::format("--toolkit={}", fmt::join(flags.choice.options.toolkits, ",")));
     }
-    Words list{program, "list"};
+    Argv list{program, "list"};
     list.insert(list.end(), choice.begin(), choice.end());
     // Through env, since the bundle may be for another CPU than this host's.
     const os::Finished listed =
@@ -124,7 +124,7 @@ Words node_command(const FleetFlags& flags, const fs::path& program)
     }
     fleet_waivers(flags);
 
-    Words command{program, "run", "--out=.", fmt::format("--timeout={}", options.timeout)};
+    Argv command{program, "run", "--out=.", fmt::format("--timeout={}", options.timeout)};
     command.insert(command.end(), choice.begin(), choice.end());
     for (const auto& [flag, is_given] : {std::pair{"--no-gpu", options.no_gpu},
                                          {"--allow-faults", options.allow_faults},
@@ -161,7 +161,7 @@ ExitCode fleet_run_command(const FleetFlags& flags)
 {
     const fs::path out = flags.output.folder.value_or("");
     report::prepare_output(out, 0);
-    const Campaign campaign{
+    const FleetJob fleet_job{
         .out = fs::absolute(out),
         .command = node_command(flags, bundled_program(flags.bundle, fs::absolute(out))),
         .partition = flags.partition,
@@ -177,7 +177,7 @@ ExitCode fleet_run_command(const FleetFlags& flags)
     run::catch_interrupts();
     const Console console = console_for(flags.output);
     os::Clock::time_point next_save;
-    carry_out(campaign, roster, [&](const Node& node) {
+    run_on_nodes(fleet_job, roster, [&](const Node& node) {
         *console.stream << node_line(console.style, node, roster) << std::flush;
         if (os::Clock::now() >= next_save) { // in case we are killed
             write_output(out / roster_name, model::to_json(roster));

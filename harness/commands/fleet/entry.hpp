@@ -1,13 +1,13 @@
 #pragma once
 
-#include "commands/fleet/digest.hpp"
+#include "commands/fleet/run_summary.hpp"
 
 namespace cuconform::fleet {
 
 /// One GPU with one toolkit, and what the rules of a merge find amiss with it.
 struct Entry {
-    Digest digest{};                   ///< of all its runs
-    std::vector<const Digest*> runs{}; ///< those that are not outdated
+    RunSummary summary{};                  ///< of all its runs
+    std::vector<const RunSummary*> runs{}; ///< those that are not outdated
     std::vector<Deviation> deviations{};
     bool is_in_doubt{};
     bool has_waiver{};
@@ -16,16 +16,16 @@ struct Entry {
 using Peers = std::vector<Entry*>;
 
 /// Entries by something that they have in common.
-using Camps = std::map<std::string_view, Peers>;
+using Groups = std::map<std::string_view, Peers>;
 
 /// By a field of the member, such as its host.
-inline Camps split_by(const Peers& peers, std::string Member::* field)
+inline Groups split_by(const Peers& peers, std::string Member::* field)
 {
-    Camps camps;
+    Groups groups;
     for (Entry* entry : peers) {
-        camps[entry->digest.member.*field].push_back(entry);
+        groups[entry->summary.member.*field].push_back(entry);
     }
-    return camps;
+    return groups;
 }
 
 } // namespace cuconform::fleet

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "commands/fleet/ledger.hpp"
+#include "commands/fleet/findings.hpp"
 
 namespace cuconform::fleet {
 
@@ -30,9 +30,9 @@ constexpr auto names_of(FleetFact /*tag*/)
 run::Symptom symptom_of_fact(FleetFact fact, std::string_view seen);
 
 /// Compares the hardware and the driver of GPUs of one model.
-void compare_facts(const Peers& of_model, Ledger& ledger);
+void compare_facts(const Peers& of_model, Findings& findings);
 
 /// Doubts the reports that are too old, or from another cuconform, to be compared with the rest.
-void compare_origins(const Peers& all, Ledger& ledger);
+void compare_origins(const Peers& all, Findings& findings);
 
 } // namespace cuconform::fleet

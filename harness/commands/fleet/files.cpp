@@ -2,7 +2,7 @@
 
 #include "base/os/parallel.hpp"
 #include "base/user_files.hpp"
-#include "commands/fleet/census.hpp"
+#include "commands/fleet/aggregator.hpp"
 #include "model/json.hpp"
 
 #include <fmt/format.h>
@@ -53,7 +53,7 @@ Fleet read_fleet(const fs::path& folder, bool strict_timings, run::Waivers waive
             gaps.push_back({GapKind::broken, file, error.what()});
         }
     }
-    Census census{strict_timings, std::move(waivers)};
+    Aggregator aggregator{strict_timings, std::move(waivers)};
     std::mutex counting;
     constexpr unsigned most_readers = 8; // each holds a whole report
     os::in_parallel(reports.size(), std::min(os::usable_cores(), most_readers),
@@ -61,13 +61,13 @@ Fleet read_fleet(const fs::path& folder, bool strict_timings, run::Waivers waive
                         try {
                             model::Report report = model::parse_report(read_text(reports[at]));
                             const std::scoped_lock lock{counting};
-                            census.add(report, reports[at]);
+                            aggregator.add(report, reports[at]);
                         } catch (const InputError& error) {
                             const std::scoped_lock lock{counting};
                             gaps.push_back({GapKind::broken, reports[at], error.what()});
                         }
                     });
-    return std::move(census).fleet(std::move(gaps));
+    return std::move(aggregator).fleet(std::move(gaps));
 }
 
 } // namespace cuconform::fleet

@@ -1,4 +1,4 @@
-#include "commands/fleet/ledger.hpp"
+#include "commands/fleet/findings.hpp"
 
 namespace cuconform::fleet {
 namespace {
@@ -8,83 +8,83 @@ using namespace model;
 /// As much as a waiver's scope can name.
 Environment environment_of(const Entry& entry)
 {
-    const Member& member = entry.digest.member;
+    const Member& member = entry.summary.member;
     return {.host = member.host,
-            .architecture = entry.digest.traits->architecture,
+            .architecture = entry.summary.traits->architecture,
             .driver = member.driver,
             .toolkit = member.toolkit};
 }
 
 } // namespace
 
-void Ledger::deviate(Entry& entry, Deviation deviation, const run::Symptom& symptom)
+void Findings::add_deviation(Entry& entry, Deviation deviation, const run::Symptom& symptom)
 {
     if (!excuses(entry, symptom)) {
         entry.deviations.push_back(std::move(deviation));
     }
 }
 
-void Ledger::doubt(Entry& entry, const Lack& lack, const run::Symptom& symptom)
+void Findings::add_doubt(Entry& entry, const MissingEvidence& missing, const run::Symptom& symptom)
 {
     if (!excuses(entry, symptom)) {
         entry.is_in_doubt = true;
-        omit(Standing::unchecked, entry, lack);
+        omit(Standing::unchecked, entry, missing);
     }
 }
 
-void Ledger::leave_out(const Entry& entry, const Lack& lack)
+void Findings::leave_out(const Entry& entry, const MissingEvidence& missing)
 {
-    omit(Standing::left_out, entry, lack);
+    omit(Standing::left_out, entry, missing);
 }
 
-void Ledger::note_waived(Entry& entry, const run::Symptom& symptom, const std::string& reason)
+void Findings::note_waived(Entry& entry, const run::Symptom& symptom, const std::string& reason)
 {
     entry.has_waiver = true;
     leave_out(entry, {symptom.fact.empty() ? "claim" : "fact", symptom.claim + symptom.fact,
                       "waived: " + reason});
 }
 
-void Ledger::propose(const Entry& entry, const run::Symptom& symptom)
+void Findings::propose(const Entry& entry, const run::Symptom& symptom)
 {
-    Reach& reach = symptoms_[{symptom.claim, symptom.fact}];
-    reach.names.insert(symptom.seen.begin(), symptom.seen.end());
-    reach.hosts.insert(entry.digest.member.host);
+    Affected& affected = symptoms_[{symptom.claim, symptom.fact}];
+    affected.names.insert(symptom.seen.begin(), symptom.seen.end());
+    affected.hosts.insert(entry.summary.member.host);
 }
 
-void Ledger::meet(const Entry& entry, const run::Symptom& subject)
+void Findings::note_examined(const Entry& entry, const run::Symptom& subject)
 {
     if (!waivers_.uses().empty()) {
         waivers_.meet(subject, environment_of(entry));
     }
 }
 
-bool Ledger::would_excuse(const Entry& entry, const run::Symptom& symptom) const
+bool Findings::would_excuse(const Entry& entry, const run::Symptom& symptom) const
 {
     return !waivers_.uses().empty() &&
            !run::Waivers{waivers_}.excuse(symptom, environment_of(entry)).empty();
 }
 
-void Ledger::write_to(Fleet& fleet) const
+void Findings::write_to(Fleet& fleet) const
 {
-    for (const auto& [key, reach] : omissions_) {
+    for (const auto& [key, affected] : omissions_) {
         const auto& [standing, kind, cause] = key;
         fleet.omissions.push_back({standing,
                                    kind,
                                    cause,
-                                   {reach.names.begin(), reach.names.end()},
-                                   {reach.hosts.begin(), reach.hosts.end()}});
+                                   {affected.names.begin(), affected.names.end()},
+                                   {affected.hosts.begin(), affected.hosts.end()}});
     }
     fleet.waivers = waivers_.uses();
-    for (const auto& [subject, reach] : symptoms_) {
+    for (const auto& [subject, affected] : symptoms_) {
         run::Waiver& proposal = fleet.proposals.emplace_back(waivers_.proposal_for(
-            {subject.first, subject.second, {reach.names.begin(), reach.names.end()}}));
-        if (reach.hosts.size() < fleet.hosts) {
-            proposal.hosts.assign(reach.hosts.begin(), reach.hosts.end());
+            {subject.first, subject.second, {affected.names.begin(), affected.names.end()}}));
+        if (affected.hosts.size() < fleet.hosts) {
+            proposal.hosts.assign(affected.hosts.begin(), affected.hosts.end());
         }
     }
 }
 
-bool Ledger::excuses(Entry& entry, const run::Symptom& symptom)
+bool Findings::excuses(Entry& entry, const run::Symptom& symptom)
 {
     const std::string reason =
         waivers_.uses().empty() ? "" : waivers_.excuse(symptom, environment_of(entry));
@@ -96,11 +96,11 @@ bool Ledger::excuses(Entry& entry, const run::Symptom& symptom)
     return true;
 }
 
-void Ledger::omit(Standing standing, const Entry& entry, const Lack& lack)
+void Findings::omit(Standing standing, const Entry& entry, const MissingEvidence& missing)
 {
-    Reach& reach = omissions_[{standing, lack.kind, lack.cause}];
-    reach.names.insert(lack.name);
-    reach.hosts.insert(entry.digest.member.host);
+    Affected& affected = omissions_[{standing, missing.kind, missing.cause}];
+    affected.names.insert(missing.name);
+    affected.hosts.insert(entry.summary.member.host);
 }
 
 } // namespace cuconform::fleet

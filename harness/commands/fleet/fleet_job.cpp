@@ -1,4 +1,4 @@
-#include "commands/fleet/campaign.hpp"
+#include "commands/fleet/fleet_job.hpp"
 
 #include "base/input_error.hpp"
 #include "base/os/files.hpp"
@@ -43,8 +43,8 @@ void set_aside_reports(const fs::path& folder)
 
 class Dispatcher {
 public:
-    Dispatcher(const Campaign& campaign, const std::function<void(const Node&)>& on_change)
-        : campaign_{&campaign}, on_change_{&on_change}
+    Dispatcher(const FleetJob& fleet_job, const std::function<void(const Node&)>& on_change)
+        : fleet_job_{&fleet_job}, on_change_{&on_change}
     {
     }
 
@@ -69,8 +69,8 @@ public:
         const auto found = known.find(node.name);
         if (found == known.end()) {
             change(node, NodeStatus::missing,
-                   campaign_->partition.empty() ? "Slurm has no such node"
-                                                : "the partition has no such node");
+                   fleet_job_->partition.empty() ? "Slurm has no such node"
+                                                 : "the partition has no such node");
             return;
         }
         if (!found->second.outage.empty()) {
@@ -79,8 +79,8 @@ public:
         }
         try {
             set_aside_reports(folder_of(node));
-            node.job = submit(options_for(node, found->second), campaign_->out / "job.sh",
-                              campaign_->command);
+            node.job = submit(options_for(node, found->second), fleet_job_->out / "job.sh",
+                              fleet_job_->command);
         } catch (const std::runtime_error& error) {
             change(node, NodeStatus::missing, error.what());
             return;
@@ -94,7 +94,7 @@ public:
         std::map<std::string, SlurmNode> known;
         std::optional<std::map<std::string, SlurmJob>> jobs;
         try {
-            known = slurm_nodes(campaign_->partition);
+            known = slurm_nodes(fleet_job_->partition);
             jobs = jobs_named(job_name_);
         } catch (const std::runtime_error&) {
             jobs.reset();
@@ -116,19 +116,19 @@ public:
 private:
     [[nodiscard]] fs::path folder_of(const Node& node) const
     {
-        return campaign_->out / "nodes" / node.name;
+        return fleet_job_->out / "nodes" / node.name;
     }
 
-    [[nodiscard]] Words options_for(const Node& node, const SlurmNode& facts) const
+    [[nodiscard]] Argv options_for(const Node& node, const SlurmNode& facts) const
     {
         // Slurm's own limit matters only if we die before we can cancel.
-        Words options{fmt::format(
-            "--time={}", std::lround(std::ceil(campaign_->node_timeout.count() / 60)) + 1)};
-        if (const int gpus = campaign_->gpus.value_or(facts.gpus); gpus > 0) {
+        Argv options{fmt::format(
+            "--time={}", std::lround(std::ceil(fleet_job_->node_timeout.count() / 60)) + 1)};
+        if (const int gpus = fleet_job_->gpus.value_or(facts.gpus); gpus > 0) {
             options.push_back(fmt::format("--gres=gpu:{}", gpus));
         }
-        options.insert(options.end(), campaign_->slurm_options.begin(),
-                       campaign_->slurm_options.end());
+        options.insert(options.end(), fleet_job_->slurm_options.begin(),
+                       fleet_job_->slurm_options.end());
         options.insert(options.end(), {"--job-name=" + job_name_, "--partition=" + facts.partition,
                                        "--nodelist=" + node.name, "--nodes=1", "--ntasks=1",
                                        "--no-requeue", "--chdir=" + folder_of(node).string(),
@@ -163,7 +163,7 @@ private:
                 60s) {
                 change(node, NodeStatus::missing,
                        "its job ended with no result; the node must share " +
-                           campaign_->out.string());
+                           fleet_job_->out.string());
             }
         } else if (is_one_of(job.state, "BOOT_FAIL CANCELLED DEADLINE FAILED NODE_FAIL "
                                         "OUT_OF_MEMORY PREEMPTED TIMEOUT")) {
@@ -173,17 +173,18 @@ private:
             change(node, NodeStatus::running);
         } else if (is_queued && job.state == "PENDING" && !outage.empty()) {
             give_up(node, outage);
-        } else if (is_queued && waited > campaign_->queue_timeout) {
+        } else if (is_queued && waited > fleet_job_->queue_timeout) {
             give_up(node, fmt::format("its job did not start within {} ({})",
-                                      model::format_seconds(campaign_->queue_timeout.count()),
+                                      model::format_seconds(fleet_job_->queue_timeout.count()),
                                       job.reason));
-        } else if (!is_queued && waited > campaign_->node_timeout) {
-            give_up(node, fmt::format("it did not finish within {}; see {}",
-                                      model::format_seconds(campaign_->node_timeout.count()), log));
+        } else if (!is_queued && waited > fleet_job_->node_timeout) {
+            give_up(node,
+                    fmt::format("it did not finish within {}; see {}",
+                                model::format_seconds(fleet_job_->node_timeout.count()), log));
         }
     }
 
-    const Campaign* campaign_;
+    const FleetJob* fleet_job_;
     const std::function<void(const Node&)>* on_change_;
     std::string job_name_ = fmt::format("cuconform-{:08x}", std::random_device{}());
     std::map<std::string, os::Clock::time_point> since_;
@@ -201,7 +202,7 @@ Roster roster_of(const std::string& partition, const std::string& node_list)
         }
     }
     if (!node_list.empty()) {
-        const Words listed = expand_hosts(node_list);
+        const Strings listed = expand_hosts(node_list);
         names.insert(listed.begin(), listed.end());
     }
     if (names.empty()) {
@@ -217,12 +218,12 @@ Roster roster_of(const std::string& partition, const std::string& node_list)
     return roster;
 }
 
-void carry_out(const Campaign& campaign, Roster& roster,
-               const std::function<void(const Node&)>& on_change)
+void run_on_nodes(const FleetJob& fleet_job, Roster& roster,
+                  const std::function<void(const Node&)>& on_change)
 {
-    const std::map<std::string, SlurmNode> known = slurm_nodes(campaign.partition);
-    os::write_atomically(campaign.out / "job.sh", job_script);
-    Dispatcher dispatcher{campaign, on_change};
+    const std::map<std::string, SlurmNode> known = slurm_nodes(fleet_job.partition);
+    os::write_atomically(fleet_job.out / "job.sh", job_script);
+    Dispatcher dispatcher{fleet_job, on_change};
     std::vector<Node*> open;
     for (Node& node : roster.nodes) {
         if (node.status != NodeStatus::done) {

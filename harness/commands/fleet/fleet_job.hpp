@@ -6,12 +6,13 @@
 
 namespace cuconform::fleet {
 
-struct Campaign {
+/// What `fleet run` asks of Slurm: one job like this for each node.
+struct FleetJob {
     std::filesystem::path out{}; ///< absolute, and shared with the nodes
-    Words command{};             ///< what each node runs, in its own folder below `out`
+    Argv command{};              ///< what each node runs, in its own folder below `out`
     std::string partition{};
     std::optional<int> gpus{}; ///< of each node; unset for all that Slurm knows it to have
-    Words slurm_options{};
+    Argv slurm_options{};
     os::Seconds queue_timeout{};
     os::Seconds node_timeout{};
 };
@@ -22,7 +23,7 @@ Roster roster_of(const std::string& partition, const std::string& node_list);
 
 /// Gives a job to each node that is not done, and returns once each is done or missing. `on_change`
 /// hears of every step. No job outlives the call, however it ends.
-void carry_out(const Campaign& campaign, Roster& roster,
-               const std::function<void(const Node&)>& on_change);
+void run_on_nodes(const FleetJob& fleet_job, Roster& roster,
+                  const std::function<void(const Node&)>& on_change);
 
 } // namespace cuconform::fleet

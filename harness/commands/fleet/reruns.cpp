@@ -10,19 +10,19 @@ namespace {
 using namespace model;
 
 /// The earliest first.
-using History = std::vector<const Digest*>;
+using History = std::vector<const RunSummary*>;
 
-struct Sourced {
+struct AnswerOfRun {
     const Answer* answer{};
-    const Digest* run{};
+    const RunSummary* run{};
 };
 
-using LatestAnswers = std::map<std::string_view, Sourced>;
+using LatestAnswers = std::map<std::string_view, AnswerOfRun>;
 
 /// Of two runs of one second, the worse counts as the later.
-bool ran_before(const Digest* left, const Digest* right)
+bool ran_before(const RunSummary* left, const RunSummary* right)
 {
-    const auto moment = [](const Digest* run) {
+    const auto moment = [](const RunSummary* run) {
         return std::tuple{
             std::string_view{run->started}, !run->problem.empty(),
             std::ranges::count(*run->answers, AnswerState::unexpected, &Answer::state)};
@@ -35,7 +35,7 @@ bool ran_before(const Digest* left, const Digest* right)
 }
 
 /// With the driver unchanged, another toolkit's success does not mend this one's failure.
-bool makes_up_for(const Digest& later, const Digest& without_gpu)
+bool makes_up_for(const RunSummary& later, const RunSummary& without_gpu)
 {
     const Member& old = without_gpu.member;
     return has_gpu(later) && later.started > without_gpu.started &&
@@ -47,11 +47,11 @@ bool makes_up_for(const Digest& later, const Digest& without_gpu)
 std::map<std::array<std::string_view, 2>, History> histories_of(const History& of_host)
 {
     std::map<std::array<std::string_view, 2>, History> histories;
-    for (const Digest* run : of_host) {
+    for (const RunSummary* run : of_host) {
         const Member* owner = &run->member;
         if (!has_gpu(*run) && owner->gpu_uuid.empty()) {
             const auto later = std::ranges::find_if(
-                of_host, [&](const Digest* other) { return makes_up_for(*other, *run); });
+                of_host, [&](const RunSummary* other) { return makes_up_for(*other, *run); });
             owner = later != of_host.end() ? &(*later)->member : owner;
         }
         histories[{owner->gpu_uuid, owner->toolkit}].push_back(run);
@@ -60,7 +60,7 @@ std::map<std::array<std::string_view, 2>, History> histories_of(const History& o
 }
 
 /// Whether it is too old, or of another setup, to vouch for the GPU as it is now.
-bool is_outdated(const Digest& run, const Digest& current)
+bool is_outdated(const RunSummary& run, const RunSummary& current)
 {
     const auto then = day_of(run);
     const auto now = day_of(current);
@@ -81,9 +81,9 @@ bool displaces(const Answer& later, const Answer& earlier)
 LatestAnswers overlay_of(const History& history)
 {
     LatestAnswers latest;
-    for (const Digest* run : history) {
+    for (const RunSummary* run : history) {
         for (const Answer* answer : *run->answers) {
-            Sourced& known = latest[answer->claim];
+            AnswerOfRun& known = latest[answer->claim];
             if (known.answer == nullptr || displaces(*answer, *known.answer)) {
                 known = {answer, run};
             }
@@ -94,7 +94,7 @@ LatestAnswers overlay_of(const History& history)
 
 /// An outdated run's failures stand until their claims are run again. What it passed is no
 /// evidence any more, though it was asked for.
-LatestAnswers latest_answers(const History& history, const History& in_force, Pool& pool)
+LatestAnswers latest_answers(const History& history, const History& in_force, InternPool& pool)
 {
     LatestAnswers latest = overlay_of(in_force);
     if (in_force.size() == history.size()) {
@@ -102,7 +102,7 @@ LatestAnswers latest_answers(const History& history, const History& in_force, Po
     }
     for (const auto& [claim, from] : overlay_of(history)) {
         const Answer& answer = *from.answer;
-        const auto asks = [&](const Digest* run) { return asks_for(run->options, answer); };
+        const auto asks = [&](const RunSummary* run) { return asks_for(run->options, answer); };
         if (answer.state == AnswerState::unexpected) {
             latest[claim] = from;
         } else if (answer.state != AnswerState::left_out && std::ranges::none_of(in_force, asks)) {
@@ -110,7 +110,7 @@ LatestAnswers latest_answers(const History& history, const History& in_force, Po
                                 .state = AnswerState::skipped,
                                 .text = "its last run is too old, or of another setup",
                                 .is_quick = answer.is_quick};
-            latest.try_emplace(claim, Sourced{&*pool.answers.insert(lapsed).first, from.run});
+            latest.try_emplace(claim, AnswerOfRun{&*pool.answers.insert(lapsed).first, from.run});
         }
     }
     return latest;
@@ -123,7 +123,7 @@ bool is_evidence(const Answer* answer)
 }
 
 /// That of the last run, or of one whose claims no other run has made up for.
-const Digest* unfinished_run(const History& history, const LatestAnswers& latest)
+const RunSummary* unfinished_run(const History& history, const LatestAnswers& latest)
 {
     if (!history.back()->problem.empty()) {
         return history.back();
@@ -136,49 +136,49 @@ const Digest* unfinished_run(const History& history, const LatestAnswers& latest
     return nullptr;
 }
 
-void gather_readings(const History& history, const LatestAnswers& latest, Digest& digest)
+void gather_readings(const History& history, const LatestAnswers& latest, RunSummary& summary)
 {
-    digest.readings.clear();
-    for (const Digest* run : history) {
+    summary.readings.clear();
+    for (const RunSummary* run : history) {
         for (const auto& reading : run->readings) {
             const auto from = latest.find(reading.first->claim);
             if (from != latest.end() && from->second.run == run) {
-                digest.readings.push_back(reading);
+                summary.readings.push_back(reading);
             }
         }
     }
 }
 
-Entry entry_of_history(const History& history, Pool& pool, std::vector<Gap>& gaps)
+Entry entry_of_history(const History& history, InternPool& pool, std::vector<Gap>& gaps)
 {
-    const Digest* current = history.back();
-    for (const Digest* run : history) {
+    const RunSummary* current = history.back();
+    for (const RunSummary* run : history) {
         current = has_gpu(*run) ? run : current;
     }
-    Entry entry{.digest = *current};
+    Entry entry{.summary = *current};
     std::ranges::copy_if(history, std::back_inserter(entry.runs),
-                         [&](const Digest* run) { return !is_outdated(*run, *current); });
+                         [&](const RunSummary* run) { return !is_outdated(*run, *current); });
     const LatestAnswers latest = latest_answers(history, entry.runs, pool);
 
     Answers answers;
-    std::map<const Digest*, std::pair<int, int>> shares; // of the failures, and of all answers
+    std::map<const RunSummary*, std::pair<int, int>> shares; // of the failures, and of all answers
     for (const auto& [claim, from] : latest) {
         answers.push_back(from.answer);
         auto& [failures, all] = shares[from.run];
         failures += from.answer->state == AnswerState::unexpected ? 1 : 0;
         all += from.answer->state != AnswerState::left_out ? 1 : 0;
     }
-    Digest& digest = entry.digest;
-    const Digest* unfinished = unfinished_run(history, latest);
-    digest.problem = unfinished != nullptr ? unfinished->problem : "";
+    RunSummary& summary = entry.summary;
+    const RunSummary* unfinished = unfinished_run(history, latest);
+    summary.problem = unfinished != nullptr ? unfinished->problem : "";
     if (unfinished == nullptr && std::ranges::none_of(answers, is_evidence)) {
-        digest.problem = "no claim was decided";
+        summary.problem = "no claim was decided";
     }
-    digest.answers = &*pool.conducts.insert(std::move(answers)).first;
-    gather_readings(entry.runs, latest, digest);
+    summary.answers = &*pool.answer_lists.insert(std::move(answers)).first;
+    gather_readings(entry.runs, latest, summary);
 
-    const Digest* worth_opening = current;
-    for (const Digest* run : history) {
+    const RunSummary* worth_opening = current;
+    for (const RunSummary* run : history) {
         worth_opening = shares[run] > shares[worth_opening] ? run : worth_opening;
         if (shares[run].second == 0 && run != current && run != unfinished) {
             gaps.push_back({GapKind::duplicate, run->member.report,
@@ -186,28 +186,29 @@ Entry entry_of_history(const History& history, Pool& pool, std::vector<Gap>& gap
                                         current->member.report, current->member.host)});
         }
     }
-    digest.member.report = worth_opening->member.report;
-    digest.started = worth_opening->started;
+    summary.member.report = worth_opening->member.report;
+    summary.started = worth_opening->started;
     return entry;
 }
 
 } // namespace
 
-std::vector<Entry> entries_from(const std::vector<Digest>& runs, Pool& pool, std::vector<Gap>& gaps)
+std::vector<Entry> entries_from(const std::vector<RunSummary>& runs, InternPool& pool,
+                                std::vector<Gap>& gaps)
 {
     std::map<std::string_view, History> by_host;
-    for (const Digest& run : runs) {
+    for (const RunSummary& run : runs) {
         by_host[run.member.host].push_back(&run);
     }
     std::vector<Entry> entries;
     for (auto& [host, of_host] : by_host) {
         std::ranges::sort(of_host, ran_before);
         int gpu_count = 0;
-        for (const Digest* run : of_host) {
+        for (const RunSummary* run : of_host) {
             gpu_count = run->gpu_count > 0 ? run->gpu_count : gpu_count;
         }
         for (const auto& [key, history] : histories_of(of_host)) {
-            entries.emplace_back(entry_of_history(history, pool, gaps)).digest.gpu_count =
+            entries.emplace_back(entry_of_history(history, pool, gaps)).summary.gpu_count =
                 gpu_count;
         }
     }

@@ -1,4 +1,4 @@
-#include "commands/fleet/digest.hpp"
+#include "commands/fleet/run_summary.hpp"
 
 #include "commands/run/symptoms.hpp"
 #include "model/doubt.hpp"
@@ -84,11 +84,11 @@ Answer answer_in(const Result& result, int visible_gpus, bool strict_timings)
     } else if (std::string doubt = doubt_in(claim, result.outcome); !doubt.empty()) {
         take_for(AnswerState::doubtful, std::move(doubt));
     } else if (verdict == Verdict::unsupported && answer.needs_neighbour && visible_gpus == 1) {
-        take_for(AnswerState::solitary, "no second GPU was in sight");
+        take_for(AnswerState::lacks_second_gpu, "no second GPU was in sight");
     } else {
-        take_for(AnswerState::firm, is_a_timing(claim, verdict, strict_timings)
-                                        ? "measured"
-                                        : verdict_with_failures(result));
+        take_for(AnswerState::as_expected, is_a_timing(claim, verdict, strict_timings)
+                                               ? "measured"
+                                               : verdict_with_failures(result));
         answer.details = details_in(result, strict_timings);
     }
     if (answer.state == AnswerState::unexpected || answer.state == AnswerState::doubtful) {
@@ -125,19 +125,20 @@ Traits traits_in(const Environment& where)
 
 } // namespace
 
-Digest digest_of(const Report& report, const std::string& file, bool strict_timings, Pool& pool)
+RunSummary summarize(const Report& report, const std::string& file, bool strict_timings,
+                     InternPool& pool)
 {
     const Environment& where = report.environment;
-    Digest digest{
+    RunSummary summary{
         .member = {where.host, where.gpu, where.gpu_uuid, where.driver, where.toolkit, file},
         .started = report.started,
         .options = report.options,
         .gpu_count = report.options.devices.empty() ? where.gpu_count : 0, // --device hides GPUs
         .traits = &*pool.traits.insert(traits_in(where)).first};
     if (report.problem && !report.problem->cause.empty()) {
-        digest.problem = report.problem->cause;
+        summary.problem = report.problem->cause;
     } else if (report.problem || !report.complete) {
-        digest.problem = "the run did not finish";
+        summary.problem = "the run did not finish";
     }
     Answers answers;
     for (const Result& result : report.results) {
@@ -145,21 +146,21 @@ Digest digest_of(const Report& report, const std::string& file, bool strict_timi
             *pool.answers.insert(answer_in(result, where.gpu_count, strict_timings)).first;
         answers.push_back(&answer);
         for (const Measurement& measurement : result.outcome.measurements) {
-            if (answer.state == AnswerState::firm && tells_speed(measurement)) {
-                digest.readings.emplace_back(
-                    &*pool.gauges.insert({answer.claim, measurement.name, measurement.unit}).first,
+            if (answer.state == AnswerState::as_expected && tells_speed(measurement)) {
+                summary.readings.emplace_back(
+                    &*pool.metrics.insert({answer.claim, measurement.name, measurement.unit}).first,
                     measurement.value);
             }
         }
     }
     std::ranges::stable_sort(answers, {}, &Answer::claim);
-    digest.answers = &*pool.conducts.insert(std::move(answers)).first;
-    return digest;
+    summary.answers = &*pool.answer_lists.insert(std::move(answers)).first;
+    return summary;
 }
 
 bool has_run(const Answer* answer)
 {
-    return answer->state > AnswerState::solitary;
+    return answer->state > AnswerState::lacks_second_gpu;
 }
 
 bool asks_for(const Options& options, const Answer& answer)
@@ -167,14 +168,14 @@ bool asks_for(const Options& options, const Answer& answer)
     return is_selected(options, Claim{.id = answer.claim, .quick = answer.is_quick});
 }
 
-bool has_gpu(const Digest& digest)
+bool has_gpu(const RunSummary& summary)
 {
-    return digest.member.gpu != none;
+    return summary.member.gpu != none;
 }
 
-std::optional<std::chrono::sys_days> day_of(const Digest& digest)
+std::optional<std::chrono::sys_days> day_of(const RunSummary& summary)
 {
-    std::istringstream text{digest.started};
+    std::istringstream text{summary.started};
     int year = 0;
     unsigned month = 0;
     unsigned day = 0;

@@ -10,13 +10,13 @@ namespace cuconform::fleet {
 
 /// In rising order of how much it tells.
 enum class AnswerState : std::uint8_t {
-    left_out, ///< by a flag
-    skipped,  ///< planned, and not run
-    solitary, ///< it needs a second GPU, and the run saw none
+    left_out,         ///< by a flag
+    skipped,          ///< planned, and not run
+    lacks_second_gpu, ///< it needs a second GPU, and the run saw none
     doubtful,
     waived,
     unexpected,
-    firm, ///< only these are compared, so a waiver changes no vote
+    as_expected, ///< only these are compared, so a waiver changes no vote
 };
 
 /// A variant, an observation or a measurement, by its name.
@@ -55,16 +55,16 @@ struct Traits {
 };
 
 /// A bandwidth or a time that a claim measures.
-struct Gauge {
+struct Metric {
     std::string claim{};
     std::string name{};
     std::string unit{};
 
-    auto operator<=>(const Gauge&) const = default;
+    auto operator<=>(const Metric&) const = default;
 };
 
-/// The pointers are into a Pool.
-struct Digest {
+/// The pointers are into a InternPool.
+struct RunSummary {
     Member member{};
     std::string started{};
     std::string problem{};
@@ -72,14 +72,14 @@ struct Digest {
     int gpu_count{}; ///< of the node; 0 if the run does not tell
     const Traits* traits{};
     const Answers* answers{};
-    std::vector<std::pair<const Gauge*, double>> readings{};
+    std::vector<std::pair<const Metric*, double>> readings{};
 };
 
-struct Pool {
+struct InternPool {
     std::set<Answer> answers{};
-    std::set<Answers> conducts{};
+    std::set<Answers> answer_lists{};
     std::set<Traits> traits{};
-    std::set<Gauge> gauges{};
+    std::set<Metric> metrics{};
 };
 
 inline constexpr std::string_view bandwidth_unit = "GB/s";
@@ -88,17 +88,17 @@ inline constexpr std::string_view bandwidth_unit = "GB/s";
 inline constexpr std::chrono::days longest_span{30};
 
 /// Measured claims' verdicts are kept only with `strict_timings`.
-Digest digest_of(const model::Report& report, const std::string& file, bool strict_timings,
-                 Pool& pool);
+RunSummary summarize(const model::Report& report, const std::string& file, bool strict_timings,
+                     InternPool& pool);
 
 bool has_run(const Answer* answer);
 
 /// Whether a run with these options reports on the answer's claim.
 bool asks_for(const model::Options& options, const Answer& answer);
 
-bool has_gpu(const Digest& digest);
+bool has_gpu(const RunSummary& summary);
 
 /// Nothing if the report has no date.
-std::optional<std::chrono::sys_days> day_of(const Digest& digest);
+std::optional<std::chrono::sys_days> day_of(const RunSummary& summary);
 
 } // namespace cuconform::fleet

@@ -11,10 +11,10 @@
 namespace cuconform::fleet {
 namespace {
 
-std::string ask_slurm(const char* program, Words arguments)
+std::string ask_slurm(const char* program, Argv arguments)
 {
     // These would hide jobs or nodes from us. A group of its own keeps Ctrl-C from the command.
-    Words unset;
+    Argv unset;
     for (const auto& [name, value] : os::variables()) {
         if (name.starts_with("SQUEUE_") || name.starts_with("SINFO_") ||
             name.starts_with("SCANCEL_")) {
@@ -75,22 +75,21 @@ std::map<std::string, SlurmNode> parse_nodes(std::string_view sinfo_output)
 
 std::map<std::string, SlurmNode> slurm_nodes(const std::string& partition)
 {
-    Words arguments{"--Node", "--noheader", "--format=%N|%P|%T|%G|%E"};
+    Argv arguments{"--Node", "--noheader", "--format=%N|%P|%T|%G|%E"};
     if (!partition.empty()) {
         arguments.push_back("--partition=" + partition);
     }
     return parse_nodes(ask_slurm("sinfo", std::move(arguments)));
 }
 
-Words expand_hosts(const std::string& list)
+Strings expand_hosts(const std::string& list)
 {
     return words_of(ask_slurm("scontrol", {"--", "show", "hostnames", list}));
 }
 
-std::string submit(const Words& options, const std::filesystem::path& script,
-                   const Words& arguments)
+std::string submit(const Argv& options, const std::filesystem::path& script, const Argv& arguments)
 {
-    Words words = options;
+    Argv words = options;
     words.insert(words.end(), {"--parsable", script});
     words.insert(words.end(), arguments.begin(), arguments.end());
     const std::string answer = ask_slurm("sbatch", std::move(words));

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/text/strings.hpp"
+
 #include <filesystem>
 #include <map>
 #include <string>
@@ -7,8 +9,6 @@
 
 // Slurm's commands. Each function throws std::runtime_error with Slurm's own words.
 namespace cuconform::fleet {
-
-using Words = std::vector<std::string>;
 
 struct SlurmNode {
     std::string partition{};
@@ -22,11 +22,10 @@ std::map<std::string, SlurmNode> slurm_nodes(const std::string& partition);
 std::map<std::string, SlurmNode> parse_nodes(std::string_view sinfo_output);
 
 /// "n[1-2]" gives n1 and n2.
-Words expand_hosts(const std::string& list);
+Strings expand_hosts(const std::string& list);
 
 /// Returns the job's id.
-std::string submit(const Words& options, const std::filesystem::path& script,
-                   const Words& arguments);
+std::string submit(const Argv& options, const std::filesystem::path& script, const Argv& arguments);
 
 struct SlurmJob {
     std::string state{};

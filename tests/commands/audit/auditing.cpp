@@ -17,7 +17,7 @@ bool has_sandbox()
     return works;
 }
 
-os::Finished Auditing::audit(Words words)
+os::Finished Auditing::audit(Argv words)
 {
     words.insert(words.begin(), {"--cache", "cache", "--out", "out"});
     if (!has_sandbox() && std::ranges::count(words, "--no-sandbox") == 0) {
@@ -26,14 +26,14 @@ os::Finished Auditing::audit(Words words)
     return on_suite("audit", std::move(words));
 }
 
-os::Finished Auditing::audit_page(const std::string& text, Words words)
+os::Finished Auditing::audit_page(const std::string& text, Argv words)
 {
     os::write_atomically(scratch() / "page.md", text);
     words.emplace_back("page.md");
     return audit(std::move(words));
 }
 
-os::Finished Auditing::audit_code(const std::string& code, Words words)
+os::Finished Auditing::audit_code(const std::string& code, Argv words)
 {
     return audit_page("```cuda\n" + code + "\n```\n", std::move(words));
 }

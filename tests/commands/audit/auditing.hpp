@@ -13,13 +13,13 @@ bool has_sandbox();
 /// sandbox where there is none.
 class Auditing : public Program {
 public:
-    os::Finished audit(Words words);
+    os::Finished audit(Argv words);
 
     /// Of a page with this text.
-    os::Finished audit_page(const std::string& text, Words words = {});
+    os::Finished audit_page(const std::string& text, Argv words = {});
 
     /// Of a page with this one listing.
-    os::Finished audit_code(const std::string& code, Words words = {});
+    os::Finished audit_code(const std::string& code, Argv words = {});
 
     [[nodiscard]] nlohmann::json stored() const;
     [[nodiscard]] nlohmann::json listing_at(int line) const;

@@ -20,18 +20,19 @@ TEST_CASE_FIXTURE(Auditing, "audit builds, joins and repairs a page's programs")
     CHECK_HAS(first.out, "1 program (marked skip); 5 runs (no --run).");
     CHECK(listing_at(6)["kind"] == "fragment");
     CHECK(listing_at(15)["build"] == "repaired");
-    CHECK(listing_at(15)["repairs"] ==
-          Words{"replaced curly quotes, first at line 19", "added #include <vector>, for vector",
-                "added #include <iostream>, for cout", "took require from the listing at line 6"});
+    CHECK(listing_at(15)["repairs"] == Strings{"replaced curly quotes, first at line 19",
+                                               "added #include <vector>, for vector",
+                                               "added #include <iostream>, for cout",
+                                               "took require from the listing at line 6"});
     CHECK(listing_at(31)["build"] == "ok");
     CHECK(listing_at(31)["parts"] == std::vector{26});
-    CHECK(listing_at(31)["flags"] == Words{"-arch=sm_75", "-DSTEPS=2"});
+    CHECK(listing_at(31)["flags"] == Argv{"-arch=sm_75", "-DSTEPS=2"});
     CHECK(listing_at(42)["build"] == "failed");
     CHECK(findings_at(42) ==
           "42 build: identifier \"undeclared\" is undefined (at code/broken.cu:3)\n");
     CHECK(listing_at(47)["findings"][0]["expected"] == true);
     CHECK(listing_at(53)["skipped"] == true);
-    CHECK(listing_at(59)["repairs"] == Words{"passed -extended-lambda"});
+    CHECK(listing_at(59)["repairs"] == Strings{"passed -extended-lambda"});
     CHECK(listing_at(72)["build"] == "ok");
     CHECK(listing_at(89)["build"] == "repaired");
     CHECK(standing_at(6) == "fine");

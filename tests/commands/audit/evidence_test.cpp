@@ -15,7 +15,7 @@ std::string block_of(const std::string& tag, const std::string& text)
 /// At line 2, and three lines long with its fences.
 const std::string prints_total = block_of("cpp", R"(int main() { printf("total %d\n", 7); })");
 
-const Words on_host{"--run", "--no-gpu"};
+const Argv on_host{"--run", "--no-gpu"};
 
 TEST_CASE_FIXTURE(Auditing, "a page with no program to check does not pass")
 {
@@ -81,7 +81,7 @@ TEST_CASE_FIXTURE(Auditing, "a program is built for the page's architecture")
         "cuda",
         R"(__global__ void k() { asm("wgmma.commit_group.sync.aligned;"); } int main() {})");
     CHECK(audit_page(hopper + block_of("sh", "nvcc -arch sm_90a a.cu")).ending.code == 0);
-    CHECK(listing_at(2)["repairs"] == Words{"passed -gencode=arch=compute_90a,code=sm_90a"});
+    CHECK(listing_at(2)["repairs"] == Strings{"passed -gencode=arch=compute_90a,code=sm_90a"});
     CHECK(audit_page(hopper + block_of("sh", "nvcc -gencode arch=compute_90a,code=sm_90a a.cu"))
               .ending.code == 0);
     CHECK(listing_at(2)["build"] == "ok");
@@ -92,7 +92,7 @@ TEST_CASE_FIXTURE(Auditing, "a program is built for the page's architecture")
     CHECK(audit_page(ampere + block_of("sh", "nvcc -arch=native a.cu")).ending.code == 0);
     CHECK(listing_at(2)["build"] == "ok");
     CHECK(audit_page(ampere).ending.code == 0);
-    CHECK(listing_at(2)["repairs"] == Words{"passed -arch=sm_90"});
+    CHECK(listing_at(2)["repairs"] == Strings{"passed -arch=sm_90"});
     CHECK(audit_page(ampere + block_of("sh", "nvcc -arch=sm_75 a.cu")).ending.code == 1);
 }
 

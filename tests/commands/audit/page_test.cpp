@@ -8,8 +8,6 @@
 namespace cuconform::tests {
 namespace {
 
-using audit::page::Words;
-
 const std::string tiny_program = "int main() {\n  return 0;\n}\n";
 
 std::string fenced(const std::string& info, const std::string& text = tiny_program)
@@ -117,7 +115,7 @@ TEST_CASE("pasted text is parted into prose, code, commands and output")
                                            "That is all there is to it.\n",
                                            "pasted.txt");
     CHECK(kinds_of(page) == "2 fragment, 9 program, 16 program, 18 other, 19 output");
-    CHECK(page.programs.at(1).run.arguments == Words{"5"});
+    CHECK(page.programs.at(1).run.arguments == Argv{"5"});
     CHECK(page.programs.at(1).outputs.at(0).listing == 4);
 }
 
@@ -159,18 +157,18 @@ TEST_CASE("HTML keeps its own line numbers, languages and comments")
     CHECK(kinds_of(page) == "70001 other, 70004 program, 70009 output");
     CHECK(page.listings.at(1).block.lines.front().text == "#include <a>");
     CHECK(page.listings.at(1).block.lines.back().number == 70'008);
-    CHECK(page.programs.at(0).run.arguments == Words{"7"});
+    CHECK(page.programs.at(0).run.arguments == Argv{"7"});
 }
 
 TEST_CASE("a newline that HTML spells as a reference starts no line of the page")
 {
     const audit::page::Page page =
         page_of("<pre>a &gt;\n&#10;b&#xA;c\n&lt; d&NewLine;e\nf &amp;#10;</pre>", "a.html");
-    Words numbered;
+    Strings numbered;
     for (const audit::page::Line& line : page.listings.at(0).block.lines) {
         numbered.push_back(std::to_string(line.number) + " " + line.text);
     }
-    CHECK(numbered == Words{"1 a >", "2 ", "2 b", "2 c", "3 < d", "3 e", "4 f &#10;"});
+    CHECK(numbered == Strings{"1 a >", "2 ", "2 b", "2 c", "3 < d", "3 e", "4 f &#10;"});
 }
 
 TEST_CASE("every spelling of a newline keeps HTML's line numbers")
@@ -255,7 +253,7 @@ TEST_CASE("reStructuredText's directives are followed")
                 "a.rst");
     CHECK(kinds_of(page) == "4 program, 11 program, 19 output");
     CHECK(text_of(page, 1) == tiny_program);
-    CHECK(page.programs.at(1).run.arguments == Words{"3"});
+    CHECK(page.programs.at(1).run.arguments == Argv{"3"});
 }
 
 TEST_CASE("code that a page brings in by other means is not passed over")
@@ -266,7 +264,9 @@ TEST_CASE("code that a page brings in by other means is not passed over")
           "<script src=\"https://gist.github.com/a/1.js\"></script>"}) {
         CAPTURE(line);
         CHECK_FALSE(page_of(line).listings.at(0).doubt.empty());
-        CHECK(page_of(std::string{"<!-- cuconform: skip -->\n"} + line).listings.at(0).wishes.skip);
+        CHECK(page_of(std::string{"<!-- cuconform: skip -->\n"} + line)
+                  .listings.at(0)
+                  .directives.skip);
     }
     CHECK(page_of("{% include footer.html %}\nSee include::a.cu[] there.\n").listings.empty());
 }
@@ -330,19 +330,19 @@ TEST_CASE("output is surely a program's only if that program alone printed it")
     CHECK_FALSE(has_output("<!-- cuconform: skip -->\n" + fenced("output", "42\n")));
 }
 
-TEST_CASE("comments give a listing its wishes")
+TEST_CASE("comments give a listing its directives")
 {
-    const auto wishes_of = [](const std::string& text) {
-        return page_of(text).listings.at(0).wishes;
+    const auto directives_of = [](const std::string& text) {
+        return page_of(text).listings.at(0).directives;
     };
-    CHECK(wishes_of("<!-- cuconform: skip it needs MPI -->\n" + fenced("cuda")).skip);
-    CHECK_FALSE(wishes_of("Write `<!-- cuconform: skip -->` to skip.\n" + fenced("cuda")).skip);
-    CHECK(wishes_of("% cuconform: fails\n" + fenced("cuda")).fails);
-    CHECK(wishes_of(fenced("cuda", "/* cuconform: args 1 \"a b\" $(c) */\n" + tiny_program))
-              .arguments == Words{"1", "a b", "$(c)"});
+    CHECK(directives_of("<!-- cuconform: skip it needs MPI -->\n" + fenced("cuda")).skip);
+    CHECK_FALSE(directives_of("Write `<!-- cuconform: skip -->` to skip.\n" + fenced("cuda")).skip);
+    CHECK(directives_of("% cuconform: fails\n" + fenced("cuda")).fails);
+    CHECK(directives_of(fenced("cuda", "/* cuconform: args 1 \"a b\" $(c) */\n" + tiny_program))
+              .arguments == Argv{"1", "a b", "$(c)"});
     CHECK_FALSE(page_of("<!-- cuconform: skip -->\n" + fenced("cuda") + fenced("cuda"))
                     .listings.at(1)
-                    .wishes.skip);
+                    .directives.skip);
     CHECK_THROWS_WITH(page_of("\n<!-- cuconform: skpi -->\n" + fenced("cuda")),
                       doctest::Contains{"line 2: 'cuconform: skpi' is none of"});
 }

@@ -6,8 +6,8 @@
 #include "commands/audit/hints.hpp"
 #include "commands/audit/junit.hpp"
 #include "commands/audit/limits.hpp"
-#include "commands/audit/machine.hpp"
-#include "commands/audit/output.hpp"
+#include "commands/audit/machine_failure.hpp"
+#include "commands/audit/output_comparison.hpp"
 #include "commands/audit/pages.hpp"
 #include "commands/audit/sanitizer.hpp"
 #include "commands/audit/watch.hpp"
@@ -81,7 +81,7 @@ TEST_CASE("a number is a timing only if its label is about the time")
 TEST_CASE("the machine's failures are told from the page's")
 {
     const auto failed = [](const std::string& err) {
-        return audit::Limited{.finished = {.ending = {.code = 1}, .err = err}};
+        return audit::LimitedRun{.finished = {.ending = {.code = 1}, .err = err}};
     };
     for (const char* log :
          {"virtual memory exhausted: Cannot allocate memory",
@@ -97,7 +97,7 @@ TEST_CASE("the machine's failures are told from the page's")
     }
     CHECK(machine_cause_of_run(failed("wrong sum")).empty());
     CHECK_FALSE(machine_cause_of_run(failed("cudaErrorDevicesUnavailable")).empty());
-    audit::Limited killed{.finished = {.ending = {.signal = SIGKILL}}};
+    audit::LimitedRun killed{.finished = {.ending = {.signal = SIGKILL}}};
     CHECK_FALSE(machine_cause_of_run(killed).empty());
     killed.excess = "ran for more than 1 s";
     CHECK(machine_cause_of_run(killed).empty());
@@ -164,15 +164,15 @@ TEST_CASE("only harmless flags come from a page's command")
                                   "-D N=4 '-DM=$(id)' -dc -lcublas -levil "
                                   "-ccbin /tmp/x -Xcompiler -fplugin=x -Xcompiler -fopenmp "
                                   "--run -o /etc/x -std=c++11 -I/home a.cu")});
-    CHECK(wanted.flags == audit::page::Words{"-O2", "-std=c++17", "-DN=4", "-rdc=true", "-lcublas",
-                                             "-Xcompiler=-fopenmp"});
-    CHECK(wanted.architectures == audit::page::Words{"sm_80"});
+    CHECK(wanted.flags ==
+          Argv{"-O2", "-std=c++17", "-DN=4", "-rdc=true", "-lcublas", "-Xcompiler=-fopenmp"});
+    CHECK(wanted.architectures == Strings{"sm_80"});
     CHECK(wanted.has_own_paths);
     CHECK(audit::flags_in({words_of("nvcc -arch=compute_80 -code=sm_86,sm_90a")}).architectures ==
-          audit::page::Words{"sm_80", "sm_86", "sm_90a"});
+          Strings{"sm_80", "sm_86", "sm_90a"});
     CHECK(
         audit::options_in({words_of("nvcc -G -Xptxas -v '-D$(id)' -ccbin=/x -arch=sm_80 a.cu")}) ==
-        audit::page::Words{"-G", "-Xptxas"});
+        Strings{"-G", "-Xptxas"});
     CHECK(audit::flags_in({{"g++", "-O2"}}).flags.empty());
     CHECK(audit::library_of("cublasCreate_v2") == "-lcublas");
     CHECK(audit::library_of("cuInit") == "-lcuda");
@@ -200,10 +200,10 @@ TEST_CASE("the watcher is put only where a result is dropped")
 TEST_CASE("compute-sanitizer's reports become findings at a listing's row")
 {
     const auto complaints_in = [](const std::string& name) {
-        const audit::Sanitized sanitized = audit::read_sanitizer(
+        const audit::SanitizerLog sanitized = audit::read_sanitizer(
             os::read_file(CUCONFORM_SOURCE_DIR "/tests/tutorials/sanitizer/" + name));
         std::string text = sanitized.failure;
-        for (const audit::Complaint& complaint : sanitized.complaints) {
+        for (const audit::SanitizerError& complaint : sanitized.errors) {
             const auto place = place_in(complaint.text, audit::Sources{.listings = {0}});
             text += std::to_string(place.value_or(audit::Place{}).row) + " " + complaint.message;
         }
@@ -218,7 +218,7 @@ TEST_CASE("compute-sanitizer's reports become findings at a listing's row")
 
 TEST_CASE("a frame of compute-sanitizer 12.4 takes two lines")
 {
-    const audit::Sanitized sanitized =
+    const audit::SanitizerLog sanitized =
         audit::read_sanitizer("========= Leaked 8 bytes at 0x7f0000000000\n"
                               "=========     Host Frame: [0x1111]\n"
                               "=========                in /usr/lib/libcuda.so.1\n"
@@ -226,7 +226,7 @@ TEST_CASE("a frame of compute-sanitizer 12.4 takes two lines")
                               "=========                in /listing/./program\n"
                               "=========     Host Frame:main [0x3333]\n"
                               "=========                in /listing/./program\n");
-    CHECK(sanitized.complaints.at(0).addresses == audit::page::Words{"0x2222", "0x3333"});
+    CHECK(sanitized.errors.at(0).addresses == Strings{"0x2222", "0x3333"});
 }
 
 TEST_CASE("an erratum is a hint where a listing calls its function")

@@ -104,7 +104,7 @@ TEST_CASE_FIXTURE(Upgrade, "output is never lost or mixed up in silence")
 
 TEST_CASE_FIXTURE(Upgrade, "a waiver lets a finding pass until it expires")
 {
-    const Words diff{"diff", "old.json", "out", "--waivers", "waivers.toml"};
+    const Argv diff{"diff", "old.json", "out", "--waivers", "waivers.toml"};
     waive("good.known-*");
     CHECK(call(diff).ending.code == 0);
     CHECK_HAS(call(diff).out, "[waived: Bug 7 (until 2999-01-01)]");
@@ -232,11 +232,11 @@ TEST_CASE_FIXTURE(Program, "the toolkit is the one asked for or the baseline's o
         os::write_atomically(suite / "catalog.json", to_line(catalog));
         fs::create_symlink(CUCONFORM_TEST_SUITE "/worker", suite / "worker");
     }
-    const auto run_with = [&](Words words) {
+    const auto run_with = [&](Argv words) {
         words.insert(words.begin(), {"run", "good.prints", "--no-gpu", "--json"});
         return call(words, scratch() / "bin/cuconform");
     };
-    const auto toolkits_of = [&](const Words& words) {
+    const auto toolkits_of = [&](const Argv& words) {
         const os::Finished finished = run_with(words);
         CHECK(finished.ending.code == 0);
         std::string toolkits;

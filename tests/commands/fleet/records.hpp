@@ -1,6 +1,6 @@
 #pragma once
 
-#include "commands/fleet/census.hpp"
+#include "commands/fleet/aggregator.hpp"
 #include "commands/fleet/fleet_text.hpp"
 #include "commands/fleet/fleet_words.hpp"
 #include "model/account.hpp"
@@ -90,11 +90,11 @@ inline Report spot_run(Report report, std::size_t claim)
 inline Fleet merged(Reports reports, const std::string& waivers = "", bool strict_timings = false)
 {
     using namespace std::chrono_literals;
-    fleet::Census census{strict_timings, {parse_waivers(waivers), 2026y / 12 / 15}};
+    fleet::Aggregator aggregator{strict_timings, {parse_waivers(waivers), 2026y / 12 / 15}};
     for (Report& report : reports) {
-        census.add(report, report.environment.gpu_uuid + '/' + report.started);
+        aggregator.add(report, report.environment.gpu_uuid + '/' + report.started);
     }
-    return std::move(census).fleet({});
+    return std::move(aggregator).fleet({});
 }
 
 inline ExitCode exit_of(const Reports& reports, const std::string& waivers = "")

@@ -11,7 +11,7 @@ namespace {
 
 class Proving : public Program {
 public:
-    os::Finished prove(Words words)
+    os::Finished prove(Argv words)
     {
         words.insert(words.end(), {"--no-gpu", "--out", "out"});
         os::Finished finished = on_suite("prove", words);
@@ -57,13 +57,13 @@ TEST_CASE_FIXTURE(Proving, "a mutant or a control proves a claim that has teeth"
     CHECK(proof_of("proof.in-a-child") == "mutant");
     CHECK(proof_of("proof.by-control") == "control");
     CHECK(proof_of("good.known-wrong") == "refuted");
-    CHECK(claim("good.known-wrong").uncalled == Words{"cudaGetErrorName", "cudaGetErrorString"});
+    CHECK(claim("good.known-wrong").uncalled == Strings{"cudaGetErrorName", "cudaGetErrorString"});
 }
 
 TEST_CASE_FIXTURE(Proving, "a toothless claim comes out as none")
 {
-    const Words ids{"proof.toothless",       "proof.only-breaks",     "proof.moves-the-goal",
-                    "proof.holds-only-once", "proof.fails-by-chance", "good.prints"};
+    const Strings ids{"proof.toothless",       "proof.only-breaks",     "proof.moves-the-goal",
+                      "proof.holds-only-once", "proof.fails-by-chance", "good.prints"};
     const os::Finished finished = prove(ids);
     CHECK(finished.ending.code == 0);
     for (const std::string& id : ids) {
@@ -149,7 +149,7 @@ TEST_CASE("no mutant can leave a caller with a bad address or a bad new handle")
     const auto api =
         model::from_line<model::layer::Api>(os::read_file(CUCONFORM_TEST_SUITE "/api.json"));
     const auto ways_of = [&](const std::string& name) {
-        Words ways;
+        Strings ways;
         for (const auto& way :
              std::ranges::find(api.functions, name, &model::layer::Function::name)->ways) {
             if (!way.needs_error) {
@@ -158,11 +158,11 @@ TEST_CASE("no mutant can leave a caller with a bad address or a bad new handle")
         }
         return ways;
     };
-    CHECK(ways_of("cudaMalloc") == Words{"gives-pinned-memory"});
-    CHECK(ways_of("cudaGetSymbolAddress") == Words{"gives-another-address"});
-    CHECK(ways_of("cudaUserObjectRetain") == Words{"retains-one-more"});
-    CHECK(ways_of("cudaGraphAddMemAllocNode") == Words{"drops-the-dependencies"});
-    CHECK(ways_of("cudaGraphAddMemFreeNode") == Words{"adds-an-empty-node-instead"});
+    CHECK(ways_of("cudaMalloc") == Strings{"gives-pinned-memory"});
+    CHECK(ways_of("cudaGetSymbolAddress") == Strings{"gives-another-address"});
+    CHECK(ways_of("cudaUserObjectRetain") == Strings{"retains-one-more"});
+    CHECK(ways_of("cudaGraphAddMemAllocNode") == Strings{"drops-the-dependencies"});
+    CHECK(ways_of("cudaGraphAddMemFreeNode") == Strings{"adds-an-empty-node-instead"});
     for (const auto& function : api.functions) {
         for (const char* verb : {"Create", "Malloc", "Open", "Import", "Instantiate"}) {
             if (function.name.find(verb) != std::string::npos) {
@@ -172,7 +172,7 @@ TEST_CASE("no mutant can leave a caller with a bad address or a bad new handle")
         }
     }
     CHECK(ways_of("cudaMemcpyToSymbol") ==
-          Words{"does-nothing", "ignores-the-offset", "stops-short", "uses-another-stream"});
+          Strings{"does-nothing", "ignores-the-offset", "stops-short", "uses-another-stream"});
 }
 
 } // namespace

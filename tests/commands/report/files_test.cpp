@@ -105,7 +105,7 @@ TEST_CASE_FIXTURE(Program, "the last diff does not outlive the next run")
 {
     run({"good.prints"});
     fs::rename(scratch() / "out", scratch() / "old");
-    for (const Words& next : {Words{"good.prints"}, {"good.prints", "--baseline", "missing"}}) {
+    for (const Argv& next : {Argv{"good.prints"}, {"good.prints", "--baseline", "missing"}}) {
         run({"good.prints", "--baseline", "old"});
         CHECK(fs::exists(scratch() / "out/diff.md"));
         run(next);
@@ -126,7 +126,7 @@ TEST_CASE_FIXTURE(Program, "only the values of documented variables are stored")
     }
     Report stored = report();
     CHECK(stored.environment.variables.at("CUDA_LAUNCH_BLOCKING") == "1");
-    CHECK(stored.environment.unset_variables == Words{"CUDA_LAUNCH_BLOCKING"});
+    CHECK(stored.environment.unset_variables == Strings{"CUDA_LAUNCH_BLOCKING"});
 
     stored.environment.variables["CUDA_REGISTRY_PASSWORD"] = "hunter2"; // as the first release did
     os::write_atomically(scratch() / "old.json", to_json(stored));

@@ -83,8 +83,8 @@ TEST_CASE_FIXTURE(Program, "bad usage exits 2 and says what is wrong")
 
 TEST_CASE_FIXTURE(Program, "an unwritable or full output folder is found before the run")
 {
-    const Words small_disk{"--fsize=1000", CUCONFORM_PROGRAM,    "run",     "bad.fails-once",
-                           "--suite",      CUCONFORM_TEST_SUITE, "--no-gpu"};
+    const Argv small_disk{"--fsize=1000", CUCONFORM_PROGRAM,    "run",     "bad.fails-once",
+                          "--suite",      CUCONFORM_TEST_SUITE, "--no-gpu"};
     CHECK_HAS(call(small_disk, "prlimit").err, "cannot write reports in 'reports/local': File too");
     os::write_atomically(scratch() / "out", "a file");
     expect_bad_input(run({"bad.fails-once"}), "cannot write reports in 'out'");

@@ -6,7 +6,7 @@ namespace {
 using namespace model;
 
 /// Runs a bad claim among good ones, and returns its result.
-Result expect_one_casualty(Program& program, const std::string& id, Words flags = {})
+Result expect_one_casualty(Program& program, const std::string& id, Argv flags = {})
 {
     flags.insert(flags.end(), {id, "good.first", "good.second", "kit.unsupported-in-part"});
     CHECK(program.run(flags).ending.code == 1);

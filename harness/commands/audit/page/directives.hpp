@@ -7,7 +7,7 @@
 namespace cuconform::audit::page {
 
 /// What `cuconform:` comments ask for a listing.
-struct Wishes {
+struct Directives {
     bool skip{};
     bool fails{};
     bool fails_to_build{};
@@ -16,7 +16,7 @@ struct Wishes {
     std::optional<std::string> input{};
 };
 
-/// From the comments before the block, and those in it. Throws InputError for an unknown wish.
-Wishes wishes_for(const Block& block);
+/// From the comments before the block, and those in it. Throws InputError for an unknown directive.
+Directives directives_for(const Block& block);
 
 } // namespace cuconform::audit::page

@@ -13,7 +13,7 @@ namespace cuconform::audit::page {
 
 namespace fs = std::filesystem;
 
-Folder::Folder(const fs::path& page, const Reading& reading)
+Folder::Folder(const fs::path& page, const ReadOptions& reading)
     : folder_{fs::weakly_canonical(fs::absolute(page).parent_path())},
       root_{reading.root.empty() ? folder_ : fs::canonical(reading.root)},
       encoding_{reading.encoding}

@@ -8,7 +8,7 @@ namespace cuconform::audit::page {
 inline constexpr std::size_t largest_page_mebibytes = 8;
 
 /// What the user says about the pages' files.
-struct Reading {
+struct ReadOptions {
     std::filesystem::path root{}; ///< bounds what a page may include; empty for its own folder
     std::string encoding{};       ///< of every file with no byte-order mark; may be empty
 };
@@ -16,7 +16,7 @@ struct Reading {
 /// The files that a page may include: those below a root, wherever links lead.
 class Folder {
 public:
-    Folder(const std::filesystem::path& page, const Reading& reading);
+    Folder(const std::filesystem::path& page, const ReadOptions& reading);
 
     /// The whole file, as a block at this line of the page; or a block that tells why not. `name`
     /// starts from the file `beside`, or else from the page. As in Sphinx, / is the root.

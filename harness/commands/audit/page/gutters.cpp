@@ -1,7 +1,7 @@
 #include "commands/audit/page/gutters.hpp"
 
 #include "base/text/strings.hpp"
-#include "commands/audit/page/looks.hpp"
+#include "commands/audit/page/line_kinds.hpp"
 
 #include <algorithm>
 #include <utility>

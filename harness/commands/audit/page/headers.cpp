@@ -14,7 +14,7 @@ std::string header_name_of(const Listing& listing)
     static const os::Pattern name{R"([-[:alnum:]_]+\.(cuh|hpp|h|inl)\b)"};
     static const os::Pattern of_others{
         R"(^(cuda(_runtime|_runtime_api|_fp16)?|device_\w+|driver_types|vector_types|cublas\w*|std\w+|math)\.h)"};
-    if (listing.kind != ListingKind::fragment || listing.wishes.skip ||
+    if (listing.kind != ListingKind::fragment || listing.directives.skip ||
         std::ranges::count(listing.outline.items, ItemKind::statement, &Item::kind) > 0) {
         return "";
     }

@@ -4,7 +4,7 @@
 #include "base/os/pattern.hpp"
 #include "base/text/strings.hpp"
 #include "commands/audit/page/html_parser.hpp"
-#include "commands/audit/page/looks.hpp"
+#include "commands/audit/page/line_kinds.hpp"
 
 #include <fmt/format.h>
 

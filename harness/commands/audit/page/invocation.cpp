@@ -85,7 +85,7 @@ void take_arguments(Stage words, Invocation& invocation)
 
 } // namespace
 
-std::optional<Invocation> invocation_of(const Words& command)
+std::optional<Invocation> invocation_of(const Argv& command)
 {
     if (command.empty()) {
         return std::nullopt;
@@ -93,7 +93,7 @@ std::optional<Invocation> invocation_of(const Words& command)
     if (is_nvcc(command)) {
         const bool runs = std::ranges::any_of(
             command, [](const std::string& word) { return is_one_of(word, "-run --run"); });
-        return runs ? std::optional{Invocation{.arguments = Words{}}} : std::nullopt;
+        return runs ? std::optional{Invocation{.arguments = Argv{}}} : std::nullopt;
     }
     for (auto name = command.begin(); name != command.end(); ++name) {
         const Stage before{command.begin(), name};
@@ -124,12 +124,12 @@ std::optional<Invocation> invocation_of(const Words& command)
     return may_run ? std::optional{Invocation{.is_exact = false}} : std::nullopt;
 }
 
-bool is_nvcc(const Words& command)
+bool is_nvcc(const Argv& command)
 {
     return !command.empty() && (command.front() == "nvcc" || command.front().ends_with("/nvcc"));
 }
 
-bool is_preparation(const Words& command)
+bool is_preparation(const Argv& command)
 {
     return is_nvcc(command) ||
            (!command.empty() &&

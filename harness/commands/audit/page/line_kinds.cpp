@@ -1,4 +1,4 @@
-#include "commands/audit/page/looks.hpp"
+#include "commands/audit/page/line_kinds.hpp"
 
 #include "base/os/pattern.hpp"
 #include "base/text/strings.hpp"
@@ -55,7 +55,7 @@ bool names_a_tool(const std::string& sentence)
 
 } // namespace
 
-Look look_of(std::string_view line)
+LineKind kind_of_line(std::string_view line)
 {
     static const os::Pattern directive{
         R"(^# *(include *[<"]|(define|ifdef|ifndef|undef|pragma) +\w|(if|elif) +[!(0-9_A-Zd]|(else|endif)\b))"};
@@ -63,13 +63,13 @@ Look look_of(std::string_view line)
     const std::string text = straighten(trimmed(line).substr(0, longest)).text;
     const std::vector<Token> tokens = code_tokens_of(text);
     if (tokens.empty()) {
-        return trimmed(text).empty() ? Look::blank : Look::code;
+        return trimmed(text).empty() ? LineKind::blank : LineKind::code;
     }
     if (text.starts_with('#') && directive.is_in(text)) {
-        return Look::code;
+        return LineKind::code;
     }
     if (reads_as_sentence(tokens)) {
-        return Look::prose;
+        return LineKind::prose;
     }
     const std::string_view last = tokens.back().text;
     const bool opens_definition =
@@ -77,7 +77,8 @@ Look look_of(std::string_view line)
                                               tokens.back().kind == TokenKind::literal ||
                                               (last == ">" && tokens.front().text == "template"));
     const bool is_launch = contains(text, "<<<") && last == ")";
-    return is_one_of(last, "; { }") || opens_definition || is_launch ? Look::code : Look::unsure;
+    return is_one_of(last, "; { }") || opens_definition || is_launch ? LineKind::code
+                                                                     : LineKind::unsure;
 }
 
 bool looks_like_code(std::span<const Line> lines)
@@ -94,9 +95,10 @@ bool looks_like_code(std::span<const Line> lines)
         if (others == 0 && head.starts_with("#include")) {
             return true;
         }
-        const Look look = look_of(line.text);
-        code += look == Look::code ? 1U : 0U;
-        others += look != Look::code && look != Look::blank && !head.starts_with('*') ? 1U : 0U;
+        const LineKind kind = kind_of_line(line.text);
+        code += kind == LineKind::code ? 1U : 0U;
+        others +=
+            kind != LineKind::code && kind != LineKind::blank && !head.starts_with('*') ? 1U : 0U;
     }
     return code > 0 && 2 * code >= others;
 }

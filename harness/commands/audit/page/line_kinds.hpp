@@ -8,10 +8,10 @@
 // What a line or a block seems to be, where the page does not say.
 namespace cuconform::audit::page {
 
-enum class Look : std::uint8_t { blank, code, prose, unsure };
+enum class LineKind : std::uint8_t { blank, code, prose, unsure };
 
 /// `code` is C++.
-Look look_of(std::string_view line);
+LineKind kind_of_line(std::string_view line);
 
 bool looks_like_code(std::span<const Line> lines);
 bool looks_like_other_code(std::span<const Line> lines);

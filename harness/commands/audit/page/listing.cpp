@@ -2,7 +2,7 @@
 
 #include "base/text/strings.hpp"
 #include "commands/audit/page/gutters.hpp"
-#include "commands/audit/page/looks.hpp"
+#include "commands/audit/page/line_kinds.hpp"
 
 #include <algorithm>
 
@@ -32,14 +32,14 @@ bool shows_programs_work(const Listing& listing)
     return ends_with_run(listing) ||
            (!listing.commands.empty() && !listing.commands.back().empty() &&
             listing.commands.back().front() == "cat" &&
-            std::ranges::any_of(listing.commands, [](const Words& command) {
+            std::ranges::any_of(listing.commands, [](const Argv& command) {
                 const auto run = invocation_of(command);
                 return run && !run->is_exact;
             }));
 }
 
 /// Each ends at a `&&` or `;`. Pipes and redirections stay as words, which nothing will act on.
-void add_commands(std::string_view line, std::vector<Words>& commands)
+void add_commands(std::string_view line, std::vector<Argv>& commands)
 {
     bool is_open = !commands.empty() && !commands.back().empty() && commands.back().back() == "\\";
     if (is_open) {
@@ -208,7 +208,7 @@ void add_listings(Block block, std::vector<Listing>& listings)
 
 Listing code_listing(Block block)
 {
-    Listing listing{.wishes = wishes_for(block), .code = straighten(text_of(block.lines))};
+    Listing listing{.directives = directives_for(block), .code = straighten(text_of(block.lines))};
     listing.block = std::move(block);
     listing.outline = outline_of(listing.code.text);
     listing.kind = listing.outline.has_main && !listing.outline.has_gaps ? ListingKind::program
@@ -224,11 +224,11 @@ std::vector<Listing> listings_of(std::vector<Block> blocks)
         if (block.lines.empty() && block.failed_inclusion.empty()) {
             continue;
         }
-        const bool is_skipped = wishes_for({.comments = block.comments}).skip;
+        const bool is_skipped = directives_for({.comments = block.comments}).skip;
         const std::size_t first = listings.size();
         add_listings(std::move(block), listings);
         for (Listing& listing : std::span{listings}.subspan(first)) {
-            listing.wishes.skip |= is_skipped;
+            listing.directives.skip |= is_skipped;
         }
     }
     return listings;

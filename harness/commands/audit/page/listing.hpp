@@ -1,10 +1,10 @@
 #pragma once
 
 #include "commands/audit/audit.hpp"
+#include "commands/audit/page/directives.hpp"
 #include "commands/audit/page/invocation.hpp"
 #include "commands/audit/page/outline.hpp"
 #include "commands/audit/page/typography.hpp"
-#include "commands/audit/page/wishes.hpp"
 
 namespace cuconform::audit::page {
 
@@ -20,11 +20,11 @@ enum class Certainty : std::uint8_t {
 struct Listing {
     Block block{};
     ListingKind kind{};
-    Wishes wishes{};
-    Straightened code{};           ///< of a program or fragment
-    Outline outline{};             ///< of that code
-    std::vector<Words> commands{}; ///< of a shell's listing
-    bool is_of_a_tool{};           ///< output, but not of the page's program alone
+    Directives directives{};
+    Straightened code{};          ///< of a program or fragment
+    Outline outline{};            ///< of that code
+    std::vector<Argv> commands{}; ///< of a shell's listing
+    bool is_of_a_tool{};          ///< output, but not of the page's program alone
     Certainty as_output{};
     std::string doubt{}; ///< why it may hide a program
 };

@@ -7,7 +7,7 @@
 #include "commands/audit/page/html.hpp"
 #include "commands/audit/page/markdown.hpp"
 #include "commands/audit/page/plain_text.hpp"
-#include "commands/audit/page/unread.hpp"
+#include "commands/audit/page/unread_inclusions.hpp"
 
 #include <fmt/format.h>
 
@@ -45,7 +45,8 @@ std::optional<std::size_t> header_of(const Page& page, std::size_t listing, cons
     return header != page.headers.end() ? std::optional{header->second} : std::nullopt;
 }
 
-Page parse_page(const std::string& bytes, const std::filesystem::path& path, const Reading& reading)
+Page parse_page(const std::string& bytes, const std::filesystem::path& path,
+                const ReadOptions& reading)
 {
     // Elsewhere a `<meta>` may be part of a listing.
     const bool may_declare = format_of(path, bytes) == "html" || bytes.starts_with("<meta");
@@ -76,7 +77,7 @@ Page parse_page(const std::string& bytes, const std::filesystem::path& path, con
     return page;
 }
 
-Page read_page(const std::filesystem::path& path, const Reading& reading)
+Page read_page(const std::filesystem::path& path, const ReadOptions& reading)
 {
     try {
         return parse_page(os::read_file(path, largest_page_mebibytes << 20U), path, reading);

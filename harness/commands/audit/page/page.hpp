@@ -17,8 +17,8 @@ struct Page {
 std::optional<std::size_t> header_of(const Page& page, std::size_t listing, const Item& item);
 
 /// Throws InputError, with only the cause, for what cannot be a page.
-Page read_page(const std::filesystem::path& path, const Reading& reading);
+Page read_page(const std::filesystem::path& path, const ReadOptions& reading);
 Page parse_page(const std::string& bytes, const std::filesystem::path& path,
-                const Reading& reading);
+                const ReadOptions& reading);
 
 } // namespace cuconform::audit::page

@@ -2,7 +2,7 @@
 
 #include "base/text/strings.hpp"
 #include "commands/audit/page/gutters.hpp"
-#include "commands/audit/page/looks.hpp"
+#include "commands/audit/page/line_kinds.hpp"
 #include "commands/audit/page/restructured.hpp"
 #include "commands/audit/page/tokens.hpp"
 #include "commands/audit/page/typography.hpp"
@@ -49,13 +49,13 @@ public:
         if (has_main_ && depth_ == 0 && text.starts_with("#include")) {
             return false; // the next program
         }
-        const Look look = look_of(text);
+        const LineKind kind = kind_of_line(text);
         const bool is_indented =
             lines.front().text.starts_with(' ') || lines.front().text.starts_with('\t');
-        if (look == Look::prose) {
+        if (kind == LineKind::prose) {
             return depth_ > 0 && (is_indented || text.ends_with(';'));
         }
-        if (look == Look::unsure) {
+        if (kind == LineKind::unsure) {
             return length_of_number_column(lines) == 0 &&
                    (depth_ > 0 || is_unfinished_ || is_one_of(text, "... …") ||
                     precedes_brace(lines) || (contains(text, "(") && text.ends_with(',')));
@@ -89,8 +89,8 @@ private:
 
 std::size_t length_of_code(Lines lines)
 {
-    const Look look = look_of(lines.front().text);
-    if (look != Look::code && (look != Look::unsure || !precedes_brace(lines))) {
+    const LineKind kind = kind_of_line(lines.front().text);
+    if (kind != LineKind::code && (kind != LineKind::unsure || !precedes_brace(lines))) {
         return 0;
     }
     CodeRun run;

@@ -12,11 +12,11 @@ namespace {
 /// A page may stop in the middle of main to show a function's signature.
 bool is_aside(const Listing& listing)
 {
-    return listing.wishes.skip || (listing.outline.open_braces == 0 &&
-                                   std::ranges::all_of(listing.outline.items, [](const Item& item) {
-                                       return item.kind == ItemKind::prototype ||
-                                              item.kind == ItemKind::function;
-                                   }));
+    return listing.directives.skip ||
+           (listing.outline.open_braces == 0 &&
+            std::ranges::all_of(listing.outline.items, [](const Item& item) {
+                return item.kind == ItemKind::prototype || item.kind == ItemKind::function;
+            }));
 }
 
 bool quotes(const Listing& fragment, const Listing& program)
@@ -45,7 +45,7 @@ std::vector<std::size_t> continuations_of(const std::vector<Listing>& listings, 
 
 bool has_nvcc(const Listing& listing)
 {
-    return !listing.wishes.skip && std::ranges::any_of(listing.commands, is_nvcc);
+    return !listing.directives.skip && std::ranges::any_of(listing.commands, is_nvcc);
 }
 
 void read_input_file(Invocation& run, int line, Folder& folder)
@@ -62,10 +62,10 @@ void read_input_file(Invocation& run, int line, Folder& folder)
 }
 
 /// Follows the page from a program to the next one, for its commands and its output.
-class Sequel {
+class UsageReader {
 public:
-    Sequel(Program& program, const Wishes& wishes, Folder& folder)
-        : program_{&program}, wishes_{&wishes}, folder_{&folder}
+    UsageReader(Program& program, const Directives& directives, Folder& folder)
+        : program_{&program}, directives_{&directives}, folder_{&folder}
     {
     }
 
@@ -76,7 +76,7 @@ public:
     {
         const bool is_output = listing.kind == ListingKind::output;
         constexpr std::size_t most = 50; // each holds a copy of its input
-        if (program_->outputs.size() < most && !listing.wishes.skip &&
+        if (program_->outputs.size() < most && !listing.directives.skip &&
             listing.as_output != Certainty::none && (!listing.is_of_a_tool || follows_build_)) {
             program_->outputs.push_back({index, runs_, certainty_of(listing)});
             has_candidate_ |= listing.as_output >= Certainty::likely && !listing.is_of_a_tool;
@@ -96,15 +96,15 @@ public:
     void finish(const std::vector<Listing>& listings)
     {
         Invocation& run = program_->run = first_run_.value_or(Invocation{});
-        run.arguments = wishes_->arguments ? wishes_->arguments : run.arguments;
-        run.input = wishes_->input ? wishes_->input : run.input;
+        run.arguments = directives_->arguments ? directives_->arguments : run.arguments;
+        run.input = directives_->input ? directives_->input : run.input;
         for (ShownOutput& shown : program_->outputs) {
             if (shown.runs.empty()) {
                 shown.runs.push_back(run);
             }
             for (Invocation& own : shown.runs) {
                 own.arguments = own.arguments ? own.arguments : run.arguments;
-                own.input = own.input ? own.input : wishes_->input;
+                own.input = own.input ? own.input : directives_->input;
             }
             if (has_shown_ && listings[shown.listing].kind != ListingKind::output) {
                 shown.certainty = Certainty::possible;
@@ -122,36 +122,36 @@ private:
             return has_strayed_ || has_candidate_ ? Certainty::possible : listing.as_output;
         }
         // A second output with no command of its own may be the first one's rest, or another GPU's.
-        const bool is_of_known_run =
-            runs_.empty()
-                ? !has_shown_
-                : runs_.size() == 1 && runs_.front().is_exact &&
-                      (!wishes_->arguments || wishes_->arguments == runs_.front().arguments);
+        const bool is_of_known_run = runs_.empty()
+                                         ? !has_shown_
+                                         : runs_.size() == 1 && runs_.front().is_exact &&
+                                               (!directives_->arguments ||
+                                                directives_->arguments == runs_.front().arguments);
         return is_of_known_run && !has_strayed_ ? listing.as_output : Certainty::likely;
     }
 
     void take_runs(const Listing& listing)
     {
         std::vector<Invocation> runs;
-        for (const Words& command : listing.commands) {
+        for (const Argv& command : listing.commands) {
             if (std::optional<Invocation> run = invocation_of(command)) {
                 if (!run->input_file.empty()) {
                     read_input_file(*run, listing.block.line, *folder_);
                 }
-                runs.push_back(listing.wishes.skip ? Invocation{.is_exact = false} : *run);
+                runs.push_back(listing.directives.skip ? Invocation{.is_exact = false} : *run);
             }
         }
         if (runs.empty()) {
             return;
         }
-        if (!first_run_ && !has_strayed_ && !has_shown_ && !listing.wishes.skip) {
+        if (!first_run_ && !has_strayed_ && !has_shown_ && !listing.directives.skip) {
             first_run_ = runs.front();
         }
         runs_ = std::move(runs);
     }
 
     Program* program_;
-    const Wishes* wishes_;
+    const Directives* directives_;
     Folder* folder_;
     std::optional<Invocation> first_run_;
     std::vector<Invocation> runs_; ///< of the latest commands, until their output
@@ -166,7 +166,7 @@ void read_on(const std::vector<Listing>& listings, Folder& folder, Program& prog
     const Listing& own = listings[program.listing];
     const std::size_t last =
         program.continuations.empty() ? program.listing : program.continuations.back();
-    Sequel sequel{program, own.wishes, folder};
+    UsageReader usage{program, own.directives, folder};
     for (std::size_t at = last + 1; at < listings.size(); ++at) {
         const Listing& listing = listings[at];
         if (listing.kind == ListingKind::program) {
@@ -174,11 +174,11 @@ void read_on(const std::vector<Listing>& listings, Folder& folder, Program& prog
         }
         if (listing.kind == ListingKind::fragment ? !quotes(listing, own)
                                                   : !listing.doubt.empty()) {
-            sequel.stray();
+            usage.stray();
         }
-        sequel.take(listing, at);
+        usage.take(listing, at);
     }
-    sequel.finish(listings);
+    usage.finish(listings);
 }
 
 } // namespace
@@ -191,7 +191,7 @@ std::vector<Program> programs_of(const std::vector<Listing>& listings, Folder& f
         if (has_nvcc(listings[at]) && (programs.empty() || programs.back().nvcc_command != at)) {
             latest_nvcc = at;
         }
-        if (listings[at].kind == ListingKind::program && !listings[at].wishes.skip) {
+        if (listings[at].kind == ListingKind::program && !listings[at].directives.skip) {
             programs.push_back({.listing = at,
                                 .continuations = continuations_of(listings, at),
                                 .nvcc_command = latest_nvcc});

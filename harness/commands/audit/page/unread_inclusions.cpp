@@ -1,4 +1,4 @@
-#include "commands/audit/page/unread.hpp"
+#include "commands/audit/page/unread_inclusions.hpp"
 
 #include "base/os/pattern.hpp"
 #include "base/text/strings.hpp"
@@ -50,11 +50,11 @@ void add_unread_inclusions(std::string_view text, std::vector<Listing>& listings
         }
         const auto later = std::ranges::find_if(
             listings, [&](const Listing& listing) { return listing.block.line > number; });
-        listings.insert(later,
-                        {.block = {.line = number, .lines = {{number, line}}},
-                         .kind = ListingKind::other,
-                         .wishes = {.skip = at > 0 && contains(lines[at - 1], "cuconform: skip")},
-                         .doubt = doubt});
+        listings.insert(
+            later, {.block = {.line = number, .lines = {{number, line}}},
+                    .kind = ListingKind::other,
+                    .directives = {.skip = at > 0 && contains(lines[at - 1], "cuconform: skip")},
+                    .doubt = doubt});
         ++added;
     }
 }
