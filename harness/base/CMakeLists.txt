@@ -1,6 +1,7 @@
-# A worker needs os/ alone, and none of the libraries that the rest brings.
+# A worker needs os/ and cpp/ alone, and none of the libraries that the rest brings.
 cuconform_add_folder(os FOLDER os LIBRARIES Threads::Threads)
-cuconform_add_folder(base USES os WITHOUT os ALONE command_line.cpp
+cuconform_add_folder(cpp FOLDER cpp)
+cuconform_add_folder(base USES cpp os WITHOUT cpp os ALONE command_line.cpp
                      LIBRARIES CLI11::CLI11 "${UCHARDET_LIBRARY}" "${UTF8PROC_LIBRARY}")
 target_link_libraries(cuconform_base PUBLIC ${pugixml})
 target_include_directories(cuconform_base SYSTEM PRIVATE "${UCHARDET_INCLUDE_DIR}" "${UTF8PROC_INCLUDE_DIR}")

@@ -1,12 +1,12 @@
 #include "kit/output.hpp"
 
 #include "base/os/descriptor.hpp"
+#include "base/os/lines.hpp"
 
 #include <unistd.h>
 
 #include <algorithm>
 #include <cstdio>
-#include <sstream>
 #include <thread>
 
 namespace cuconform::kit {
@@ -40,12 +40,7 @@ private:
 
 Lines lines_of(const std::string& text)
 {
-    Lines lines;
-    std::istringstream stream{text};
-    for (std::string line; std::getline(stream, line);) {
-        lines.push_back(line);
-    }
-    return lines;
+    return os::lines_of(text);
 }
 
 Lines printed_by(const std::function<void()>& work)

@@ -1,12 +1,10 @@
-#include "commands/audit/page/tokens.hpp"
-
-#include "base/text/strings.hpp"
+#include "base/cpp/scanner.hpp"
 
 #include <algorithm>
 #include <cctype>
 #include <string>
 
-namespace cuconform::audit::page {
+namespace cuconform::cpp {
 namespace {
 
 constexpr std::size_t nowhere = std::string_view::npos;
@@ -49,7 +47,8 @@ Token word_or_raw_string(std::string_view text)
 {
     const std::string_view word{text.begin(), std::ranges::find_if_not(text, is_word_byte)};
     const std::string_view opening = text.substr(word.size(), 18);
-    if (is_one_of(word, "R LR uR UR u8R") && opening.starts_with('"') && contains(opening, "(")) {
+    if (length_of_first(word, {"R", "LR", "uR", "UR", "u8R"}) == word.size() &&
+        opening.starts_with('"') && opening.find('(') != nowhere) {
         const std::string end = ")" + std::string{opening.substr(1, opening.find('(') - 1)} + '"';
         return {.text = text.substr(0, length_through(text, end, word.size())),
                 .kind = TokenKind::literal};
@@ -66,16 +65,7 @@ std::size_t length_of_number(std::string_view text)
     return at;
 }
 
-std::size_t length_of_character(std::string_view text)
-{
-    std::size_t at = 1;
-    while (at < text.size() && (static_cast<unsigned char>(text[at]) & 0xc0U) == 0x80U) {
-        ++at;
-    }
-    return at;
-}
-
-Token first_token(std::string_view text)
+Token first_token(std::string_view text, CharacterLength length_of_character)
 {
     const auto token = [&](TokenKind kind, std::size_t length) {
         return Token{.text = text.substr(0, length), .kind = kind};
@@ -113,7 +103,7 @@ Token first_token(std::string_view text)
 
 } // namespace
 
-std::vector<Token> tokens_of(std::string_view text)
+std::vector<Token> scan(std::string_view text, CharacterLength length_of_character)
 {
     std::vector<Token> tokens;
     std::uint32_t row = 0;
@@ -131,7 +121,7 @@ std::vector<Token> tokens_of(std::string_view text)
         } else if (std::isspace(static_cast<unsigned char>(text.front())) != 0) {
             text.remove_prefix(1);
         } else {
-            Token& token = tokens.emplace_back(first_token(text));
+            Token& token = tokens.emplace_back(first_token(text, length_of_character));
             in_directive = in_directive || (starts_line && token.text == "#");
             starts_line = false;
             token.row = row;
@@ -141,32 +131,6 @@ std::vector<Token> tokens_of(std::string_view text)
         }
     }
     return tokens;
-}
-
-std::vector<Token> code_tokens_of(std::string_view text)
-{
-    std::vector<Token> tokens = tokens_of(text);
-    std::erase_if(tokens, [](const Token& token) { return token.kind == TokenKind::comment; });
-    return tokens;
-}
-
-std::string_view text_at(const std::vector<Token>& tokens, std::size_t index)
-{
-    return index < tokens.size() ? tokens[index].text : "";
-}
-
-int nesting_of(const Token& token)
-{
-    if (token.kind != TokenKind::punctuation) {
-        return 0;
-    }
-    return (contains("([{", token.text) ? 1 : 0) - (contains(")]}", token.text) ? 1 : 0);
-}
-
-bool is_launch_at(const std::vector<Token>& tokens, std::size_t index)
-{
-    return text_at(tokens, index) == "<" && text_at(tokens, index + 1) == "<" &&
-           text_at(tokens, index + 2) == "<" && text_at(tokens, index - 1) != "operator";
 }
 
 std::size_t double_quote_at(std::string_view text)
@@ -179,4 +143,4 @@ std::size_t single_quote_at(std::string_view text)
     return length_of_first(text, {"'", "‘", "’", "′"});
 }
 
-} // namespace cuconform::audit::page
+} // namespace cuconform::cpp

@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
-// C++ as pages print it: cut short, with curly quotes, and at times not C++ at all.
-namespace cuconform::audit::page {
+// Takes any text: pages print C++ cut short, with curly quotes, and at times not C++ at all.
+namespace cuconform::cpp {
 
 enum class TokenKind : std::uint8_t {
     word,
@@ -23,22 +23,14 @@ struct Token {
     bool in_directive{};
 };
 
-std::vector<Token> tokens_of(std::string_view text);
+/// The bytes that the first character of a text takes.
+using CharacterLength = std::size_t (*)(std::string_view text);
 
-/// Without the comments.
-std::vector<Token> code_tokens_of(std::string_view text);
-
-/// Empty outside the list, so that a caller can look around freely.
-std::string_view text_at(const std::vector<Token>& tokens, std::size_t index);
-
-/// +1 for an opening bracket of any shape, and -1 for a closing one.
-int nesting_of(const Token& token);
-
-/// Whether `<<<` starts here, with or without the spaces that some editors put in.
-bool is_launch_at(const std::vector<Token>& tokens, std::size_t index);
+/// The caller brings the decoder, so that a worker, which wants only the names, links none.
+std::vector<Token> scan(std::string_view text, CharacterLength length_of_character);
 
 /// The length of the quotation mark that the text starts with, straight or curly; else 0.
 std::size_t double_quote_at(std::string_view text);
 std::size_t single_quote_at(std::string_view text);
 
-} // namespace cuconform::audit::page
+} // namespace cuconform::cpp

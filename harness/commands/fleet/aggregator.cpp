@@ -1,10 +1,8 @@
 #include "commands/fleet/aggregator.hpp"
 
-#include "commands/fleet/claims.hpp"
-#include "commands/fleet/coverage.hpp"
 #include "commands/fleet/facts.hpp"
 #include "commands/fleet/reruns.hpp"
-#include "commands/fleet/speeds.hpp"
+#include "commands/fleet/rules.hpp"
 
 #include <algorithm>
 
@@ -125,9 +123,6 @@ void add_to_fleet(Fleet& fleet, Entry& entry)
 }
 
 } // namespace
-} // namespace cuconform::fleet
-
-namespace cuconform::fleet {
 
 void Aggregator::add(model::Report& report, const std::string& file)
 {

@@ -1,4 +1,4 @@
-#include "commands/fleet/claims.hpp"
+#include "commands/fleet/rules.hpp"
 
 #include "commands/fleet/consensus.hpp"
 

@@ -1,4 +1,4 @@
-#include "commands/fleet/coverage.hpp"
+#include "commands/fleet/rules.hpp"
 
 #include "commands/fleet/facts.hpp"
 

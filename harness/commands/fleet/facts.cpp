@@ -1,11 +1,15 @@
 #include "commands/fleet/facts.hpp"
 
+#include "base/os/pattern.hpp"
+#include "base/text/strings.hpp"
 #include "commands/fleet/consensus.hpp"
+#include "commands/fleet/rules.hpp"
+#include "commands/run/clock.hpp"
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
-#include <sstream>
 
 namespace cuconform::fleet {
 namespace {
@@ -18,13 +22,9 @@ using Reader = std::function<std::string(const RunSummary&)>;
 /// In proportion to the bandwidth of "Gen 5 x16". Each generation doubles it.
 double rank_of_link(std::string_view link)
 {
-    std::istringstream text{std::string{link}};
-    std::string word;
-    int generation = 0;
-    char times = 0;
-    int lanes = 0;
-    text >> word >> generation >> times >> lanes;
-    return std::ldexp(lanes, generation);
+    static const os::Pattern shape{"([0-9]+) *x([0-9]+)"};
+    const auto match = shape.find_in(std::string{link});
+    return match ? std::ldexp(number_in(match->at(2)), number_in(match->at(1))) : 0;
 }
 
 Criteria criteria_for(FleetFact fact, const std::string& name)
@@ -123,28 +123,22 @@ void doubt_other_builds(const Peers& all, Findings& findings)
 
 void doubt_old_reports(const Peers& all, Findings& findings)
 {
-    constexpr std::size_t date_length = 10;
     std::optional<std::chrono::sys_days> newest;
-    std::string newest_date;
     for (const Entry* entry : all) {
-        if (const auto day = day_of(entry->summary); day > newest) {
-            newest = day;
-            newest_date = entry->summary.started.substr(0, date_length);
-        }
+        newest = std::max(newest, entry->summary.day);
     }
     if (!newest) {
         return;
     }
     const std::string too_old = fmt::format("it ran over {} days before the newest report, of {}",
-                                            longest_span.count(), newest_date);
+                                            longest_span.count(), run::date_of(*newest));
     for (Entry* entry : all) {
-        const auto day = day_of(entry->summary);
+        const auto& day = entry->summary.day;
         if (!day || *newest - *day > longest_span) {
             findings.add_doubt(
                 *entry,
                 {"node", entry->summary.member.host, day ? too_old : "its report has no date"},
-                symptom_of_fact(FleetFact::started,
-                                day ? entry->summary.started.substr(0, date_length) : unknown));
+                symptom_of_fact(FleetFact::started, day ? run::date_of(*day) : unknown));
         }
     }
 }

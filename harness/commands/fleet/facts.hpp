@@ -1,6 +1,7 @@
 #pragma once
 
-#include "commands/fleet/findings.hpp"
+#include "commands/run/waiver.hpp"
+#include "model/names.hpp"
 
 namespace cuconform::fleet {
 
@@ -28,11 +29,5 @@ constexpr auto names_of(FleetFact /*tag*/)
 }
 
 run::Symptom symptom_of_fact(FleetFact fact, std::string_view seen);
-
-/// Compares the hardware and the driver of GPUs of one model.
-void compare_facts(const Peers& of_model, Findings& findings);
-
-/// Doubts the reports that are too old, or from another cuconform, to be compared with the rest.
-void compare_origins(const Peers& all, Findings& findings);
 
 } // namespace cuconform::fleet

@@ -9,8 +9,6 @@
 namespace cuconform::fleet {
 namespace {
 
-using namespace model;
-
 struct ByLength {
     bool operator()(const std::string& left, const std::string& right) const
     {

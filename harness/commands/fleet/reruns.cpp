@@ -22,16 +22,16 @@ using LatestAnswers = std::map<std::string_view, AnswerOfRun>;
 /// Of two runs of one second, the worse counts as the later.
 bool ran_before(const RunSummary* left, const RunSummary* right)
 {
-    const auto moment = [](const RunSummary* run) {
-        return std::tuple{
-            std::string_view{run->started}, !run->problem.empty(),
+    const auto badness = [](const RunSummary* run) {
+        return std::pair{
+            !run->problem.empty(),
             std::ranges::count(*run->answers, AnswerState::unexpected, &Answer::state)};
     };
     if (left->started != right->started) {
         return left->started < right->started;
     }
-    return std::pair{moment(left), right->member.report} <
-           std::pair{moment(right), left->member.report};
+    return std::pair{badness(left), right->member.report} <
+           std::pair{badness(right), left->member.report};
 }
 
 /// With the driver unchanged, another toolkit's success does not mend this one's failure.
@@ -62,10 +62,9 @@ std::map<std::array<std::string_view, 2>, History> histories_of(const History& o
 /// Whether it is too old, or of another setup, to vouch for the GPU as it is now.
 bool is_outdated(const RunSummary& run, const RunSummary& current)
 {
-    const auto then = day_of(run);
-    const auto now = day_of(current);
     return ran_before(&run, &current) &&
-           (run.traits != current.traits || (then && now && *now - *then > longest_span));
+           (run.traits != current.traits ||
+            (run.day && current.day && *current.day - *run.day > longest_span));
 }
 
 /// Only a result takes the place of a failure, and only a run that of a result.
@@ -187,7 +186,7 @@ Entry entry_of_history(const History& history, InternPool& pool, std::vector<Gap
         }
     }
     summary.member.report = worth_opening->member.report;
-    summary.started = worth_opening->started;
+    summary.day = worth_opening->day;
     return entry;
 }
 

@@ -1,10 +1,10 @@
 #include "commands/fleet/run_summary.hpp"
 
+#include "commands/run/clock.hpp"
 #include "commands/run/symptoms.hpp"
 #include "model/doubt.hpp"
 
 #include <algorithm>
-#include <sstream>
 
 namespace cuconform::fleet {
 namespace {
@@ -132,6 +132,7 @@ RunSummary summarize(const Report& report, const std::string& file, bool strict_
     RunSummary summary{
         .member = {where.host, where.gpu, where.gpu_uuid, where.driver, where.toolkit, file},
         .started = report.started,
+        .day = run::day_of(report.started),
         .options = report.options,
         .gpu_count = report.options.devices.empty() ? where.gpu_count : 0, // --device hides GPUs
         .traits = &*pool.traits.insert(traits_in(where)).first};
@@ -171,19 +172,6 @@ bool asks_for(const Options& options, const Answer& answer)
 bool has_gpu(const RunSummary& summary)
 {
     return summary.member.gpu != none;
-}
-
-std::optional<std::chrono::sys_days> day_of(const RunSummary& summary)
-{
-    std::istringstream text{summary.started};
-    int year = 0;
-    unsigned month = 0;
-    unsigned day = 0;
-    char dash = 0;
-    text >> year >> dash >> month >> dash >> day;
-    const std::chrono::year_month_day date{std::chrono::year{year}, std::chrono::month{month},
-                                           std::chrono::day{day}};
-    return date.ok() ? std::optional{std::chrono::sys_days{date}} : std::nullopt;
 }
 
 } // namespace cuconform::fleet

@@ -63,10 +63,11 @@ struct Metric {
     auto operator<=>(const Metric&) const = default;
 };
 
-/// The pointers are into a InternPool.
+/// The pointers are into an InternPool.
 struct RunSummary {
     Member member{};
     std::string started{};
+    std::optional<std::chrono::sys_days> day{}; ///< of `started`, if that is a date
     std::string problem{};
     model::Options options{};
     int gpu_count{}; ///< of the node; 0 if the run does not tell
@@ -75,6 +76,7 @@ struct RunSummary {
     std::vector<std::pair<const Metric*, double>> readings{};
 };
 
+/// Holds one copy of each value, so that equal values have equal addresses.
 struct InternPool {
     std::set<Answer> answers{};
     std::set<Answers> answer_lists{};
@@ -97,8 +99,5 @@ bool has_run(const Answer* answer);
 bool asks_for(const model::Options& options, const Answer& answer);
 
 bool has_gpu(const RunSummary& summary);
-
-/// Nothing if the report has no date.
-std::optional<std::chrono::sys_days> day_of(const RunSummary& summary);
 
 } // namespace cuconform::fleet

@@ -87,12 +87,11 @@ Strings expand_hosts(const std::string& list)
     return words_of(ask_slurm("scontrol", {"--", "show", "hostnames", list}));
 }
 
-std::string submit(const Argv& options, const std::filesystem::path& script, const Argv& arguments)
+std::string submit(Argv options, const std::filesystem::path& script, const Argv& arguments)
 {
-    Argv words = options;
-    words.insert(words.end(), {"--parsable", script});
-    words.insert(words.end(), arguments.begin(), arguments.end());
-    const std::string answer = ask_slurm("sbatch", std::move(words));
+    options.insert(options.end(), {"--parsable", script});
+    options.insert(options.end(), arguments.begin(), arguments.end());
+    const std::string answer = ask_slurm("sbatch", std::move(options));
     std::string id = answer.substr(0, answer.find_first_not_of("0123456789"));
     if (id.empty()) {
         throw std::runtime_error{"sbatch gave no job id"};

@@ -25,7 +25,7 @@ std::map<std::string, SlurmNode> parse_nodes(std::string_view sinfo_output);
 Strings expand_hosts(const std::string& list);
 
 /// Returns the job's id.
-std::string submit(const Argv& options, const std::filesystem::path& script, const Argv& arguments);
+std::string submit(Argv options, const std::filesystem::path& script, const Argv& arguments);
 
 struct SlurmJob {
     std::string state{};

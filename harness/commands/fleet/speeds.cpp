@@ -1,4 +1,4 @@
-#include "commands/fleet/speeds.hpp"
+#include "commands/fleet/rules.hpp"
 
 #include "model/quantities.hpp"
 

@@ -1,6 +1,9 @@
 #include "commands/run/waiver.hpp"
 
 #include "base/input_error.hpp"
+#include "base/os/pattern.hpp"
+#include "base/text/strings.hpp"
+#include "commands/run/clock.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -10,7 +13,6 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
-#include <regex>
 #include <sstream>
 
 namespace cuconform::run {
@@ -115,7 +117,7 @@ std::string date_in(const toml::node& node)
     if (!date) {
         refuse(node, "\"expires\" must be a date such as 2027-03-31, without quotes or a time");
     }
-    return fmt::format("{:04}-{:02}-{:02}", date->year, date->month, date->day);
+    return date_of(std::chrono::year{date->year} / date->month / date->day);
 }
 
 /// "580", ">= 12.9, < 13.2", "sm_90"
@@ -123,18 +125,19 @@ void add_scope(const toml::node& node, const std::string& key, std::vector<Condi
 {
     constexpr std::size_t longest_bound = 64;
     const bool is_architecture = key == "architecture";
-    const std::regex bound{is_architecture ? R"( *([=!<>]=|<|>)? *(sm_\d{1,9}) *)"
-                                           : R"( *([=!<>]=|<|>)? *(\d{1,9}(\.\d{1,9})*) *)"};
-    std::istringstream bounds{text_in(node, key)};
-    for (std::string text; std::getline(bounds, text, ',');) {
-        std::smatch match;
-        if (text.size() > longest_bound || !std::regex_match(text, match, bound)) {
+    const os::Pattern bound{is_architecture ? " *([=!<>]=|<|>)? *(sm_[0-9]{1,9}) *"
+                                            : R"( *([=!<>]=|<|>)? *([0-9]{1,9}(\.[0-9]{1,9})*) *)"};
+    const std::string bounds = text_in(node, key);
+    for (const std::string_view text : split(bounds, ',')) {
+        const auto match =
+            text.size() > longest_bound ? std::nullopt : bound.find_in(std::string{text});
+        if (!match || match->front() != text) {
             refuse(node,
                    fmt::format(R"("{0}" must be like "{1}" or ">= {1}", not "{2}")", key,
                                is_architecture ? "sm_90" : "13.0", text.substr(0, longest_bound)));
         }
         scope.push_back(
-            {key, from_name<Relation>(match.str(1)).value_or(Relation::equal), match.str(2)});
+            {key, from_name<Relation>(match->at(1)).value_or(Relation::equal), match->at(2)});
     }
     if (std::ranges::count_if(scope, [&](const Condition& condition) {
             return condition.subject == key && condition.relation == Relation::equal;

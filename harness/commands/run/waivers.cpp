@@ -1,5 +1,6 @@
 #include "commands/run/waivers.hpp"
 
+#include "commands/run/clock.hpp"
 #include "commands/run/symptoms.hpp"
 #include "model/conditions.hpp"
 #include "model/doubt.hpp"
@@ -14,12 +15,6 @@ namespace {
 using namespace model;
 
 constexpr std::string_view until = " (until ";
-
-std::string date_of(std::chrono::year_month_day day)
-{
-    return fmt::format("{:04}-{:02}-{:02}", int{day.year()}, unsigned{day.month()},
-                       unsigned{day.day()});
-}
 
 /// A pasted value stands for itself, whatever characters it has.
 bool is_among(const std::string& value, const std::vector<std::string>& patterns)

@@ -1,68 +1,91 @@
 #include "worker/source/names.hpp"
 
+#include "base/cpp/scanner.hpp"
+
 #include <algorithm>
-#include <regex>
-#include <sstream>
+#include <span>
 
 namespace cuconform::source {
 namespace {
 
-/// Without comments and string literals, whose words name nothing.
-std::string bare_code(const std::string& text)
+using cpp::Token;
+using cpp::TokenKind;
+
+std::vector<Token> scanned(const std::string& text)
 {
-    std::string code;
-    for (std::size_t at = 0; at < text.size();) {
-        const std::string_view rest = std::string_view{text}.substr(at);
-        std::size_t skip = 0;
-        if (rest.starts_with("//")) {
-            skip = rest.find('\n');
-        } else if (rest.starts_with("R\"(")) {
-            skip = rest.find(")\"") + 2;
-        } else if (rest.starts_with('"')) {
-            for (skip = 1; skip < rest.size() && rest[skip] != '"';) {
-                skip += rest[skip] == '\\' ? 2 : 1;
-            }
-            ++skip;
-        } else {
-            code += text[at++];
+    return cpp::scan(text, [](std::string_view) { return std::size_t{1}; });
+}
+
+/// The words and punctuation of each line that is neither indented nor the preprocessor's.
+std::vector<std::vector<Token>> unindented_lines_of(const std::string& text)
+{
+    std::vector<std::vector<Token>> lines;
+    const char* previous_end = text.data();
+    bool is_unindented = false;
+    for (const Token& token : scanned(text)) {
+        const std::string_view space{previous_end, token.text.data()};
+        if (lines.empty() || space.find('\n') != std::string_view::npos) {
+            is_unindented = (space.empty() || space.ends_with('\n')) && !token.in_directive;
+            lines.emplace_back();
         }
-        at += std::min(skip, rest.size());
+        if (is_unindented &&
+            (token.kind == TokenKind::word || token.kind == TokenKind::punctuation)) {
+            lines.back().push_back(token);
+        }
+        previous_end = token.text.end();
     }
-    return code;
+    std::erase_if(lines, [](const std::vector<Token>& line) { return line.empty(); });
+    return lines;
+}
+
+/// Such as `__launch_bounds__`, whose brackets hold no parameters.
+bool is_attribute(std::string_view word)
+{
+    return word == "alignas" || (word.starts_with("__") && word.ends_with("__"));
+}
+
+/// The first word that ends the line, or stands before parameters, a value, a body or a base.
+std::string_view name_declared_by(std::span<const Token> line)
+{
+    auto at = line.begin();
+    if (at->text == "template") {
+        at = std::ranges::find(line.rbegin(), line.rend(), ">", &Token::text).base();
+    }
+    while (at != line.end()) {
+        const Token& token = *at++;
+        const std::string_view next = at != line.end() ? at->text : ";";
+        if (is_attribute(token.text) && next == "(") {
+            at = std::ranges::find(at, line.end(), ")", &Token::text);
+        } else if (token.kind == TokenKind::word &&
+                   (next.find_first_of("([{=;") == 0 || (next == ":" && at + 1 != line.end()))) {
+            return token.text;
+        }
+    }
+    return "";
 }
 
 } // namespace
 
-std::vector<std::string> lines_of(const std::string& text)
-{
-    std::vector<std::string> lines;
-    std::istringstream stream{text};
-    for (std::string line; std::getline(stream, line);) {
-        lines.push_back(line);
-    }
-    return lines;
-}
-
 Names names_used_in(const std::string& text)
 {
-    static const std::regex word{R"([A-Za-z_]\w*)"};
-    const std::string code = bare_code(text);
-    return {std::sregex_token_iterator{code.begin(), code.end(), word}, {}};
+    Names names;
+    for (const Token& token : scanned(text)) {
+        if (token.kind == TokenKind::word) {
+            names.emplace(token.text);
+        }
+    }
+    return names;
 }
 
 Names names_defined_in(const std::string& text)
 {
-    static const std::regex decoration{R"((__\w+__|alignas)\([^)]*\)|^template *<.*>)"};
-    static const std::regex definition{R"(^(?=\S).*?(\w+) *([(\[{=;]|: |$))"};
-    static const std::regex no_definition{R"(^(CLAIM|#|namespace|public:|private:))"};
     Names names;
-    for (const std::string& line : lines_of(bare_code(text))) {
-        const std::string plain = std::regex_replace(line, decoration, "_");
-        if (std::smatch match; !std::regex_search(line, no_definition) &&
-                               std::regex_search(plain, match, definition)) {
-            names.insert(match.str(1));
+    for (const std::vector<Token>& line : unindented_lines_of(text)) {
+        if (!line.front().text.starts_with("CLAIM") && line.front().text != "namespace") {
+            names.emplace(name_declared_by(line));
         }
     }
+    names.erase("");
     return names;
 }
 

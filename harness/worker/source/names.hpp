@@ -1,15 +1,16 @@
 #pragma once
 
+#include "base/os/lines.hpp"
+
 #include <set>
 #include <string>
-#include <vector>
 
 // A rough reading of C++ that is laid out as clang-format does it.
 namespace cuconform::source {
 
 using Names = std::set<std::string>;
 
-std::vector<std::string> lines_of(const std::string& text);
+using os::lines_of; // NOLINT(misc-unused-using-decls): for those who include this
 
 /// Every identifier outside comments and strings.
 Names names_used_in(const std::string& text);

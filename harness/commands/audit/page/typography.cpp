@@ -1,6 +1,7 @@
 #include "commands/audit/page/typography.hpp"
 
 #include "base/text/strings.hpp"
+#include "base/text/unicode.hpp"
 #include "commands/audit/page/tokens.hpp"
 
 #include <optional>
@@ -15,8 +16,8 @@ struct Replacement {
 
 std::optional<Replacement> with_straight_quotes(std::string_view literal)
 {
-    const bool is_double = double_quote_at(literal) > 0;
-    const auto quote_at = is_double ? double_quote_at : single_quote_at;
+    const bool is_double = cpp::double_quote_at(literal) > 0;
+    const auto quote_at = is_double ? cpp::double_quote_at : cpp::single_quote_at;
     const std::string quote = is_double ? "\"" : "'";
     constexpr std::size_t curly = 3;
     std::string text{literal};
@@ -69,10 +70,9 @@ std::optional<Replacement> plain_character(const std::vector<Token>& tokens, std
     if (character == "…") {
         return Replacement{"ellipses", "..."};
     }
-    if (character.size() == 3 && character >= "！" && character <= "～") {
-        // U+FF01 to U+FF5E mirror ASCII.
-        const int offset = ((character[1] & 1) * 64) + (character[2] & 63);
-        return Replacement{"full-width characters", {static_cast<char>(' ' + offset)}};
+    if (const char32_t code = first_character_of(character).code.value_or(0);
+        code >= U'！' && code <= U'～') {
+        return Replacement{"full-width characters", {static_cast<char>(code - U'！' + U'!')}};
     }
     return std::nullopt;
 }
