@@ -30,7 +30,7 @@ MainParameters parameters_of_main(const page::Listing& listing)
     for (; names.size() == 2 && at < tokens.size(); ++at) {
         parameters.count_uses += tokens[at].text == names[0] ? 1U : 0U;
         if (!parameters.first_read && tokens[at].text == names[1] &&
-            text_at(tokens, at + 1) == "[" && text_at(tokens, at + 2) != "0") {
+            page::text_at(tokens, at + 1) == "[" && page::text_at(tokens, at + 2) != "0") {
             parameters.first_read = tokens[at].row;
         }
     }
@@ -43,9 +43,10 @@ bool reads_input(const page::Listing& listing)
     const auto tokens = page::code_tokens_of(listing.code.text);
     for (std::size_t at = 0; at < tokens.size(); ++at) {
         const bool is_pause =
-            (tokens[at].text == "getchar" && is_one_of(text_at(tokens, at - 1), "; { }")) ||
-            (tokens[at].text == "cin" && is_one_of(text_at(tokens, at + 2), "get ignore") &&
-             is_one_of(text_at(tokens, at - (text_at(tokens, at - 1) == "::" ? 3 : 1)), "; { }"));
+            (tokens[at].text == "getchar" && is_one_of(page::text_at(tokens, at - 1), "; { }")) ||
+            (tokens[at].text == "cin" && is_one_of(page::text_at(tokens, at + 2), "get ignore") &&
+             is_one_of(page::text_at(tokens, at - (page::text_at(tokens, at - 1) == "::" ? 3 : 1)),
+                       "; { }"));
         if (is_one_of(tokens[at].text, "cin getchar scanf stdin STDIN_FILENO") && !is_pause) {
             return true;
         }

@@ -184,7 +184,8 @@ private:
         Strings names;
         for (std::size_t at = 0; at < tokens.size(); ++at) {
             if (tokens[at].kind == page::TokenKind::word &&
-                (text_at(tokens, at - 1) == "::" || is_one_of(text_at(tokens, at + 1), ":: <") ||
+                (page::text_at(tokens, at - 1) == "::" ||
+                 is_one_of(page::text_at(tokens, at + 1), ":: <") ||
                  contains(error.message, "incomplete type") ||
                  contains(error.message, "namespace name"))) {
                 names.emplace_back(tokens[at].text);

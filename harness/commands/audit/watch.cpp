@@ -25,22 +25,22 @@ std::string watch_of(const std::vector<page::Token>& tokens, std::size_t start,
         is_one_of(name, "else do return case default")) {
         return "";
     }
-    if (name.starts_with("cuda") && text_at(tokens, start + 1) == "(" &&
+    if (name.starts_with("cuda") && page::text_at(tokens, start + 1) == "(" &&
         !list.own_names.contains(name) && !name.ends_with("LastError")) {
         std::size_t end = start + 1;
         for (int depth = 1; depth > 0 && ++end < tokens.size();) {
-            depth += nesting_of(tokens[end]);
+            depth += page::nesting_of(tokens[end]);
         }
-        return text_at(tokens, end + 1) == ";"
+        return page::text_at(tokens, end + 1) == ";"
                    ? fmt::format("cuconform_watch::Site{{\"{}\", __FILE__, __LINE__}}, ", name)
                    : "";
     }
     constexpr std::size_t longest_name = 24;
     for (std::size_t at = start + 1;
          list.has_launches && at < std::min(tokens.size(), start + longest_name) &&
-         nesting_of(tokens[at]) == 0 && tokens[at].text != ";" && tokens[at].text != ":";
+         page::nesting_of(tokens[at]) == 0 && tokens[at].text != ";" && tokens[at].text != ":";
          ++at) {
-        if (is_launch_at(tokens, at)) {
+        if (page::is_launch_at(tokens, at)) {
             return "cuconform_watch::Launch{{\"the launch\", __FILE__, __LINE__}}, ";
         }
     }
