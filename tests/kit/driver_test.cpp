@@ -9,10 +9,10 @@ namespace {
 /// Runs the program so that its workers load a given file as libcuda.
 class WithLibcuda : public Program {
 public:
-    os::Finished with(const std::filesystem::path& libcuda, const Words& command)
+    os::Finished with(const std::filesystem::path& libcuda, const Strings& command)
     {
         std::filesystem::create_symlink(libcuda, scratch() / "libcuda.so.1");
-        Words words{"LD_LIBRARY_PATH=" + scratch().string(), CUCONFORM_PROGRAM};
+        Strings words{"LD_LIBRARY_PATH=" + scratch().string(), CUCONFORM_PROGRAM};
         words.insert(words.end(), command.begin(), command.end());
         words.insert(words.end(), {"--suite", CUCONFORM_TEST_SUITE, "--no-gpu", "--out", "out"});
         return call(words, "env");

@@ -45,7 +45,7 @@ cuda-c-programming-guide/index.html#atomicadd
 parallel-thread-execution/index.html#data-movement-and-conversion-instructions-st-async
 none
 )");
-    CHECK(claim.functions == Words{"cudaStreamQuery", "cudaMemcpyAsync", "cuCtxGetLimit"});
+    CHECK(claim.functions == Strings{"cudaStreamQuery", "cudaMemcpyAsync", "cuCtxGetLimit"});
 }
 
 TEST_CASE_FIXTURE(Program, "a score links to its document's front page")

@@ -25,22 +25,22 @@ std::string watch_of(const std::vector<page::Token>& tokens, std::size_t start,
         is_one_of(name, "else do return case default")) {
         return "";
     }
-    if (name.starts_with("cuda") && text_at(tokens, start + 1) == "(" &&
+    if (name.starts_with("cuda") && page::text_at(tokens, start + 1) == "(" &&
         !list.own_names.contains(name) && !name.ends_with("LastError")) {
         std::size_t end = start + 1;
         for (int depth = 1; depth > 0 && ++end < tokens.size();) {
-            depth += nesting_of(tokens[end]);
+            depth += page::nesting_of(tokens[end]);
         }
-        return text_at(tokens, end + 1) == ";"
+        return page::text_at(tokens, end + 1) == ";"
                    ? fmt::format("cuconform_watch::Site{{\"{}\", __FILE__, __LINE__}}, ", name)
                    : "";
     }
     constexpr std::size_t longest_name = 24;
     for (std::size_t at = start + 1;
          list.has_launches && at < std::min(tokens.size(), start + longest_name) &&
-         nesting_of(tokens[at]) == 0 && tokens[at].text != ";" && tokens[at].text != ":";
+         page::nesting_of(tokens[at]) == 0 && tokens[at].text != ";" && tokens[at].text != ":";
          ++at) {
-        if (is_launch_at(tokens, at)) {
+        if (page::is_launch_at(tokens, at)) {
             return "cuconform_watch::Launch{{\"the launch\", __FILE__, __LINE__}}, ";
         }
     }
@@ -71,36 +71,36 @@ std::string with_watches(const page::Listing& listing, const Watchlist& list)
 
 } // namespace
 
-Sources watched_sources(const page::Page& page, const Draft& draft, Watch watch)
+Sources watched_sources(const page::Page& page, const BuildPlan& plan, Watch watch)
 {
-    Watchlist list{.has_launches = !mentions(page, draft, "cudaGetLastError") &&
-                                   !mentions(page, draft, "cudaPeekAtLastError")};
-    for (const page::Item* item : items_in(page, draft)) {
+    Watchlist list{.has_launches = !mentions(page, plan, "cudaGetLastError") &&
+                                   !mentions(page, plan, "cudaPeekAtLastError")};
+    for (const page::Item* item : items_in(page, plan)) {
         list.own_names.insert(item->names.begin(), item->names.end());
     }
     Sources sources =
-        watch == Watch::crashes || draft.is_plain_c
-            ? sources_of(page, draft)
+        watch == Watch::crashes || plan.is_plain_c
+            ? sources_of(page, plan)
             : sources_of(
-                  page, draft,
+                  page, plan,
                   [&](const page::Listing& listing) { return with_watches(listing, list); },
                   "#include \"watch.hpp\"\n");
     sources.files["watch.hpp"] = watcher_header();
     sources.files["watcher.cpp"] = watcher_source();
     sources.arguments.insert(sources.arguments.begin(), {"watcher.cpp", "-g"});
-    if (std::ranges::count(draft.flags, "-G") == 0) {
+    if (std::ranges::count(plan.flags, "-G") == 0) {
         sources.arguments.emplace_back("-lineinfo");
     }
     return sources;
 }
 
-Watched read_watcher(const std::string& err)
+WatcherLog read_watcher(const std::string& err)
 {
-    Watched watched;
+    WatcherLog watched;
     for (const std::string_view line : split(err, '\n')) {
         const std::size_t mark = line.find("@cuconform ");
         watched.err.append(line.substr(0, mark)).append(mark == std::string_view::npos ? "\n" : "");
-        const Words words = words_of(head_of(line.substr(std::min(mark, line.size()))));
+        const Strings words = words_of(head_of(line.substr(std::min(mark, line.size()))));
         if (words.size() == 3 && words[1] == "frame") {
             watched.crash_addresses.push_back(words[2]);
         } else if (words.size() >= 5 && words[1] == "dropped") {

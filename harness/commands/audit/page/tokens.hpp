@@ -1,27 +1,12 @@
 #pragma once
 
-#include <cstdint>
-#include <string_view>
-#include <vector>
+#include "base/cpp/scanner.hpp"
 
-// C++ as pages print it: cut short, with curly quotes, and at times not C++ at all.
+// The tokens of a listing.
 namespace cuconform::audit::page {
 
-enum class TokenKind : std::uint8_t {
-    word,
-    number,
-    literal,
-    comment,
-    punctuation, ///< one character, or `::`, or `...`
-    foreign,     ///< one character outside ASCII
-};
-
-struct Token {
-    std::string_view text{}; ///< a part of the text that was read
-    std::uint32_t row{};     ///< from 0
-    TokenKind kind{};
-    bool in_directive{};
-};
+using cpp::Token;
+using cpp::TokenKind;
 
 std::vector<Token> tokens_of(std::string_view text);
 
@@ -36,9 +21,5 @@ int nesting_of(const Token& token);
 
 /// Whether `<<<` starts here, with or without the spaces that some editors put in.
 bool is_launch_at(const std::vector<Token>& tokens, std::size_t index);
-
-/// The length of the quotation mark that the text starts with, straight or curly; else 0.
-std::size_t double_quote_at(std::string_view text);
-std::size_t single_quote_at(std::string_view text);
 
 } // namespace cuconform::audit::page
