@@ -98,14 +98,13 @@ Source reference_type(const char* type)
 
 Source reference_section(const char* section)
 {
-    return citing(SourceKind::section, runtime_api, section, address_in(runtime_sections, section));
+    return citing(SourceKind::type, runtime_api, section, address_in(runtime_sections, section));
 }
 
 Source math_reference(const char* function)
 {
     // Not SourceKind::function, which names a call that `prove` can break.
-    return citing(SourceKind::section, math_api, function,
-                  address_in(detail::math_index(), function));
+    return citing(SourceKind::type, math_api, function, address_in(detail::math_index(), function));
 }
 
 Source guide(const char* section)
@@ -115,7 +114,7 @@ Source guide(const char* section)
 
 Source ptx_isa(const char* section)
 {
-    return citing(SourceKind::section, ptx_manual, section, address_of_heading(section));
+    return citing(SourceKind::guide, ptx_manual, section, address_of_heading(section));
 }
 
 Source observed(const char* why_it_matters)

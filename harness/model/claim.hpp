@@ -29,12 +29,11 @@ constexpr auto names_of(Kind /*tag*/)
         {"shared-context", "own-process", "fault", "measured", "compile", "host"});
 }
 
-enum class SourceKind : std::uint8_t { function, type, section, guide, tutorial, observed };
+enum class SourceKind : std::uint8_t { function, type, guide, tutorial, observed };
 
 constexpr auto names_of(SourceKind /*tag*/)
 {
-    return std::to_array<std::string_view>(
-        {"function", "type", "section", "guide", "tutorial", "observed"});
+    return std::to_array<std::string_view>({"function", "type", "guide", "tutorial", "observed"});
 }
 
 struct Source {
