@@ -3,7 +3,7 @@ cuconform_add_suite(test_suite CASES suite FOLDER tests/suite)
 
 find_file(stub_libcuda stubs/libcuda.so PATHS "${CUDAToolkit_LIBRARY_DIR}" NO_DEFAULT_PATH NO_CACHE)
 
-file(GLOB sources CONFIGURE_DEPENDS support/*.cpp model/*.cpp kit/*.cpp worker/*.cpp commands/*/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS support/*.cpp base/*.cpp model/*.cpp kit/*.cpp worker/*.cpp commands/*/*.cpp)
 add_executable(harness_tests ${sources})
 set_target_properties(harness_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)
 set_property(SOURCE support/main.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)

@@ -59,7 +59,7 @@ test("the first screen has the answer and the first fault", async (t) => {
   const page = await open(t, { viewport: { width: 1280, height: 900 } });
   assert.equal(await page.textContent(".headline"), "Nothing unexpected.");
   assert.equal(await page.locator(".scores > div", { hasText: /编程|内存模型/ }).count(), 3);
-  assert.ok((await page.locator("#fault li").first().boundingBox()).y < 900);
+  assert.ok((await page.locator("#fault tbody tr").first().boundingBox()).y < 900);
   const causes = (await page.locator("#fault, #documentation, #implied").allTextContents()).join();
   for (const id of idsWhere(({ erratum }) => erratum === "matches")) assert.ok(causes.includes(id), id);
   await page.screenshot({ path: "build/screenshots/desktop.png" });

@@ -1,47 +1,34 @@
 #include "base/text/printable.hpp"
 
+#include "base/text/strings.hpp"
+#include "base/text/unicode.hpp"
+
 #include <algorithm>
-#include <array>
-#include <bit>
 #include <sstream>
 
 namespace cuconform {
 namespace {
-
-struct Character {
-    char32_t code;
-    std::size_t bytes;
-};
-
-/// A malformed sequence gives code 0 for its first byte.
-Character first_character(std::string_view text)
-{
-    constexpr Character malformed{0, 1};
-    constexpr std::array<char32_t, 5> smallest_of_length{0, 0, 0x80, 0x800, 0x10000};
-    const auto lead = static_cast<unsigned char>(text.front());
-    const auto bytes = static_cast<std::size_t>(std::countl_one(lead));
-    if (bytes == 0) {
-        return {lead, 1};
-    }
-    if (bytes == 1 || bytes > 4 || bytes > text.size()) {
-        return malformed;
-    }
-    char32_t code = lead & (0x7FU >> bytes);
-    for (const char byte : text.substr(1, bytes - 1)) {
-        const auto next = static_cast<unsigned char>(byte);
-        if (std::countl_one(next) != 1) {
-            return malformed;
-        }
-        code = (code << 6U) | (next & 0x3FU);
-    }
-    return code >= smallest_of_length.at(bytes) ? Character{code, bytes} : malformed;
-}
 
 bool is_printable(char32_t code)
 {
     return code == '\n' || code == '\t' || (code >= 0x20 && code < 0x7F) ||
            (code >= 0xA0 && code < 0xD800) || (code >= 0xE000 && code < 0xFFFE) ||
            (code >= 0x10000 && code < 0x110000);
+}
+
+/// Up to where a line may next break. Chinese has no spaces, and breaks before any character but
+/// its punctuation.
+std::string_view first_piece_of(std::string_view word)
+{
+    std::size_t end = first_character_of(word).bytes;
+    while (end < word.size()) {
+        const std::string_view next = word.substr(end, first_character_of(word.substr(end)).bytes);
+        if (next.size() > 1 && columns_of(next) > 1 && !contains("，。、；：！？）》", next)) {
+            break;
+        }
+        end += next.size();
+    }
+    return word.substr(0, end);
 }
 
 } // namespace
@@ -58,8 +45,8 @@ std::string printable(std::string_view text)
             text.remove_prefix(plain.size());
             continue;
         }
-        const auto [code, bytes] = first_character(text);
-        result += is_printable(code) ? text.substr(0, bytes) : "\uFFFD";
+        const auto [code, bytes] = first_character_of(text);
+        result += is_printable(code.value_or(0)) ? text.substr(0, bytes) : "\uFFFD";
         text.remove_prefix(bytes);
     }
     return result;
@@ -75,17 +62,24 @@ std::string one_line(std::string_view text)
 std::string wrapped(std::string_view text, std::string_view indent)
 {
     constexpr std::size_t columns = 100;
-    std::string result;
-    std::string line;
+    std::string result{indent};
+    std::size_t used = 0; // of this line, past the indent
     std::istringstream words{printable(text)};
     for (std::string word; words >> word;) {
-        if (!line.empty() && indent.size() + line.size() + 1 + word.size() > columns) {
-            result.append(indent).append(line).append("\n");
-            line.clear();
+        std::string_view space = used > 0 ? " " : "";
+        for (std::string_view rest = word; !rest.empty(); space = "") {
+            const std::string_view piece = first_piece_of(rest);
+            if (used > 0 && indent.size() + used + space.size() + columns_of(piece) > columns) {
+                result.append("\n").append(indent);
+                used = 0;
+                space = "";
+            }
+            result.append(space).append(piece);
+            used += space.size() + columns_of(piece);
+            rest.remove_prefix(piece.size());
         }
-        line += (line.empty() ? "" : " ") + word;
     }
-    return result.append(indent).append(line).append("\n");
+    return result + '\n';
 }
 
 } // namespace cuconform

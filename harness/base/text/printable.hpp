@@ -12,7 +12,7 @@ std::string printable(std::string_view text);
 /// Printable, with each newline and tab as a space.
 std::string one_line(std::string_view text);
 
-/// Breaks printable text at spaces so that lines fit 100 columns, each starting with `indent`.
+/// Breaks printable text so that lines fit 100 columns, each starting with `indent`.
 std::string wrapped(std::string_view text, std::string_view indent);
 
 } // namespace cuconform

@@ -1,60 +1,123 @@
-#include "base/view/html_page.hpp"
+#include "base/view/html.hpp"
 
 #include "base/view/assets.hpp"
 
 #include <fmt/format.h>
 
-namespace cuconform {
+#include <algorithm>
 
-Page::Page(std::string_view title)
-    : html_{document_.root().add("html").set("lang", "en")},
-      head_{html_.add("head")},
-      body_{html_.add("body")},
-      main_{body_.add("main")}
+namespace cuconform::view {
+namespace {
+
+void add_text(const Element& parent, const Text& text)
 {
-    head_.add("meta").set("charset", "utf-8");
-    head_.add("meta").set("name", "viewport").set("content", "width=device-width, initial-scale=1");
-    head_.add("meta")
+    constexpr std::array by_tone{"", "strong", "span.faint", "", "", "span.finding"};
+    for (const Span& span : spans_of(text, Reach::html)) {
+        Element place = span.is_below ? parent.add("span.below") : parent;
+        // A colon in the path could make it a scheme, such as javascript:.
+        if (!span.link.empty() && span.link.find(':') >= span.link.find('#')) {
+            place = place.add("a").set("href", span.link);
+        }
+        if (const std::string_view tag = by_tone.at(static_cast<std::size_t>(span.tone));
+            !tag.empty()) {
+            place = place.add(tag);
+        }
+        if (span.face == Face::badge) {
+            add_badge(place, span.text);
+        } else {
+            (span.face == Face::code ? place.add("code") : place).text(span.text);
+        }
+    }
+}
+
+/// It scrolls sideways on a narrow screen.
+void add_table(const Element& parent, const Table& table)
+{
+    const Element frame =
+        parent.add("div.scrolls").add(table.titles.empty() ? "table.facts" : "table");
+    if (!table.titles.empty()) {
+        const Element head = frame.add("thead").add("tr");
+        for (const std::string& title : table.titles) {
+            head.add("th", title).set("scope", "col");
+        }
+    }
+    const Element body = frame.add("tbody");
+    for (std::size_t at = 0; at < table.rows.size(); ++at) {
+        const Element row = body.add("tr");
+        if (at < table.anchors.size()) {
+            row.set("id", table.anchors[at]);
+        }
+        for (const Text& cell : table.rows[at]) {
+            add_text(row.add("td"), cell);
+        }
+    }
+}
+
+/// With its title, and as yet without its blocks.
+Element add_group(const Element& parent, const Group& group, int heading_level)
+{
+    const std::string title = plain_text_of(group.title, Reach::html);
+    if (group.shape == Shape::section) {
+        const Element element = parent.add("section").set("id", group.name);
+        element.add(fmt::format("h{}", heading_level), title);
+        return element;
+    }
+    if (group.shape == Shape::fold) {
+        const Element element = parent.add("details.evidence");
+        element.add("summary", title);
+        return element;
+    }
+    const Element element = group.name.empty() ? parent : parent.add("div." + group.name);
+    if (!title.empty()) {
+        add_text(element.add("p"), group.title);
+    }
+    return element;
+}
+
+void add_head(const Element& head, std::string_view title)
+{
+    head.add("meta").set("charset", "utf-8");
+    head.add("meta").set("name", "viewport").set("content", "width=device-width, initial-scale=1");
+    head.add("meta")
         .set("http-equiv", "Content-Security-Policy")
         .set("content",
              "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'");
-    head_.add("title", fmt::format("{} · cuconform", title));
-    head_.embed("style", style_sheet());
-
-    const Element header = main_.add("header");
-    header.add("p.brand", "cuconform");
-    header.add("h1", title);
+    head.add("title", fmt::format("{} · cuconform", title));
+    head.embed("style", style_sheet());
 }
 
-void Page::list_sections_in(const Element& contents) const
+void add_answer(const Element& main, const Answer& answer)
 {
-    for (const pugi::xml_node& section : main_.node().children("section")) {
-        contents.add("a", section.child_value("h2"))
-            .set("href", fmt::format("#{}", section.attribute("id").value()));
+    constexpr std::array by_tone{"", "", "", ".clean", ".notable", ""};
+    const Element panel =
+        main.add(fmt::format("div.answer{}", by_tone.at(static_cast<std::size_t>(answer.tone))));
+    panel.add("p.headline", answer.headline);
+    add_blocks(panel, answer.notes);
+    add_blocks(panel, {line(answer.caveat)});
+}
+
+} // namespace
+
+// NOLINTNEXTLINE(misc-no-recursion)
+void add_blocks(const Element& parent, const Blocks& blocks, int heading_level)
+{
+    for (const Block& block : blocks) {
+        if (!is_shown(block, Reach::html)) {
+            continue;
+        }
+        if (const auto* paragraph = std::get_if<Paragraph>(&block.content)) {
+            add_text(parent.add("p"), paragraph->text);
+        } else if (const auto* verbatim = std::get_if<Verbatim>(&block.content)) {
+            parent.add("pre", verbatim->lines).set("tabindex", "0");
+        } else if (const auto* table = std::get_if<Table>(&block.content)) {
+            add_table(parent, *table);
+        } else if (const auto* group = std::get_if<Group>(&block.content)) {
+            add_blocks(add_group(parent, *group, heading_level), group->blocks,
+                       heading_level + (group->shape == Shape::section ? 1 : 0));
+        } else {
+            std::get<Drawing>(block.content).draw(parent);
+        }
     }
-}
-
-std::string Page::finish()
-{
-    body_.embed("script", script());
-    return document_.to_html();
-}
-
-Element add_section(const Element& parent, std::string_view id, std::string_view title)
-{
-    const Element section = parent.add("section").set("id", id);
-    section.add("h2", title);
-    return section;
-}
-
-Element add_table(const Element& parent, const std::vector<std::string>& titles)
-{
-    const Element table = parent.add("div.scrolls").add("table");
-    const Element row = table.add("thead").add("tr");
-    for (const std::string& title : titles) {
-        row.add("th", title).set("scope", "col");
-    }
-    return table.add("tbody");
 }
 
 void add_link(const Element& parent, std::string_view text, std::string_view url)
@@ -71,4 +134,25 @@ void add_badge(const Element& parent, std::string_view label)
     parent.add(fmt::format("span.badge.{}", label), label);
 }
 
-} // namespace cuconform
+std::string to_html(const Document& document)
+{
+    Markup markup;
+    const Element html = markup.root().add("html").set("lang", "en");
+    add_head(html.add("head"), document.title);
+    const Element body = html.add("body");
+    const Element main = body.add("main");
+    const Element header = main.add("header");
+    header.add("p.brand", "cuconform");
+    header.add("h1", document.title);
+    add_answer(main, document.answer);
+    const Element contents = main.add("nav").set("aria-label", "Sections");
+    add_blocks(main, document.blocks, 2);
+    for (const pugi::xml_node& part : main.node().children("section")) {
+        contents.add("a", part.child_value("h2"))
+            .set("href", fmt::format("#{}", part.attribute("id").value()));
+    }
+    body.embed("script", script());
+    return markup.to_html();
+}
+
+} // namespace cuconform::view

@@ -68,14 +68,14 @@ void Element::embed(const char* tag, const char* code) const
     element.text("*/");
 }
 
-std::string Document::to_xml() const
+std::string Markup::to_xml() const
 {
     std::ostringstream out;
     document_.save(out, "  ");
     return out.str();
 }
 
-std::string Document::to_html()
+std::string Markup::to_html()
 {
     EndTagGiver giver;
     document_.traverse(giver);

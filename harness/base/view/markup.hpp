@@ -34,7 +34,7 @@ private:
     pugi::xml_node node_;
 };
 
-class Document {
+class Markup {
 public:
     [[nodiscard]] Element root() { return Element{document_.root()}; }
     [[nodiscard]] std::string to_xml() const;

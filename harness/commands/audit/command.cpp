@@ -5,10 +5,9 @@
 #include "base/text/printable.hpp"
 #include "base/user_files.hpp"
 #include "commands/audit/audit.hpp"
-#include "commands/audit/audit_page.hpp"
-#include "commands/audit/audit_text.hpp"
 #include "commands/audit/auditor.hpp"
 #include "commands/audit/junit.hpp"
+#include "commands/audit/view.hpp"
 #include "commands/report/files.hpp"
 #include "commands/run/choice.hpp"
 #include "commands/run/interrupt.hpp"
@@ -41,9 +40,10 @@ struct AuditFlags {
 
 const Forms<Audit>& forms()
 {
-    static const Forms<Audit> all{{"html", "audit.html", audit_page},
-                                  {"junit", "junit.xml", audit_junit},
-                                  {"json", "audit.json", model::to_json<Audit>}};
+    static const Forms<Audit> all{
+        {"html", "audit.html", [](const Audit& audit) { return to_html(document_of(audit)); }},
+        {"junit", "junit.xml", audit_junit},
+        {"json", "audit.json", model::to_json<Audit>}};
     return all;
 }
 
@@ -123,7 +123,7 @@ ExitCode audit_command(const AuditFlags& flags)
     const Audit audit = audit_pages(pages, settings, [&](const Listing& listing) {
         console << audit_line(style, listing) << std::flush;
     });
-    console << audit_summary(style, audit);
+    console << '\n' << to_terminal(style, document_of(audit));
 
     forms().publish(flags.output, audit);
     point_to(flags.output, "Audit", "audit.html");

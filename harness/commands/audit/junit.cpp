@@ -1,8 +1,7 @@
 #include "commands/audit/junit.hpp"
 
 #include "base/view/markup.hpp"
-#include "commands/audit/audit_text.hpp"
-#include "commands/audit/audit_words.hpp"
+#include "commands/audit/view.hpp"
 
 #include <fmt/format.h>
 
@@ -59,7 +58,7 @@ void count_audit_cases(const Element& element, const Account& cases)
 
 std::string audit_junit(const Audit& audit)
 {
-    Document document;
+    Markup document;
     const Element suites = document.root().add("testsuites").set("name", "cuconform");
     Account all;
     for (const AuditedPage& page : audit.pages) {

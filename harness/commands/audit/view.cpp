@@ -1,6 +1,8 @@
-#include "commands/audit/audit_words.hpp"
+#include "commands/audit/view.hpp"
 
-#include "commands/report/account_words.hpp"
+#include "base/text/printable.hpp"
+#include "base/view/html.hpp"
+#include "commands/report/common_view.hpp"
 #include "model/quantities.hpp"
 
 #include <fmt/format.h>
@@ -9,8 +11,10 @@
 #include <algorithm>
 
 namespace cuconform::audit {
+namespace {
 
 using namespace model;
+using namespace view;
 
 std::string headline(const Audit& audit)
 {
@@ -20,7 +24,7 @@ std::string headline(const Audit& audit)
     const std::string found =
         fmt::format("{} in {}.", count_of(findings, "finding"), count_of(listings, "listing"));
     if (is_complete(audit)) {
-        return is_clean(audit) ? "No findings." : found;
+        return standing_of(account_of(audit)) == Standing::fine ? "No findings." : found;
     }
     Account gaps = account_of(audit);
     for (Item& item : gaps) {
@@ -29,21 +33,6 @@ std::string headline(const Audit& audit)
     return fmt::format("{}The audit is incomplete: {} could not be checked.",
                        findings > 0 ? found + " " : "",
                        report::counts_of(gaps, Standing::unchecked));
-}
-
-bool is_clean(const Audit& audit)
-{
-    return standing_of(account_of(audit)) == Standing::fine;
-}
-
-std::vector<std::string> closing_lines(const Audit& audit)
-{
-    const Account account = account_of(audit);
-    std::vector<std::string> lines = report::unchecked_lines(account);
-    if (std::string left_out = report::left_out_sentence(account); !left_out.empty()) {
-        lines.push_back(std::move(left_out));
-    }
-    return lines;
 }
 
 std::vector<std::string> figures_of(const Audit& audit)
@@ -87,24 +76,7 @@ std::vector<std::string> figures_of(const Audit& audit)
     return figures;
 }
 
-std::string label(const Listing& listing)
-{
-    if (listing.skipped) {
-        return "skipped";
-    }
-    if (count_findings(listing) > 0) {
-        return "failed";
-    }
-    if (!listing.unchecked.empty()) {
-        return "unknown";
-    }
-    if (!listing.findings.empty()) {
-        return "expected";
-    }
-    return std::string{
-        listing.build && listing.run != RunStatus::needs_gpu ? name_of(*listing.build) : "not-run"};
-}
-
+/// "builds as written with the listings at 43, 69; runs; prints what line 157 shows"
 std::string story_of(const Listing& listing)
 {
     if (listing.skipped) {
@@ -138,17 +110,12 @@ std::string story_of(const Listing& listing)
                         : "; " + listing.unchecked);
 }
 
-std::string to_string(const Finding& finding, const std::string& page)
-{
-    return fmt::format("{}:{}: {}{}: {}", page, finding.line, name_of(finding.kind),
-                       finding.expected ? " (as the page says)" : "", finding.message);
-}
+struct HintGroup {
+    Hint hint{};
+    std::string places{}; ///< "a.md:12, 40; b.md:7"
+};
 
-bool is_examined(const Listing& listing)
-{
-    return listing.kind == ListingKind::program || !listing.findings.empty();
-}
-
+/// Each hint once, however many listings it bears on.
 std::vector<HintGroup> hint_groups(const Audit& audit)
 {
     std::vector<HintGroup> groups;
@@ -169,6 +136,162 @@ std::vector<HintGroup> hint_groups(const Audit& audit)
         }
     }
     return groups;
+}
+
+void add_listing_code(const Element& parent, const Listing& listing)
+{
+    const Element code = parent.add("pre.listing");
+    for (const ListingLine& line : listing.lines) {
+        const bool is_at_fault =
+            listing.file.empty() &&
+            std::ranges::count(listing.findings, line.number, &Finding::line) > 0;
+        const Element row = code.add(is_at_fault ? "mark" : "span");
+        row.set("data-line", std::to_string(line.number)).text(line.text + '\n');
+    }
+}
+
+void add_listing(const Element& parent, const Listing& listing, const Item& item,
+                 std::size_t number)
+{
+    const Element entry = parent.add("details.claim").set("id", fmt::format("listing-{}", number));
+    const Element summary = entry.add("summary");
+    const bool is_unknown =
+        item.standing == Standing::unchecked || item.standing == Standing::incomplete;
+    if (is_unknown) {
+        summary.add("span.badge.inconclusive", "unknown");
+    } else {
+        add_badge(summary, is_examined(listing) ? label(listing) : name_of(listing.kind));
+    }
+    summary.add("code", fmt::format("{}:{}", listing.page, listing.line));
+    summary.add("span.statement", is_examined(listing)
+                                      ? story_of(listing)
+                                      : count_of(listing.lines.size(), "line") +
+                                            (item.cause.empty() ? "" : "; " + item.cause));
+    const Element body = entry.add("div.body");
+    Blocks blocks;
+    for (const Finding& finding : listing.findings) {
+        blocks.push_back(line(
+            toned(finding.expected ? Tone::plain : Tone::bad, to_string(finding, listing.page))));
+        blocks.push_back(fold("Evidence", {{Verbatim{finding.evidence}}}));
+    }
+    for (const std::string& repair : listing.repairs) {
+        blocks.push_back(box("instead", {line("Repair: " + repair)}));
+    }
+    if (!listing.flags.empty()) {
+        blocks.push_back(
+            line(toned(Tone::faint, fmt::format("nvcc {}", fmt::join(listing.flags, " ")))));
+    }
+    blocks.push_back(fold("What it printed", {{Verbatim{listing.printed}}}));
+    add_blocks(body, blocks);
+    add_listing_code(body, listing);
+}
+
+Blocks listing_entries(const Audit& audit, bool are_examined)
+{
+    Blocks entries;
+    for (std::size_t at = 0; at < audit.listings.size(); ++at) {
+        if (is_examined(audit.listings[at]) == are_examined) {
+            entries.push_back(drawing([&audit, at](const Element& parent) {
+                add_listing(parent, audit.listings[at], item_of(audit, audit.listings[at]), at + 1);
+            }));
+        }
+    }
+    return entries;
+}
+
+/// On the terminal each starts a line, where editors and CI logs know to link it.
+Block findings_section(const Audit& audit)
+{
+    Table table{{"Where", "Kind", "What"}};
+    std::string as_lines;
+    std::size_t number = 0;
+    for (const Listing& listing : audit.listings) {
+        const std::string anchor = fmt::format("#listing-{}", ++number);
+        for (const Finding& finding : listing.findings) {
+            as_lines += one_line(to_string(finding, listing.page)) + '\n';
+            if (!finding.expected) {
+                table.rows.push_back(
+                    {linked(anchor, fmt::format("{}:{}", listing.page, finding.line)),
+                     toned(Tone::bad, badge(name_of(finding.kind))), finding.message});
+            }
+        }
+    }
+    return section("findings", toned(Tone::bad, "Findings"),
+                   {{table, Reach::pages}, {Verbatim{as_lines}, Reach::terminal}});
+}
+
+Block hints_section(const Audit& audit)
+{
+    Blocks hints;
+    for (const auto& [hint, places] : hint_groups(audit)) {
+        hints.push_back(
+            box("change", {prose(hint.message)},
+                toned(Tone::faint, places + (hint.claim.empty() ? "" : " (" + hint.claim + ")"))));
+    }
+    return section("hints", toned(Tone::notable, "Hints, which are not findings"),
+                   std::move(hints));
+}
+
+} // namespace
+
+bool is_examined(const Listing& listing)
+{
+    return listing.kind == ListingKind::program || !listing.findings.empty();
+}
+
+std::string label(const Listing& listing)
+{
+    if (listing.skipped) {
+        return "skipped";
+    }
+    if (count_findings(listing) > 0) {
+        return "failed";
+    }
+    if (!listing.unchecked.empty()) {
+        return "unknown";
+    }
+    if (!listing.findings.empty()) {
+        return "expected";
+    }
+    return std::string{
+        listing.build && listing.run != RunStatus::needs_gpu ? name_of(*listing.build) : "not-run"};
+}
+
+std::string to_string(const Finding& finding, const std::string& page)
+{
+    return fmt::format("{}:{}: {}{}: {}", page, finding.line, name_of(finding.kind),
+                       finding.expected ? " (as the page says)" : "", finding.message);
+}
+
+std::string audit_line(const Style& style, const Listing& listing)
+{
+    const std::string word = label(listing);
+    const std::map<std::string, Tone> tones{{"ok", Tone::good}, {"failed", Tone::bad}};
+    std::string text =
+        fmt::format("{} {}:{}: {}\n",
+                    paint(style, tones.contains(word) ? tones.at(word) : Tone::notable,
+                          fmt::format("{:8}", word)),
+                    one_line(listing.page), listing.line, story_of(listing));
+    for (const std::string& repair : listing.repairs) {
+        text += fmt::format("           {}\n", one_line(repair));
+    }
+    return text;
+}
+
+Document document_of(const Audit& audit)
+{
+    const Account account = account_of(audit);
+    return {"Audit of " + (audit.pages.size() == 1 ? audit.pages.front().path
+                                                   : count_of(audit.pages.size(), "page")),
+            {headline(audit),
+             standing_of(account) == Standing::fine ? Tone::good : Tone::bad,
+             {box("", lines(figures_of(audit))), report::problem_block(audit.problem),
+              box("", lines(report::unchecked_lines(account))),
+              line(report::left_out_sentence(account))}},
+            {only(Reach::terminal, hints_section(audit)), // so that the findings stay on screen
+             findings_section(audit), section("programs", "Programs", listing_entries(audit, true)),
+             section("others", "Other listings", listing_entries(audit, false)),
+             only(Reach::pages, hints_section(audit))}};
 }
 
 } // namespace cuconform::audit

@@ -3,7 +3,7 @@
 #include "base/text/printable.hpp"
 #include "commands/diff/acceptance.hpp"
 #include "commands/diff/baseline.hpp"
-#include "commands/report/account_words.hpp"
+#include "commands/report/common_view.hpp"
 #include "commands/report/files.hpp"
 #include "model/doubt.hpp"
 #include "model/quantities.hpp"

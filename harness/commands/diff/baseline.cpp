@@ -2,8 +2,8 @@
 
 #include "base/user_files.hpp"
 #include "commands/diff/diff.hpp"
-#include "commands/diff/diff_text.hpp"
 #include "commands/diff/forms.hpp"
+#include "commands/diff/view.hpp"
 #include "commands/report/files.hpp"
 #include "commands/report/junit.hpp"
 #include "commands/report/slots.hpp"
@@ -71,7 +71,7 @@ model::Account publish_diff(const std::vector<model::Report>& baseline,
         add_to_junit(run, std::exchange(more, {}), out);
     }
     const Console console = console_for(output);
-    *console.stream << '\n' << diff_summary(console.style, comparison);
+    *console.stream << '\n' << to_terminal(console.style, document_of(comparison));
     forms().publish({.folder = out}, comparison);
     point_to(output, "Diff", "diff.html");
     return account_of(comparison);

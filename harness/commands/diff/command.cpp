@@ -3,8 +3,8 @@
 #include "base/output.hpp"
 #include "commands/diff/baseline.hpp"
 #include "commands/diff/diff.hpp"
-#include "commands/diff/diff_text.hpp"
 #include "commands/diff/forms.hpp"
+#include "commands/diff/view.hpp"
 #include "commands/report/files.hpp"
 #include "commands/run/choice.hpp"
 
@@ -58,7 +58,7 @@ ExitCode diff_command(const DiffFlags& flags)
     Comparison comparison = compare(before, after, flags.strict_timings);
     excuse(comparison, waivers);
     if (const Console console = console_for(flags.output); console.stream == &std::cout) {
-        std::cout << diff_summary(console.style, comparison);
+        std::cout << to_terminal(console.style, document_of(comparison));
     }
     forms().publish(flags.output, comparison);
     return exit_code_of(account_of(comparison));

@@ -1,7 +1,6 @@
 #include "commands/diff/forms.hpp"
 
-#include "commands/diff/diff_page.hpp"
-#include "commands/diff/diff_text.hpp"
+#include "commands/diff/view.hpp"
 #include "commands/report/junit.hpp"
 #include "model/json.hpp"
 
@@ -9,10 +8,12 @@ namespace cuconform::diff {
 
 const Forms<Comparison>& forms()
 {
-    static const Forms<Comparison> all{{"markdown", "diff.md", diff_markdown},
-                                       {"html", "diff.html", diff_page},
-                                       {"junit", "diff.xml", junit_of},
-                                       {"json", "diff.json", model::to_json<Comparison>}};
+    static const Forms<Comparison> all{
+        {"markdown", "diff.md", diff_markdown},
+        {"html", "diff.html",
+         [](const Comparison& comparison) { return to_html(document_of(comparison)); }},
+        {"junit", "diff.xml", junit_of},
+        {"json", "diff.json", model::to_json<Comparison>}};
     return all;
 }
 

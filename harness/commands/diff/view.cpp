@@ -1,7 +1,7 @@
-#include "commands/diff/diff_words.hpp"
+#include "commands/diff/view.hpp"
 
-#include "commands/report/account_words.hpp"
-#include "commands/run/waiver_words.hpp"
+#include "commands/report/common_view.hpp"
+#include "commands/run/waiver_notes.hpp"
 #include "model/quantities.hpp"
 
 #include <fmt/format.h>
@@ -13,6 +13,7 @@ namespace cuconform::diff {
 namespace {
 
 using namespace model;
+using namespace view;
 
 constexpr std::array kind_titles{"Regressions",      "Fixes",       "Changed observations",
                                  "Changed failures", "Claims lost", "Claims added",
@@ -20,6 +21,7 @@ constexpr std::array kind_titles{"Regressions",      "Fixes",       "Changed obs
                                  "Not compared"};
 static_assert(kind_titles.size() == names_of(ChangeKind{}).size());
 
+/// Changes of which there can be hundreds, each saying little, are listed under what they say.
 std::string gist_of(const Change& change)
 {
     if (change.standing == Standing::unchecked || change.standing == Standing::left_out) {
@@ -27,8 +29,6 @@ std::string gist_of(const Change& change)
     }
     return change.kind == ChangeKind::edited ? "The code changed, and the result did not" : "";
 }
-
-} // namespace
 
 std::string headline(const Comparison& comparison)
 {
@@ -47,40 +47,11 @@ std::string headline(const Comparison& comparison)
     return flaw + "." + (findings > 0 ? " " + found : "");
 }
 
-bool is_clean(const Comparison& comparison)
-{
-    return standing_of(account_of(comparison)) == Standing::fine;
-}
-
 std::string extent_of(const Diff& diff)
 {
     const std::string text =
         count_of(static_cast<std::size_t>(diff.compared), "claim") + " compared.";
     return diff.problem ? fmt::format("{} {}.", text, diff.problem->cause) : text;
-}
-
-std::vector<ChangeGroup> groups_of(const Diff& diff)
-{
-    std::map<ChangeKind, std::vector<const Change*>> by_kind;
-    for (const Change& change : diff.changes) {
-        const bool has_no_answer =
-            change.standing == Standing::unchecked || change.standing == Standing::left_out;
-        by_kind[has_no_answer ? ChangeKind::not_compared : change.kind].push_back(&change);
-    }
-    std::vector<ChangeGroup> groups;
-    for (const auto& [kind, changes] : by_kind) {
-        ChangeGroup& group = groups.emplace_back(
-            ChangeGroup{kind, fmt::format("{} ({})", kind_titles.at(static_cast<std::size_t>(kind)),
-                                          changes.size())});
-        for (const Change* change : changes) {
-            if (const std::string gist = gist_of(*change); gist.empty()) {
-                group.changes.push_back(*change);
-            } else {
-                group.ids_by_gist[gist].push_back(change->id);
-            }
-        }
-    }
-    return groups;
 }
 
 std::string marks_of(const Change& change)
@@ -98,6 +69,74 @@ std::string marks_of(const Change& change)
     return fmt::format("{}", fmt::join(marks, "; "));
 }
 
+Block differences_block(const std::vector<Difference>& differences)
+{
+    Table table{{"What", "Old", "New"}};
+    std::vector<std::string> arrows;
+    for (const auto& [name, before, after] : differences) {
+        table.rows.push_back({name, code(before), code(after)});
+        arrows.push_back(fmt::format("{}: {} → {}", name, before, after));
+    }
+    return box("differences",
+               {{table, Reach::pages}, only(Reach::terminal, box("", lines(arrows)))});
+}
+
+Blocks changes_blocks(const std::vector<const Change*>& changes)
+{
+    std::map<std::string, std::vector<std::string>> ids_by_gist;
+    Blocks in_full;
+    for (const Change* change : changes) {
+        if (const std::string gist = gist_of(*change); !gist.empty()) {
+            ids_by_gist[gist].push_back(change->id);
+            continue;
+        }
+        const std::string marks = marks_of(*change);
+        in_full.push_back(
+            box("change",
+                {only(Reach::html, line(change->statement)), differences_block(change->details)},
+                strong(code(change->id)) +
+                    (marks.empty() ? ""
+                                   : "  " + toned(is_worse(*change) ? Tone::bad : Tone::faint,
+                                                  "[" + marks + "]"))));
+    }
+    Blocks blocks;
+    for (const auto& [gist, ids] : ids_by_gist) {
+        blocks.push_back(
+            fold(gist + only(Reach::terminal, ":"),
+                 {only(Reach::terminal, prose(report::some_of(ids))),
+                  only(Reach::pages, line(code(fmt::format("{}", fmt::join(ids, ", ")))))}));
+    }
+    blocks.push_back(box("", std::move(in_full)));
+    return blocks;
+}
+
+Block diff_section(const Diff& diff, std::size_t number)
+{
+    std::map<ChangeKind, std::vector<const Change*>> by_kind;
+    for (const Change& change : diff.changes) {
+        const bool has_no_answer =
+            change.standing == Standing::unchecked || change.standing == Standing::left_out;
+        by_kind[has_no_answer ? ChangeKind::not_compared : change.kind].push_back(&change);
+    }
+    Blocks blocks{{Table{.rows = {{"OLD", title_of(diff.before)}, {"NEW", title_of(diff.after)}}},
+                   Reach::terminal},
+                  only(Reach::pages,
+                       line(fmt::format("Against {}. {}", title_of(diff.before), extent_of(diff)))),
+                  section(fmt::format("environment-{}", number), strong("Environment"),
+                          {diff.environment.empty() ? line("the same")
+                                                    : differences_block(diff.environment)})};
+    for (const auto& [kind, changes] : by_kind) {
+        blocks.push_back(
+            section(fmt::format("{}-{}", name_of(kind), number),
+                    strong(fmt::format("{} ({})", kind_titles.at(static_cast<std::size_t>(kind)),
+                                       changes.size())),
+                    changes_blocks(changes)));
+    }
+    blocks.push_back(only(Reach::terminal, prose(extent_of(diff))));
+    return section(fmt::format("runs-{}", number), only(Reach::pages, title_of(diff.after)),
+                   std::move(blocks));
+}
+
 std::vector<std::string> notes_on(const Comparison& comparison)
 {
     std::vector<std::string> notes = run::waiver_notes(comparison.waivers);
@@ -107,6 +146,34 @@ std::vector<std::string> notes_on(const Comparison& comparison)
     }
     std::ranges::move(report::unchecked_lines(account_of(comparison)), std::back_inserter(notes));
     return notes;
+}
+
+} // namespace
+
+Document document_of(const Comparison& comparison)
+{
+    const Account account = account_of(comparison);
+    Blocks notes;
+    for (const std::string& note : notes_on(comparison)) {
+        notes.push_back(line(toned(Tone::notable, note)));
+    }
+    Blocks blocks{report::legend()};
+    for (std::size_t at = 0; at < comparison.diffs.size(); ++at) {
+        blocks.push_back(diff_section(comparison.diffs[at], at + 1));
+    }
+    blocks.push_back(run::proposals_section("To live with the findings, add to your waivers",
+                                            comparison.proposals, 5));
+    return {"What changed",
+            report::answer_of(standing_of(account) == Standing::fine, headline(comparison),
+                              std::move(notes), report::left_out_sentence(account)),
+            std::move(blocks)};
+}
+
+std::string diff_markdown(const Comparison& comparison)
+{
+    Document document = document_of(comparison);
+    document.title = "cuconform diff: " + document.answer.headline;
+    return to_markdown(document);
 }
 
 } // namespace cuconform::diff

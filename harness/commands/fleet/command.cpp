@@ -7,8 +7,7 @@
 #include "commands/fleet/campaign.hpp"
 #include "commands/fleet/facts.hpp"
 #include "commands/fleet/files.hpp"
-#include "commands/fleet/fleet_page.hpp"
-#include "commands/fleet/fleet_text.hpp"
+#include "commands/fleet/view.hpp"
 #include "commands/report/files.hpp"
 #include "commands/run/choice.hpp"
 #include "commands/run/interrupt.hpp"
@@ -56,8 +55,9 @@ run::Waivers fleet_waivers(const FleetFlags& flags)
 
 const Forms<Fleet>& forms()
 {
-    static const Forms<Fleet> all{{"html", "fleet.html", fleet_page},
-                                  {"json", "fleet.json", model::to_json<Fleet>}};
+    static const Forms<Fleet> all{
+        {"html", "fleet.html", [](const Fleet& fleet) { return to_html(document_of(fleet)); }},
+        {"json", "fleet.json", model::to_json<Fleet>}};
     return all;
 }
 
@@ -66,7 +66,7 @@ ExitCode publish_fleet(const FleetFlags& flags, const fs::path& folder)
     const Fleet fleet =
         read_fleet(folder, flags.choice.options.strict_timings, fleet_waivers(flags));
     const Console console = console_for(flags.output);
-    *console.stream << fleet_summary(console.style, fleet);
+    *console.stream << to_terminal(console.style, document_of(fleet));
     forms().publish(flags.output, fleet);
     point_to(flags.output, "Fleet", "fleet.html");
     return count_gaps(fleet, GapKind::broken) > 0 ? ExitCode::bad_input

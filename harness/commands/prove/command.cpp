@@ -6,7 +6,7 @@
 #include "base/text/printable.hpp"
 #include "commands/prove/prover.hpp"
 #include "commands/report/files.hpp"
-#include "commands/report/proof_text.hpp"
+#include "commands/report/proof_view.hpp"
 #include "commands/run/choice.hpp"
 #include "commands/run/interrupt.hpp"
 #include "commands/run/supervisor.hpp"
@@ -55,7 +55,7 @@ ExitCode prove_command(const Flags& flags)
     const model::Proof proof = prove(jobs.front(), [&](const model::ClaimProof& claim) {
         console << report::proof_line(style, claim) << std::flush;
     });
-    console << report::proof_summary(style, proof);
+    console << '\n' << to_terminal(style, report::document_of(proof));
     if (flags.output.json) {
         std::cout << model::to_json(proof);
     }

@@ -1,9 +1,9 @@
 #include "commands/report/claim_entry.hpp"
 
-#include "base/view/html_page.hpp"
+#include "base/view/html.hpp"
 #include "commands/report/plots.hpp"
-#include "commands/report/proof_words.hpp"
-#include "commands/report/words.hpp"
+#include "commands/report/proof_view.hpp"
+#include "commands/report/sentences.hpp"
 #include "model/quantities.hpp"
 
 #include <fmt/format.h>
@@ -13,6 +13,7 @@ namespace cuconform::report {
 namespace {
 
 using namespace model;
+using namespace view;
 
 void add_context(const Element& body, const Result& result)
 {
@@ -67,20 +68,17 @@ void add_variant(const Element& body, const Variant& variant)
     if (static_cast<std::size_t>(variant.checks_run) > variant.checks.size()) {
         title.add("span.faint", count_of(static_cast<std::size_t>(variant.checks_run), "check"));
     }
-    if (!variant.checks.empty()) {
-        const Element rows = add_table(block, {"Check", "Expected", "Seen"});
-        for (const Check& check : variant.checks) {
-            const Element row = rows.add(check.passed ? "tr" : "tr.failed");
-            row.add("td").add("code", (check.passed ? "✓ " : "✗ ") + check.expression);
-            row.add("td").add("code", check.expected);
-            row.add("td").add("code", check.seen);
-        }
+    Table checks{{"Check", "Expected", "Seen"}};
+    for (const Check& check : variant.checks) {
+        const Tone tone = check.passed ? Tone::plain : Tone::bad;
+        checks.rows.push_back({toned(tone, code((check.passed ? "✓ " : "✗ ") + check.expression)),
+                               toned(tone, code(check.expected)), toned(tone, code(check.seen))});
     }
-    for (const Evidence& evidence : variant.evidence) {
-        const Element fold = block.add("details.evidence");
-        fold.add("summary", evidence.label);
-        fold.add("pre", evidence.text.empty() ? "(no output)" : evidence.text);
+    Blocks blocks{{checks}};
+    for (const auto& [what, text] : variant.evidence) {
+        blocks.push_back(fold(what, {{Verbatim{text.empty() ? "(no output)" : text}}}));
     }
+    add_blocks(block, blocks);
 }
 
 void add_findings(const Element& body, const Outcome& outcome)
@@ -91,23 +89,16 @@ void add_findings(const Element& body, const Outcome& outcome)
             add_plot(figures, plot);
         }
     }
-    if (!outcome.measurements.empty()) {
-        const Element rows = add_table(body, {"Measured", "Median (99% interval)", "Samples"});
-        for (const Measurement& measurement : outcome.measurements) {
-            const Element row = rows.add("tr");
-            row.add("td", measurement.name);
-            row.add("td", to_string(measurement));
-            row.add("td", std::to_string(measurement.samples));
-        }
+    Table measured{{"Measured", "Median (99% interval)", "Samples"}};
+    for (const Measurement& measurement : outcome.measurements) {
+        measured.rows.push_back(
+            {measurement.name, to_string(measurement), std::to_string(measurement.samples)});
     }
-    if (!outcome.observations.empty()) {
-        const Element rows = add_table(body, {"Observed", "Value"});
-        for (const auto& [name, value] : outcome.observations) {
-            const Element row = rows.add("tr");
-            row.add("td", name);
-            row.add("td").add("code", value);
-        }
+    Table observed{{"Observed", "Value"}};
+    for (const auto& [name, value] : outcome.observations) {
+        observed.rows.push_back({name, code(value)});
     }
+    add_blocks(body, {{measured}, {observed}});
     if (!outcome.output.empty()) {
         body.add("h3", "The worker's last output");
         body.add("pre", outcome.output);
@@ -130,9 +121,9 @@ Element add_claim_entry(const Element& list, const Result& result, const ClaimPr
     const Element body = entry.add("noscript").add("div.body");
     add_context(body, result);
     if (proof != nullptr) {
-        const Element grounds = body.add("p");
-        grounds.add("strong", proof->proof == ProvenBy::nothing ? "Not proven: " : "Proven: ");
-        grounds.text(grounds_of(*proof) + ".");
+        const Element proven = body.add("p");
+        proven.add("strong", proof->proof == ProvenBy::nothing ? "Not proven: " : "Proven: ");
+        proven.text(reason_of(*proof) + ".");
     }
     for (const Variant& variant : result.outcome.variants) {
         add_variant(body, variant);

@@ -1,7 +1,6 @@
 #include "commands/report/claim_list.hpp"
 
 #include "base/text/printable.hpp"
-#include "base/view/html_page.hpp"
 #include "commands/report/claim_entry.hpp"
 
 #include <fmt/format.h>
@@ -49,10 +48,9 @@ std::map<std::string_view, const ClaimProof*> proofs_by_id(const Proof* proof)
 
 } // namespace
 
-void add_claim_list(const Element& main, const Report& report, const Proof* proof)
+void add_claim_list(const Element& parent, const Report& report, const Proof* proof)
 {
-    const Element section = add_section(main, "claims", "Every claim");
-    const Element form = section.add("form.filters").set("role", "search").set("hidden", "");
+    const Element form = parent.add("form.filters").set("role", "search").set("hidden", "");
     form.add("input")
         .set("type", "search")
         .set("aria-label", "Search the claims")
@@ -62,7 +60,7 @@ void add_claim_list(const Element& main, const Report& report, const Proof* proo
     std::map<std::string, Values> choices;
     for (std::span<const Result> rest = report.results; !rest.empty();) {
         const std::size_t count = std::min(rest.size(), claims_per_batch);
-        const Element batch = section.add("div.batch");
+        const Element batch = parent.add("div.batch");
         for (const Result& result : rest.first(count)) {
             const Element entry = add_claim_entry(batch, result, proofs[result.claim.id]);
             for (const auto& [name, values] : facets_of(result)) {

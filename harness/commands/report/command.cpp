@@ -4,8 +4,7 @@
 #include "base/user_files.hpp"
 #include "commands/report/contrast.hpp"
 #include "commands/report/files.hpp"
-#include "commands/report/markdown.hpp"
-#include "commands/report/matrix_page.hpp"
+#include "commands/report/matrix_view.hpp"
 
 #include <fmt/format.h>
 

@@ -5,11 +5,10 @@
 #include "base/text/printable.hpp"
 #include "base/user_files.hpp"
 #include "commands/report/junit.hpp"
-#include "commands/report/markdown.hpp"
-#include "commands/report/proof_page.hpp"
-#include "commands/report/report_page.hpp"
+#include "commands/report/proof_view.hpp"
 #include "commands/report/reruns.hpp"
 #include "commands/report/slots.hpp"
+#include "commands/report/view.hpp"
 #include "model/json.hpp"
 
 #include <fmt/format.h>
@@ -86,8 +85,8 @@ struct Rendering {
 
 std::vector<Rendering> pages_of(const model::Report& report, const model::Proof* proof)
 {
-    return {{"report.html", [&report, proof] { return report_page(report, proof); }},
-            {"report.md", [&report, proof] { return markdown(report, proof); }},
+    return {{"report.html", [&report, proof] { return to_html(document_of(report, proof)); }},
+            {"report.md", [&report, proof] { return to_markdown(document_of(report, proof)); }},
             {"junit.xml", [&report] { return junit(report); }}};
 }
 
@@ -210,7 +209,7 @@ fs::path write_proof(const model::Proof& proof, const fs::path& out, Existing ex
     } else {
         write_unless_there(folder / proof_name, proof, model::parse_proof);
     }
-    write_output(folder / "proof.html", proof_page(proof));
+    write_output(folder / "proof.html", to_html(document_of(proof)));
     return folder / "proof.html";
 }
 

@@ -1,8 +1,8 @@
 #include "commands/report/junit.hpp"
 
 #include "base/view/markup.hpp"
+#include "commands/report/sentences.hpp"
 #include "commands/report/terminal.hpp"
-#include "commands/report/words.hpp"
 
 #include <fmt/format.h>
 
@@ -109,7 +109,7 @@ void add_result(TestSuite& suite, const Result& result, const Item& own, const I
 
 std::string junit(const Report& report, const Account& more)
 {
-    Document document;
+    Markup document;
     TestSuite suite{document.root().add("testsuites").set("name", "cuconform"),
                     title_of(report.environment), class_of(report.environment)};
     const Element properties = suite.element()
@@ -142,7 +142,7 @@ std::string junit(const Report& report, const Account& more)
 
 std::string junit(const std::vector<JunitSuite>& suites)
 {
-    Document document;
+    Markup document;
     const Element root = document.root().add("testsuites").set("name", "cuconform");
     for (const auto& [name, class_name, account] : suites) {
         TestSuite suite{root, name, class_name};

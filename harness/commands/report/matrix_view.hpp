@@ -1,17 +1,16 @@
 #pragma once
 
 #include "commands/report/matrix.hpp"
+#include "model/proof.hpp"
 
-// What each form of the matrix says alike.
 namespace cuconform::report {
 
-/// "3 of 180 claims differ between 4 setups."
-std::string headline(const Matrix& matrix);
+/// Claims against setups, differences first. Each cell links to the claim on its run's page, so
+/// the page belongs beside the architectures' folders.
+std::string matrix_page(const Matrix& matrix);
 
-/// A title for each run, with only what sets it apart from the others.
-std::vector<std::string> column_titles(const Matrix& matrix);
-
-/// The result's label, or "absent".
-std::string label(const Cell& cell);
+/// README.md for one architecture: its runs, where they differ, and one of them in full: the first
+/// that has a proof, or else whose toolkit is its driver's own, or else the first.
+std::string architecture_page(const Matrix& matrix, std::span<const model::Proof> proofs = {});
 
 } // namespace cuconform::report

@@ -1,5 +1,7 @@
-#include "commands/report/proof_words.hpp"
+#include "commands/report/proof_view.hpp"
 
+#include "base/text/printable.hpp"
+#include "commands/report/common_view.hpp"
 #include "model/quantities.hpp"
 
 #include <fmt/format.h>
@@ -11,11 +13,12 @@ namespace cuconform::report {
 namespace {
 
 using namespace model;
-using Words = std::vector<std::string>;
+using namespace view;
+using Names = std::vector<std::string>;
 
-std::string listed(const Words& words)
+std::string listed(const Names& names)
 {
-    return fmt::format("{}", fmt::join(words, ", "));
+    return fmt::format("{}", fmt::join(names, ", "));
 }
 
 std::string subject_of(const Trial& trial)
@@ -23,9 +26,9 @@ std::string subject_of(const Trial& trial)
     return (trial.function.empty() ? "the control" : trial.function) + " " + trial.change;
 }
 
-Words unseen_codes_of(const FunctionProof& function)
+Names unseen_codes_of(const FunctionProof& function)
 {
-    Words unseen;
+    Names unseen;
     std::ranges::copy_if(function.documented_codes, std::back_inserter(unseen),
                          [&](const std::string& code) {
                              return std::ranges::count(function.seen_codes, code) == 0;
@@ -33,9 +36,9 @@ Words unseen_codes_of(const FunctionProof& function)
     return unseen;
 }
 
-Words seen_codes_of(const FunctionProof& function)
+Names seen_codes_of(const FunctionProof& function)
 {
-    Words seen;
+    Names seen;
     for (const std::string& code : function.seen_codes) {
         const bool is_documented = std::ranges::count(function.documented_codes, code) > 0;
         seen.push_back(is_documented ? code : code + " (not listed)");
@@ -43,67 +46,71 @@ Words seen_codes_of(const FunctionProof& function)
     return seen;
 }
 
-template <class Keep>
-ProofTable claims_where(const Proof& proof, const char* title, bool is_detail, Keep keep)
+Block claims_where(const Proof& proof, bool (*keep)(const ClaimProof&))
 {
-    ProofTable table{.title = title, .columns = {"Claim", "Grounds"}, .is_detail = is_detail};
+    Table table{{"Claim", "Why"}};
     for (const ClaimProof& claim : proof.claims) {
         if (keep(claim)) {
-            table.rows.push_back({claim.id, grounds_of(claim)});
+            table.rows.push_back({code(claim.id), reason_of(claim)});
         }
     }
-    return table;
+    return {table};
 }
 
-ProofTable mutants_with(const Proof& proof, Fate fate, const char* title, bool is_detail)
+Block mutants_with(const Proof& proof, Fate fate)
 {
-    std::map<std::string, Words> by_function;
+    std::map<std::string, Names> by_function;
     for (const Mutant& mutant : proof.mutants) {
         if (mutant.status == fate) {
             by_function[mutant.function].push_back(mutant.change);
         }
     }
-    ProofTable table{.title = title, .columns = {"Function", "Mutants"}, .is_detail = is_detail};
+    Table table{{"Function", "Mutants"}};
     for (const auto& [function, ways] : by_function) {
-        table.rows.push_back({function, listed(ways)});
+        table.rows.push_back({code(function), listed(ways)});
     }
-    return table;
+    return {table};
 }
 
-std::vector<ProofTable> function_tables(const Proof& proof)
+Block function_tables(const Proof& proof)
 {
-    ProofTable reached{"Functions proven or called",
-                       {"Function", "Status", "Codes seen", "Documented, not seen"},
-                       {},
-                       true};
-    ProofTable others{"Functions exempt or uncovered", {"Function", "Status"}, {}, true};
+    Table reached{{"Function", "Status", "Codes seen", "Documented, not seen"}};
+    Table others{{"Function", "Status"}};
     for (const FunctionProof& function : proof.functions) {
         const std::string status{name_of(function.status)};
         if (function.status <= Coverage::called) {
-            reached.rows.push_back({function.name, status, listed(seen_codes_of(function)),
+            reached.rows.push_back({code(function.name), status, listed(seen_codes_of(function)),
                                     listed(unseen_codes_of(function))});
         } else {
-            others.rows.push_back({function.name, function.reason.empty()
-                                                      ? status
-                                                      : status + ": " + function.reason});
+            others.rows.push_back({code(function.name), function.reason.empty()
+                                                            ? status
+                                                            : status + ": " + function.reason});
         }
     }
-    return {reached, others};
+    return box("", {fold("Functions proven or called", {{reached}}),
+                    fold("Functions exempt or uncovered", {{others}})});
 }
 
-} // namespace
+bool is_proven(const ClaimProof& claim)
+{
+    return claim.proof <= ProvenBy::control;
+}
 
-std::string headline(const Proof& proof)
+bool is_unproven(const ClaimProof& claim)
+{
+    return claim.verdict == Verdict::holds && claim.proof == ProvenBy::nothing;
+}
+
+std::string proof_headline(const Proof& proof)
 {
     if (!proof.complete) {
         return fmt::format("The proof is incomplete{}.",
                            proof.problem ? ": " + proof.problem->cause : "");
     }
-    const auto proven = std::ranges::count_if(
-        proof.claims, [](const ClaimProof& claim) { return claim.proof <= ProvenBy::control; });
+    const auto proven = std::ranges::count_if(proof.claims, is_proven);
     const auto holding = std::ranges::count(proof.claims, Verdict::holds, &ClaimProof::verdict);
     const auto findings = static_cast<std::size_t>(std::ranges::count_if(proof.claims, is_finding));
-    const Words& patterns = proof.options.patterns;
+    const Names& patterns = proof.options.patterns;
     return fmt::format("{}Proven able to fail: {} of the {} that {}.{}",
                        findings > 0 ? count_of(findings, "finding") + ". " : "", proven,
                        count_of(static_cast<std::size_t>(holding), "claim"),
@@ -111,12 +118,7 @@ std::string headline(const Proof& proof)
                        patterns.empty() ? "" : " Only " + listed(patterns) + " was tried.");
 }
 
-bool is_clean(const Proof& proof)
-{
-    return proof.complete && std::ranges::none_of(proof.claims, is_finding);
-}
-
-Words figures_of(const Proof& proof)
+Names figures_of(const Proof& proof)
 {
     const auto claims = [&](ProvenBy by) {
         return std::ranges::count(proof.claims, by, &ClaimProof::proof);
@@ -137,7 +139,7 @@ Words figures_of(const Proof& proof)
     }
     return {
         fmt::format("Claims: {} proven by a mutant, {} by a control, {} unproven; {} refuted, {} "
-                    "undecided or not run.",
+                    "with no answer.",
                     claims(ProvenBy::mutant), claims(ProvenBy::control),
                     claims(ProvenBy::nothing) - undecided, claims(ProvenBy::refuted), undecided),
         fmt::format("Functions: of the {} in toolkit {}, {} proven, {} only called, {} exempt, {} "
@@ -151,7 +153,9 @@ Words figures_of(const Proof& proof)
                     mutants(Fate::missed), mutants(Fate::retired), format_seconds(proof.seconds))};
 }
 
-std::string grounds_of(const ClaimProof& claim)
+} // namespace
+
+std::string reason_of(const ClaimProof& claim)
 {
     if (!claim.uncalled.empty()) {
         return "rejected: it never calls " + listed(claim.uncalled);
@@ -159,8 +163,8 @@ std::string grounds_of(const ClaimProof& claim)
     if (claim.verdict != Verdict::holds) {
         return fmt::format("{}: {}", name_of(claim.verdict), claim.reason);
     }
-    Words caught;
-    Words failed;
+    Names caught;
+    Names failed;
     for (const Trial& trial : claim.trials) {
         if (trial.result == TrialResult::caught) {
             caught.push_back(subject_of(trial));
@@ -178,21 +182,45 @@ std::string grounds_of(const ClaimProof& claim)
                              fmt::join(failed, ""));
 }
 
-std::vector<ProofTable> tables_of(const Proof& proof)
+std::string proof_line(const Style& style, const ClaimProof& claim)
 {
-    std::vector<ProofTable> tables{
-        claims_where(proof, "Findings", false, is_finding),
-        claims_where(proof, "Unproven claims", false,
-                     [](const ClaimProof& claim) {
-                         return claim.verdict == Verdict::holds && claim.proof == ProvenBy::nothing;
-                     }),
-        mutants_with(proof, Fate::retired, "Mutants retired for faulting the device", false),
-        mutants_with(proof, Fate::missed, "Mutants that no claim caught", true),
-        claims_where(proof, "Proven claims", true,
-                     [](const ClaimProof& claim) { return claim.proof <= ProvenBy::control; })};
-    std::ranges::move(function_tables(proof), std::back_inserter(tables));
-    std::erase_if(tables, [](const ProofTable& table) { return table.rows.empty(); });
-    return tables;
+    if (claim.verdict == Verdict::not_run) {
+        return "";
+    }
+    constexpr std::array tones{Tone::good, Tone::good, Tone::faint, Tone::notable};
+    const Tone tone =
+        is_finding(claim) ? Tone::bad : tones.at(static_cast<std::size_t>(claim.proof));
+    return fmt::format("{} {}: {}\n", paint(style, tone, fmt::format("{:8}", name_of(claim.proof))),
+                       one_line(claim.id), one_line(reason_of(claim)));
+}
+
+Document document_of(const Proof& proof)
+{
+    const bool is_good = proof.complete && std::ranges::none_of(proof.claims, is_finding);
+    Blocks notes = lines(figures_of(proof));
+    notes.push_back(problem_block(proof.problem));
+    return {title_of(proof.environment),
+            answer_of(is_good, proof_headline(proof), std::move(notes), ""),
+            {section("proof-findings", toned(Tone::notable, "Findings"),
+                     {claims_where(proof, is_finding)}),
+             section("unproven", toned(Tone::notable, "Unproven claims"),
+                     {claims_where(proof, is_unproven)}),
+             section("retired", toned(Tone::notable, "Mutants retired for faulting the device"),
+                     {mutants_with(proof, Fate::retired)}),
+             only(Reach::pages,
+                  box("lookup",
+                      {fold("Mutants that no claim caught", {mutants_with(proof, Fate::missed)}),
+                       fold("Proven claims", {claims_where(proof, is_proven)}),
+                       function_tables(proof)}))}};
+}
+
+Block proof_section(const Proof& proof)
+{
+    const auto [title, answer, blocks] = document_of(proof);
+    return only(Reach::pages, section("proof", "Proof",
+                                      {box(answer.tone == Tone::good ? "answer.clean" : "answer",
+                                           answer.notes, strong(answer.headline)),
+                                       box("", blocks)}));
 }
 
 } // namespace cuconform::report

@@ -1,30 +1,20 @@
 #pragma once
 
+#include "base/view/document.hpp"
 #include "model/proof.hpp"
 
-// What every kind of output says of a proof.
 namespace cuconform::report {
 
-/// "140 of the 148 claims that hold are proven able to fail."
-std::string headline(const model::Proof& proof);
-
-bool is_clean(const model::Proof& proof);
-
-/// A sentence each on the claims, the functions, the codes and the mutants.
-std::vector<std::string> figures_of(const model::Proof& proof);
-
 /// What proved the claim, or why nothing did.
-std::string grounds_of(const model::ClaimProof& claim);
+std::string reason_of(const model::ClaimProof& claim);
 
-/// The first column holds a claim's id or a function's name.
-struct ProofTable {
-    std::string title{};
-    std::vector<std::string> columns{};
-    std::vector<std::vector<std::string>> rows{};
-    bool is_detail{}; ///< for looking up, and not to be read through
-};
+/// "mutant    symbols.offset-copy: it catches …"; empty for a claim that was left out.
+std::string proof_line(const Style& style, const model::ClaimProof& claim);
 
-/// Those that have rows, what needs attention first.
-std::vector<ProofTable> tables_of(const model::Proof& proof);
+/// What needs attention, and on the pages what is only for looking up.
+view::Document document_of(const model::Proof& proof);
+
+/// The same as part of a report's page.
+view::Block proof_section(const model::Proof& proof);
 
 } // namespace cuconform::report

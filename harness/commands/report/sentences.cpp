@@ -1,12 +1,12 @@
-#include "commands/report/words.hpp"
+#include "commands/report/sentences.hpp"
 
-#include "commands/report/account_words.hpp"
-#include "commands/report/cause_words.hpp"
 #include "commands/report/causes.hpp"
 #include "model/quantities.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+
+#include <algorithm>
 
 namespace cuconform::report {
 
@@ -31,46 +31,11 @@ std::string headline(const Report& report)
     if (tally.unexpected() > 0) {
         return unexpected;
     }
-    const std::size_t waived = results_where(report, is_waived).size();
+    const auto waived = static_cast<std::size_t>(std::ranges::count_if(report.results, is_waived));
     return fmt::format("Nothing unexpected{}{}{}.",
                        report.options.quick ? " in the quick check" : "",
                        waived > 0 ? " beyond " + count_of(waived, "waived result") : "",
                        report.options.no_gpu ? ", but no GPU was tested" : "");
-}
-
-bool is_clean(const Report& report)
-{
-    return standing_of(account_of(report)) == Standing::fine;
-}
-
-std::string left_out_of(const Report& report)
-{
-    const Options& options = report.options;
-    std::vector<std::string> parts;
-    if (options.quick) {
-        parts.emplace_back(options.allow_faults
-                               ? "all but the quick claims"
-                               : "all but the quick claims, and so every fault claim");
-    }
-    if (!options.patterns.empty()) {
-        parts.emplace_back("what no pattern names");
-    }
-    if (!options.devices.empty()) {
-        parts.emplace_back("GPUs not in --device");
-    }
-    return left_out_sentence(account_of(report), std::move(parts));
-}
-
-std::vector<std::string> notes_on(const Report& report)
-{
-    std::vector<std::string> notes =
-        report.problem
-            ? std::vector{fmt::format("Cause: {}. {}", report.problem->cause, report.problem->fix)}
-            : unchecked_lines(account_of(report));
-    notes.push_back(causes_sentence(report));
-    notes.push_back(left_out_of(report));
-    std::erase(notes, "");
-    return notes;
 }
 
 std::string counts(const Tally& tally)
@@ -140,32 +105,9 @@ std::string scope_of(const Erratum& erratum)
                        fmt::join(failures, "; "));
 }
 
-bool is_unexpected(const Result& result)
-{
-    return !result.expected;
-}
-
 bool is_waived(const Result& result)
 {
     return !result.waiver.empty();
-}
-
-bool is_other_refutation(const Result& result)
-{
-    return result.expected && !is_waived(result) && result.outcome.verdict == Verdict::refuted &&
-           erratum_of(result) == nullptr;
-}
-
-bool holds_despite_erratum(const Result& result)
-{
-    return result.erratum == ErratumStatus::superseded;
-}
-
-bool is_undecided(const Result& result)
-{
-    const Verdict verdict = result.outcome.verdict;
-    return result.expected && !is_waived(result) &&
-           (verdict == Verdict::unsupported || verdict == Verdict::inconclusive);
 }
 
 } // namespace cuconform::report

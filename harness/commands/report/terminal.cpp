@@ -1,9 +1,8 @@
 #include "commands/report/terminal.hpp"
 
 #include "base/text/printable.hpp"
-#include "commands/report/account_words.hpp"
-#include "commands/report/cause_words.hpp"
-#include "commands/report/words.hpp"
+#include "commands/report/common_view.hpp"
+#include "commands/report/sentences.hpp"
 #include "model/quantities.hpp"
 
 #include <fmt/format.h>
@@ -15,6 +14,7 @@ namespace cuconform::report {
 namespace {
 
 using namespace model;
+using namespace view;
 
 Tone tone_of(const Result& result)
 {
@@ -37,48 +37,6 @@ std::string indented(std::string_view text, std::string_view indent)
     return result;
 }
 
-std::string paragraph(const std::string& text)
-{
-    return text.empty() ? "" : wrapped(text, "");
-}
-
-template <class Describe>
-std::string section(const Style& style, Tone tone, std::string_view title,
-                    const std::vector<const Result*>& results, Describe describe)
-{
-    if (results.empty()) {
-        return "";
-    }
-    std::string text = paint(style, tone, fmt::format("{} ({})", title, results.size())) + '\n';
-    for (const Result* result : results) {
-        text +=
-            fmt::format("  {}{}", paint(style, Tone::strong, result->claim.id), describe(*result));
-    }
-    return text + '\n';
-}
-
-/// Faults always, and the other kinds while they fit the screen.
-std::string known_refutations(const Style& style, const Report& report)
-{
-    constexpr std::size_t most_listed = 5;
-    std::string text;
-    for (const CauseGroup& group : cause_groups_of(report)) {
-        if (group.kind != ErratumKind::fault && group.causes.size() > most_listed) {
-            continue;
-        }
-        text +=
-            paint(style, Tone::notable, fmt::format("{} ({})", group.title, group.causes.size())) +
-            '\n';
-        for (const Cause& cause : group.causes) {
-            text += fmt::format("  {}: {}\n",
-                                paint(style, Tone::strong, cause.results.front()->claim.id),
-                                one_line(first_sentence_of(cause)));
-        }
-        text += '\n';
-    }
-    return text;
-}
-
 } // namespace
 
 std::string result_line(const Style& style, const Result& result)
@@ -94,22 +52,17 @@ std::string result_line(const Style& style, const Result& result)
 
 std::string problem_text(const Style& style, const Problem& problem)
 {
-    return paint(style, Tone::bad, "Cause") + '\n' + wrapped(problem.cause, "  ") +
-           (problem.fix.empty()
-                ? ""
-                : paint(style, Tone::strong, "Fix") + '\n' + wrapped(problem.fix, "  "));
+    return to_terminal(style, Blocks{problem_block(problem)});
 }
 
 std::string checkup_text(const Style& style, const Checkup& checkup)
 {
-    std::string text = paint(style, Tone::strong, title_of(checkup.environment)) + '\n';
-    for (const auto& [name, value] : facts_of(checkup.environment)) {
-        text += fmt::format("  {:<22} {}\n", name, one_line(value));
-    }
-    return text +
-           (checkup.problem
-                ? problem_text(style, *checkup.problem)
-                : paint(style, Tone::good, "A kernel ran, and its result came back.") + '\n');
+    return to_terminal(
+        style,
+        Blocks{box("", {facts_table(checkup.environment)}, strong(title_of(checkup.environment))),
+               checkup.problem
+                   ? problem_block(checkup.problem)
+                   : line(toned(Tone::good, "A kernel ran, and its result came back."))});
 }
 
 std::string details(const Result& result, std::string_view indent)
@@ -137,66 +90,15 @@ std::string details(const Result& result, std::string_view indent)
     return indented(text, indent);
 }
 
-std::string summary(const Style& style, const Report& report)
-{
-    const auto in_full = [](const Result& result) {
-        const std::string note = standing(result);
-        return fmt::format(": {}\n{}{}{}", label(result), wrapped(result.claim.statement, "    "),
-                           wrapped(note.empty() ? result.outcome.reason : note, "    "),
-                           details(result, "    "));
-    };
-    const auto with_reason = [](const Result& result) {
-        return fmt::format(": {}\n", one_line(result.outcome.reason));
-    };
-    const auto bare = [](const Result& /*result*/) { return "\n"; };
-
-    std::string text =
-        section(style, Tone::bad, "Unexpected", results_where(report, is_unexpected), in_full);
-    text += section(style, Tone::notable, "Waived", results_where(report, is_waived), in_full);
-    text += known_refutations(style, report);
-    text += section(style, Tone::notable, "Measured otherwise here",
-                    results_where(report, is_other_refutation), with_reason);
-    text += section(style, Tone::notable, "Holds despite its erratum",
-                    results_where(report, holds_despite_erratum), bare);
-    if (report.problem) {
-        text += problem_text(style, *report.problem) + '\n';
-    } else {
-        for (const std::string& line : unchecked_lines(account_of(report))) {
-            text += wrapped(line, "");
-        }
-    }
-    const std::size_t processes = static_cast<std::size_t>(report.processes) +
-                                  static_cast<std::size_t>(report.child_processes);
-    return text + paragraph(causes_sentence(report)) +
-           fmt::format("{} ({}, {})\n", counts(Tally{report.results}),
-                       format_seconds(report.seconds), count_of(processes, "process")) +
-           closing_line(style, is_clean(report), headline(report), left_out_of(report));
-}
-
-std::string closing_line(const Style& style, bool is_good, const std::string& headline,
-                         const std::string& left_out)
-{
-    if (is_good) {
-        return paint(style, Tone::good, headline) +
-               (left_out.empty() ? "" : ' ' + one_line(left_out)) + '\n';
-    }
-    return paragraph(left_out) + paint(style, Tone::bad, headline) + '\n';
-}
-
 std::string listing(const Style& style, const std::vector<Claim>& claims)
 {
-    std::size_t widest = 0;
+    Table table;
     for (const Claim& claim : claims) {
-        widest = std::max(widest, claim.id.size());
+        table.rows.push_back({strong(claim.id),
+                              toned(Tone::faint, std::string{name_of(claim.kind)}),
+                              claim.statement});
     }
-    std::string text;
-    for (const Claim& claim : claims) {
-        text += fmt::format("{}  {}  {}\n",
-                            paint(style, Tone::strong, fmt::format("{:<{}}", claim.id, widest)),
-                            paint(style, Tone::faint, fmt::format("{:<14}", name_of(claim.kind))),
-                            one_line(claim.statement));
-    }
-    return text;
+    return to_terminal(style, Blocks{{table}});
 }
 
 std::string explanation(const Style& style, const Claim& claim)

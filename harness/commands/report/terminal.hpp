@@ -3,17 +3,11 @@
 #include "base/view/style.hpp"
 #include "model/report.hpp"
 
+// What only the terminal shows.
 namespace cuconform::report {
 
 /// "refuted       printf.host-line-first (205 ms): …". CTest reads the first two words.
 std::string result_line(const Style& style, const model::Result& result);
-
-/// Leads with what is unexpected, and ends with the headline.
-std::string summary(const Style& style, const model::Report& report);
-
-/// Good news holds only for what was not left out, so that shares its line.
-std::string closing_line(const Style& style, bool is_good, const std::string& headline,
-                         const std::string& left_out);
 
 std::string problem_text(const Style& style, const model::Problem& problem);
 

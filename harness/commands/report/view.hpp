@@ -1,10 +1,12 @@
 #pragma once
 
+#include "base/view/document.hpp"
 #include "model/proof.hpp"
 
 namespace cuconform::report {
 
-/// report.html: the answer first, then every claim with its evidence.
-std::string report_page(const model::Report& report, const model::Proof* proof = nullptr);
+/// One run: what is unexpected, what is known, and on the pages every claim with its evidence.
+/// It points into the report and the proof, which must outlive it.
+view::Document document_of(const model::Report& report, const model::Proof* proof = nullptr);
 
 } // namespace cuconform::report

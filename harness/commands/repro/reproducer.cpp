@@ -1,8 +1,8 @@
 #include "commands/repro/reproducer.hpp"
 
 #include "base/input_error.hpp"
-#include "base/view/markdown_text.hpp"
-#include "commands/report/words.hpp"
+#include "base/view/markdown.hpp"
+#include "commands/report/sentences.hpp"
 #include "commands/repro/kit_subset.hpp"
 
 #include <fmt/format.h>

@@ -3,10 +3,10 @@
 #include "base/input_error.hpp"
 #include "base/os/files.hpp"
 #include "base/text/printable.hpp"
-#include "commands/report/account_words.hpp"
+#include "commands/report/common_view.hpp"
 #include "commands/report/files.hpp"
-#include "commands/report/terminal.hpp"
-#include "commands/run/waiver_words.hpp"
+#include "commands/report/view.hpp"
+#include "commands/run/waiver_notes.hpp"
 
 #include <fmt/format.h>
 
@@ -80,7 +80,7 @@ void Publisher::publish_report(const model::Report& unwaived)
     }
     waivers_.meet(report);
     progress_.run_ended();
-    *console_ << report::summary(style_, report);
+    *console_ << to_terminal(style_, report::document_of(report));
     const fs::path page = write_or_rescue(report, out_) / "report.html";
     *console_ << "Report: " << one_line(page.string()) << '\n' << std::flush;
 }

@@ -1,8 +1,11 @@
-#include "commands/run/waiver_words.hpp"
+#include "commands/run/waiver_notes.hpp"
 
 #include "base/text/printable.hpp"
+#include "model/quantities.hpp"
 
 #include <fmt/format.h>
+
+#include <algorithm>
 
 namespace cuconform::run {
 namespace {
@@ -49,6 +52,23 @@ std::string waivers_to_paste(const std::vector<Waiver>& waivers)
         text += (text.empty() ? "" : "\n") + printable(to_toml(waiver));
     }
     return text;
+}
+
+view::Block proposals_section(const char* title, const std::vector<Waiver>& waivers,
+                              std::size_t on_terminal)
+{
+    std::vector<Waiver> first = waivers;
+    first.resize(std::min(first.size(), on_terminal));
+    std::string shown = (first.empty() ? "" : "\n") + waivers_to_paste(first);
+    if (waivers.size() > first.size()) {
+        shown += fmt::format("\n# and {} more, which the HTML page has\n",
+                             waivers.size() - first.size());
+    }
+    return view::section(
+        "waivers", view::strong(title),
+        {{view::Verbatim{shown}, view::Reach::terminal},
+         only(view::Reach::pages, view::fold(model::count_of(waivers.size(), "waiver"),
+                                             {{view::Verbatim{waivers_to_paste(waivers)}}}))});
 }
 
 } // namespace cuconform::run

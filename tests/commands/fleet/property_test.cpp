@@ -1,5 +1,5 @@
 #include "commands/fleet/records.hpp"
-#include "commands/run/waiver_words.hpp"
+#include "commands/run/waiver_notes.hpp"
 
 #include <algorithm>
 #include <functional>

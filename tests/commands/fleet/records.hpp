@@ -1,8 +1,7 @@
 #pragma once
 
 #include "commands/fleet/census.hpp"
-#include "commands/fleet/fleet_text.hpp"
-#include "commands/fleet/fleet_words.hpp"
+#include "commands/fleet/view.hpp"
 #include "model/account.hpp"
 #include "support/records.hpp"
 
@@ -104,7 +103,7 @@ inline ExitCode exit_of(const Reports& reports, const std::string& waivers = "")
 
 inline std::string told_of(const Reports& reports, const std::string& waivers = "")
 {
-    return fleet::fleet_summary({}, merged(reports, waivers));
+    return to_terminal({}, document_of(merged(reports, waivers)));
 }
 
 inline std::string outliers_of(const Reports& reports, bool strict_timings = false)

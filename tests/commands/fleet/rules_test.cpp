@@ -1,9 +1,9 @@
-#include "commands/fleet/fleet_page.hpp"
 #include "commands/fleet/hosts.hpp"
 #include "commands/fleet/records.hpp"
 #include "commands/fleet/slurm.hpp"
+#include "commands/fleet/view.hpp"
 #include "commands/run/prometheus.hpp"
-#include "commands/run/waiver_words.hpp"
+#include "commands/run/waiver_notes.hpp"
 #include "model/json.hpp"
 
 #include <algorithm>
@@ -60,7 +60,7 @@ TEST_CASE("a fleet's account has each node, GPU, toolkit and claim")
                            {Standing::fine, "claim", "a.on-host"},
                            {Standing::fine, "claim", "a.timed"}};
     CHECK(account_of(merged(reports)) == expected);
-    CHECK_LACKS(fleet::fleet_page(merged(reports)), "\"answer clean\"");
+    CHECK_LACKS(to_html(document_of(merged(reports))), "\"answer clean\"");
     CHECK_HAS(to_json(merged(reports)), "\n \"standing\": \"unchecked\"");
 }
 
@@ -352,7 +352,7 @@ TEST_CASE("a host's name stays text in a fleet's page and in metrics")
 {
     Reports reports = sound_fleet(3);
     reports[0].environment.host = reports[0].environment.driver = "<b>\"\\\n";
-    CHECK_LACKS(fleet::fleet_page(merged(reports)), "<b>");
+    CHECK_LACKS(to_html(document_of(merged(reports))), "<b>");
     const std::string metrics = run::prometheus({reports[0]}, 1, {});
     CHECK_HAS(metrics, R"(driver="<b>\"\\ ")");
     CHECK_HAS(metrics, "\ncuconform_exit_code 1\n");

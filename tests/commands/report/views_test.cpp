@@ -1,14 +1,12 @@
 #include "base/text/printable.hpp"
 #include "commands/diff/diff.hpp"
-#include "commands/diff/diff_page.hpp"
-#include "commands/diff/diff_text.hpp"
 #include "commands/diff/forms.hpp"
+#include "commands/diff/view.hpp"
 #include "commands/report/contrast.hpp"
 #include "commands/report/junit.hpp"
-#include "commands/report/markdown.hpp"
-#include "commands/report/matrix_page.hpp"
-#include "commands/report/report_page.hpp"
+#include "commands/report/matrix_view.hpp"
 #include "commands/report/terminal.hpp"
+#include "commands/report/view.hpp"
 #include "commands/run/progress.hpp"
 #include "support/records.hpp"
 
@@ -25,6 +23,23 @@ using namespace diff;
 using run::Progress;
 
 const char* const hostile = "<img src=x>\"]]>|`*\x1b[2J\xff\n# ";
+
+template <class Subject>
+std::string summary(const Subject& subject)
+{
+    return to_terminal({}, document_of(subject));
+}
+
+template <class Subject>
+std::string html_of(const Subject& subject)
+{
+    return to_html(document_of(subject));
+}
+
+std::string markdown(const Report& report)
+{
+    return to_markdown(document_of(report));
+}
 
 Report mixed_report()
 {
@@ -44,9 +59,9 @@ Report mixed_report()
 TEST_CASE("text from a case or a GPU stays text")
 {
     const Report report = full_report(hostile);
-    const std::string page = report_page(report);
+    const std::string page = html_of(report);
     const Claim& claim = report.results[0].claim;
-    for (const std::string& output : {page, junit(report), markdown(report), summary({}, report),
+    for (const std::string& output : {page, junit(report), markdown(report), summary(report),
                                       explanation({}, claim), listing({}, {claim})}) {
         CHECK_LACKS(output, "\x1b");
         CHECK_LACKS(output, "\xff");
@@ -70,7 +85,7 @@ TEST_CASE("text stays text in a diff and a matrix too")
         .proposals = {{.claim = "a.b", .expires = "2030-01-01", .seen = {"```\n<img>"}}}};
     comparison.diffs[0].changes.at(0).waiver = hostile;
     const Matrix matrix = report::matrix_of(reports);
-    for (const std::string& page : {diff_page(comparison), matrix_page(matrix)}) {
+    for (const std::string& page : {html_of(comparison), matrix_page(matrix)}) {
         CHECK_LACKS(page, "<img");
         CHECK_HAS(page, "&lt;img");
     }
@@ -80,7 +95,7 @@ TEST_CASE("text stays text in a diff and a matrix too")
     }
     CHECK_HAS(diff_markdown(comparison), "\n````\n[[waiver]]");
     CHECK_LACKS(junit_of(comparison), "<img");
-    CHECK_LACKS(diff_summary({}, comparison), "\x1b");
+    CHECK_LACKS(summary(comparison), "\x1b");
 }
 
 TEST_CASE("printable keeps real characters and replaces the rest")
@@ -110,9 +125,9 @@ TEST_CASE("JUnit has a test case per claim and an expected refutation passes")
 TEST_CASE("every summary leads with what is unexpected")
 {
     const Report report = mixed_report();
-    CHECK(summary({}, report).starts_with("Unexpected (2)\n  a.surprise: refuted"));
-    CHECK(summary({}, report).ends_with("2 unexpected results.\n"));
-    for (const std::string& page : {markdown(report), report_page(report)}) {
+    CHECK(summary(report).starts_with("Unexpected (2)\n  a.surprise: refuted"));
+    CHECK(summary(report).ends_with("2 unexpected results.\n"));
+    for (const std::string& page : {markdown(report), html_of(report)}) {
         CHECK(page.find("a.surprise") < page.find("a.known"));
         CHECK(page.find("a.known") < page.find("a.fine"));
         CHECK_HAS(page, "True instead.");
@@ -131,8 +146,8 @@ TEST_CASE("every summary counts causes and leads with the faults")
     const Report report = report_of({known("a.text", ErratumKind::documentation, ""),
                                      known("a.shown", ErratumKind::implied, "root"),
                                      known("z.fault", ErratumKind::fault, "root")});
-    CHECK(summary({}, report).starts_with("Known faults of CUDA (1)\n  z.fault: It is lost.\n"));
-    for (const std::string& page : {summary({}, report), markdown(report), report_page(report)}) {
+    CHECK(summary(report).starts_with("Known faults of CUDA (1)\n  z.fault  It is lost.\n"));
+    for (const std::string& page : {summary(report), markdown(report), html_of(report)}) {
         CHECK_HAS(page, "3 known refutations, with 2 causes: 1 fault, 1 wrong document.");
         CHECK(page.find("z.fault") < page.find("a.text"));
     }

@@ -1,8 +1,9 @@
 #pragma once
 
-#include "model/account.hpp"
+#include "base/view/document.hpp"
+#include "model/report.hpp"
 
-// What every command says alike of the things that it did not check.
+// What every command says alike.
 namespace cuconform::report {
 
 /// A sentence for each cause: "Not checked: 40 claims (a, b, c and 37 more): the GPU is busy."
@@ -20,5 +21,17 @@ std::string counts_of(const model::Account& account, model::Standing standing);
 
 /// "a, b, c and 37 more"
 std::string some_of(const std::vector<std::string>& names);
+
+/// Good news holds only for what was not left out, so that shares its line.
+view::Answer answer_of(bool is_good, std::string headline, view::Blocks notes,
+                       std::string left_out);
+
+/// Its cause and its fix.
+view::Block problem_block(const std::optional<model::Problem>& problem);
+
+view::Block facts_table(const model::Environment& environment);
+
+/// What a page's reader must know of verdicts, claims, variants, errata and baselines.
+view::Block legend();
 
 } // namespace cuconform::report

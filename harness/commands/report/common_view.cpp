@@ -1,4 +1,4 @@
-#include "commands/report/account_words.hpp"
+#include "commands/report/common_view.hpp"
 
 #include "model/quantities.hpp"
 
@@ -14,6 +14,7 @@ namespace cuconform::report {
 namespace {
 
 using namespace model;
+using namespace view;
 
 /// By kind and cause. A claim that several GPUs share is named once.
 using NamesByCause = std::map<std::pair<std::string, std::string>, std::set<std::string>>;
@@ -86,6 +87,51 @@ std::string some_of(const std::vector<std::string>& names)
     return fmt::format(
         "{}{}", fmt::join(shown, ", "),
         names.size() > most_shown ? fmt::format(" and {} more", names.size() - most_shown) : "");
+}
+
+Answer answer_of(bool is_good, std::string headline, Blocks notes, std::string left_out)
+{
+    if (is_good) {
+        return {std::move(headline), Tone::good, std::move(notes), std::move(left_out)};
+    }
+    notes.push_back(prose(std::move(left_out)));
+    return {std::move(headline), Tone::bad, std::move(notes)};
+}
+
+Block problem_block(const std::optional<Problem>& problem)
+{
+    if (!problem) {
+        return {};
+    }
+    return box("", {box("", {prose(problem->cause)}, toned(Tone::bad, "Cause")),
+                    box("", {prose(problem->fix)}, strong(problem->fix.empty() ? "" : "Fix"))});
+}
+
+Block facts_table(const Environment& environment)
+{
+    Table table;
+    for (const auto& [name, value] : facts_of(environment)) {
+        table.rows.push_back({name, value});
+    }
+    return {table};
+}
+
+Block legend()
+{
+    const Table terms{
+        {"Term", "Meaning"},
+        {{"claim", "A sentence about CUDA from a cited text, with an experiment that tests it."},
+         {"variant", "One input or configuration on which that experiment is tried."},
+         {badge("holds"), "The experiment agrees with the claim."},
+         {badge("refuted"), "It contradicts the claim, in at least one variant."},
+         {badge("unsupported"), "This GPU, driver or toolkit lacks something that it needs."},
+         {badge("inconclusive"), "It ran, and could not tell."},
+         {badge("error"), "It crashed, hung or could not be set up."},
+         {badge("not-run"), "It was left out, or never reached."},
+         {"erratum", "A record that a claim is known to be wrong, and of what is true instead. "
+                     "A refutation that matches it is expected."},
+         {"baseline", "An accepted run, with which later runs are compared."}}};
+    return only(Reach::pages, fold("How to read this", {box("terms", {{terms}})}));
 }
 
 } // namespace cuconform::report
