@@ -151,7 +151,7 @@ TEST_CASE("an audit that loses any of its evidence does not pass, in any of its 
         spoil(audit, 2 * (random() % (audit.listings.size() / 2)));
         const ExitCode code = exit_code_of(account_of(audit));
         CHECK(code != ExitCode::success);
-        CHECK(audit::headline(audit) != "No findings.");
+        CHECK(document_of(audit).answer.headline != "No findings.");
         CHECK_HAS(audit::audit_junit(audit),
                   (code == ExitCode::unexpected ? "<failure" : "<error"));
     }

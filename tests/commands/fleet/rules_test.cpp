@@ -45,7 +45,7 @@ TEST_CASE("a fleet's outliers are those unlike their peers")
     CHECK(exit_of(reports) == ExitCode::unexpected);
     const Fleet fleet = merged(reports);
     REQUIRE(fleet.setups.size() == 2);
-    CHECK(fleet::title_of(fleet.setups[0]) == title_of(t4()));
+    CHECK_HAS(told_of(reports), "Setups\n  6 × " + title_of(t4()));
     CHECK(host_ranges(fleet.setups[0].behaviours.at(0).hosts) == "node[5-7]");
 }
 
@@ -289,7 +289,7 @@ TEST_CASE("a fleet's run that adds nothing is a duplicate, in whatever order the
     earlier.started = "1999-01-01T00:00:00Z";
     earlier.environment.driver = "1.2";
     const Fleet fleet = merged(reports);
-    CHECK(fleet::headline(fleet, account_of(fleet)) == "1 outlier, 1 duplicate.");
+    CHECK(document_of(fleet).answer.headline == "1 outlier, 1 duplicate.");
     CHECK(fleet.gaps.at(0).name == "GPU-1-0/1999-01-01T00:00:00Z");
     for (unsigned seed = 0; seed < 20; ++seed) {
         std::ranges::shuffle(reports, std::mt19937{seed});
