@@ -82,7 +82,7 @@ struct Group {
     Shape shape{};
     std::string name{}; ///< a section's anchor, or a box's classes in page.css
     Text title{};
-    Blocks blocks{};
+    Blocks blocks; ///< with no `{}`, which would need Block to be complete
 };
 
 struct Block {

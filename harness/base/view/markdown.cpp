@@ -116,7 +116,7 @@ std::string markdown_text(const Blocks& blocks, std::size_t level)
             text += fenced(verbatim->lines);
         } else if (const auto* table = std::get_if<Table>(&block.content)) {
             text += markdown_table(*table);
-        } else if (const Group& group = std::get<Group>(block.content);
+        } else if (const auto& group = std::get<Group>(block.content);
                    group.shape == Shape::section) {
             text += fmt::format("{} {}\n\n{}", std::string(level, '#'),
                                 md::text(plain_text_of(group.title, Reach::markdown)),
