@@ -34,7 +34,7 @@ std::string headline(const Comparison& comparison)
 {
     const Account account = account_of(comparison);
     const std::size_t findings = count_items(account, Standing::worse);
-    const std::string found = findings > 0 ? count_of(findings, "finding") + "." : "No findings.";
+    std::string found = findings > 0 ? count_of(findings, "finding") + "." : "No findings.";
     if (is_conclusive(comparison)) {
         return found;
     }
