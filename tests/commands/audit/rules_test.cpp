@@ -1,6 +1,5 @@
 #include "base/os/files.hpp"
 #include "base/text/strings.hpp"
-#include "commands/audit/audit_words.hpp"
 #include "commands/audit/cache.hpp"
 #include "commands/audit/flags.hpp"
 #include "commands/audit/hints.hpp"
@@ -10,6 +9,7 @@
 #include "commands/audit/output_comparison.hpp"
 #include "commands/audit/pages.hpp"
 #include "commands/audit/sanitizer.hpp"
+#include "commands/audit/view.hpp"
 #include "commands/audit/watch.hpp"
 #include "model/account.hpp"
 #include "support/records.hpp"
@@ -151,7 +151,7 @@ TEST_CASE("an audit that loses any of its evidence does not pass, in any of its 
         spoil(audit, 2 * (random() % (audit.listings.size() / 2)));
         const ExitCode code = exit_code_of(account_of(audit));
         CHECK(code != ExitCode::success);
-        CHECK(audit::headline(audit) != "No findings.");
+        CHECK(document_of(audit).answer.headline != "No findings.");
         CHECK_HAS(audit::audit_junit(audit),
                   (code == ExitCode::unexpected ? "<failure" : "<error"));
     }

@@ -1,9 +1,9 @@
-#include "commands/fleet/fleet_page.hpp"
 #include "commands/fleet/hosts.hpp"
 #include "commands/fleet/records.hpp"
 #include "commands/fleet/slurm.hpp"
+#include "commands/fleet/view.hpp"
 #include "commands/run/prometheus.hpp"
-#include "commands/run/waiver_words.hpp"
+#include "commands/run/waiver_notes.hpp"
 #include "model/json.hpp"
 
 #include <algorithm>
@@ -45,7 +45,7 @@ TEST_CASE("a fleet's outliers are those unlike their peers")
     CHECK(exit_of(reports) == ExitCode::unexpected);
     const Fleet fleet = merged(reports);
     REQUIRE(fleet.setups.size() == 2);
-    CHECK(fleet::title_of(fleet.setups[0]) == title_of(t4()));
+    CHECK_HAS(told_of(reports), "Setups\n  6 × " + title_of(t4()));
     CHECK(host_ranges(fleet.setups[0].behaviours.at(0).hosts) == "node[5-7]");
 }
 
@@ -60,7 +60,7 @@ TEST_CASE("a fleet's account has each node, GPU, toolkit and claim")
                            {Standing::fine, "claim", "a.on-host"},
                            {Standing::fine, "claim", "a.timed"}};
     CHECK(account_of(merged(reports)) == expected);
-    CHECK_LACKS(fleet::fleet_page(merged(reports)), "\"answer clean\"");
+    CHECK_LACKS(to_html(document_of(merged(reports))), "\"answer clean\"");
     CHECK_HAS(to_json(merged(reports)), "\n \"standing\": \"unchecked\"");
 }
 
@@ -289,7 +289,7 @@ TEST_CASE("a fleet's run that adds nothing is a duplicate, in whatever order the
     earlier.started = "1999-01-01T00:00:00Z";
     earlier.environment.driver = "1.2";
     const Fleet fleet = merged(reports);
-    CHECK(fleet::headline(fleet, account_of(fleet)) == "1 outlier, 1 duplicate.");
+    CHECK(document_of(fleet).answer.headline == "1 outlier, 1 duplicate.");
     CHECK(fleet.gaps.at(0).name == "GPU-1-0/1999-01-01T00:00:00Z");
     for (unsigned seed = 0; seed < 20; ++seed) {
         std::ranges::shuffle(reports, std::mt19937{seed});
@@ -352,7 +352,7 @@ TEST_CASE("a host's name stays text in a fleet's page and in metrics")
 {
     Reports reports = sound_fleet(3);
     reports[0].environment.host = reports[0].environment.driver = "<b>\"\\\n";
-    CHECK_LACKS(fleet::fleet_page(merged(reports)), "<b>");
+    CHECK_LACKS(to_html(document_of(merged(reports))), "<b>");
     const std::string metrics = run::prometheus({reports[0]}, 1, {});
     CHECK_HAS(metrics, R"(driver="<b>\"\\ ")");
     CHECK_HAS(metrics, "\ncuconform_exit_code 1\n");

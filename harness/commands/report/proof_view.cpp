@@ -1,0 +1,234 @@
+#include "commands/report/proof_view.hpp"
+
+#include "base/text/printable.hpp"
+#include "commands/report/common_view.hpp"
+#include "model/quantities.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+namespace cuconform::report {
+namespace {
+
+using namespace model;
+using namespace view;
+using Names = std::vector<std::string>;
+
+std::string listed(const Names& names)
+{
+    return fmt::format("{}", fmt::join(names, ", "));
+}
+
+std::string subject_of(const Trial& trial)
+{
+    return (trial.function.empty() ? "the control" : trial.function) + " " + trial.change;
+}
+
+Names unseen_codes_of(const FunctionProof& function)
+{
+    Names unseen;
+    std::ranges::copy_if(function.documented_codes, std::back_inserter(unseen),
+                         [&](const std::string& code) {
+                             return std::ranges::count(function.seen_codes, code) == 0;
+                         });
+    return unseen;
+}
+
+Names seen_codes_of(const FunctionProof& function)
+{
+    Names seen;
+    for (const std::string& code : function.seen_codes) {
+        const bool is_documented = std::ranges::count(function.documented_codes, code) > 0;
+        seen.push_back(is_documented ? code : code + " (not listed)");
+    }
+    return seen;
+}
+
+Block claims_where(const Proof& proof, bool (*keep)(const ClaimProof&))
+{
+    Table table{{"Claim", "Why"}};
+    for (const ClaimProof& claim : proof.claims) {
+        if (keep(claim)) {
+            table.rows.push_back({code(claim.id), reason_of(claim)});
+        }
+    }
+    return {table};
+}
+
+Block mutants_with(const Proof& proof, MutantStatus status)
+{
+    std::map<std::string, Names> by_function;
+    for (const Mutant& mutant : proof.mutants) {
+        if (mutant.status == status) {
+            by_function[mutant.function].push_back(mutant.change);
+        }
+    }
+    Table table{{"Function", "Mutants"}};
+    for (const auto& [function, ways] : by_function) {
+        table.rows.push_back({code(function), listed(ways)});
+    }
+    return {table};
+}
+
+Block function_tables(const Proof& proof)
+{
+    Table reached{{"Function", "Status", "Codes seen", "Documented, not seen"}};
+    Table others{{"Function", "Status"}};
+    for (const FunctionProof& function : proof.functions) {
+        const std::string status{name_of(function.status)};
+        if (function.status <= Coverage::called) {
+            reached.rows.push_back({code(function.name), status, listed(seen_codes_of(function)),
+                                    listed(unseen_codes_of(function))});
+        } else {
+            others.rows.push_back({code(function.name), function.reason.empty()
+                                                            ? status
+                                                            : status + ": " + function.reason});
+        }
+    }
+    return box("", {fold("Functions proven or called", {{reached}}),
+                    fold("Functions exempt or uncovered", {{others}})});
+}
+
+bool is_proven(const ClaimProof& claim)
+{
+    return claim.proof <= ProvenBy::control;
+}
+
+bool is_unproven(const ClaimProof& claim)
+{
+    return claim.verdict == Verdict::holds && claim.proof == ProvenBy::nothing;
+}
+
+std::string proof_headline(const Proof& proof)
+{
+    if (!proof.complete) {
+        return fmt::format("The proof is incomplete{}.",
+                           proof.problem ? ": " + proof.problem->cause : "");
+    }
+    const auto proven = std::ranges::count_if(proof.claims, is_proven);
+    const auto holding = std::ranges::count(proof.claims, Verdict::holds, &ClaimProof::verdict);
+    const auto findings = static_cast<std::size_t>(std::ranges::count_if(proof.claims, is_finding));
+    const Names& patterns = proof.options.patterns;
+    return fmt::format("{}Proven able to fail: {} of the {} that {}.{}",
+                       findings > 0 ? count_of(findings, "finding") + ". " : "", proven,
+                       count_of(static_cast<std::size_t>(holding), "claim"),
+                       holding == 1 ? "holds" : "hold",
+                       patterns.empty() ? "" : " Only " + listed(patterns) + " was tried.");
+}
+
+Names figures_of(const Proof& proof)
+{
+    const auto claims = [&](ProvenBy by) {
+        return std::ranges::count(proof.claims, by, &ClaimProof::proof);
+    };
+    const auto coverage = [&](const char* api, const std::vector<FunctionProof>& functions) {
+        const auto count = [&](Coverage status) {
+            return std::ranges::count(functions, status, &FunctionProof::status);
+        };
+        return fmt::format("{} functions: of the {} in toolkit {}, {} proven, {} only called, {} "
+                           "exempt, {} uncovered.",
+                           api, functions.size(), proof.environment.toolkit,
+                           count(Coverage::proven), count(Coverage::called),
+                           count(Coverage::exempt), count(Coverage::uncovered));
+    };
+    const auto mutants = [&](MutantStatus status) {
+        return std::ranges::count(proof.mutants, status, &Mutant::status);
+    };
+    const auto undecided = std::ranges::count_if(
+        proof.claims, [](const ClaimProof& claim) { return !is_decided(claim.verdict); });
+    std::size_t documented = 0;
+    std::size_t unseen = 0;
+    for (const FunctionProof& function : proof.functions) {
+        documented += function.documented_codes.size();
+        unseen += unseen_codes_of(function).size();
+    }
+    Names figures{
+        fmt::format("Claims: {} proven by a mutant, {} by a control, {} unproven; {} refuted, {} "
+                    "with no answer.",
+                    claims(ProvenBy::mutant), claims(ProvenBy::control),
+                    claims(ProvenBy::nothing) - undecided, claims(ProvenBy::refuted), undecided),
+        coverage("Runtime", proof.functions),
+        fmt::format("Return codes: {} seen of the {} that are documented, function by function.",
+                    documented - unseen, documented),
+        fmt::format("Mutants: {} caught, {} missed, {} retired, in {}.",
+                    mutants(MutantStatus::caught), mutants(MutantStatus::missed),
+                    mutants(MutantStatus::retired), format_seconds(proof.seconds))};
+    if (!proof.driver_functions.empty()) {
+        figures.push_back(coverage("Driver", proof.driver_functions));
+    }
+    return figures;
+}
+
+} // namespace
+
+std::string reason_of(const ClaimProof& claim)
+{
+    if (!claim.uncalled.empty()) {
+        return "rejected: it never calls " + listed(claim.uncalled);
+    }
+    if (claim.verdict != Verdict::holds) {
+        return fmt::format("{}: {}", name_of(claim.verdict), claim.reason);
+    }
+    Names caught;
+    Names failed;
+    for (const Trial& trial : claim.trials) {
+        if (trial.result == TrialResult::caught) {
+            caught.push_back(subject_of(trial));
+        } else if (trial.result != TrialResult::missed) {
+            failed.push_back(fmt::format("; {}: {} ({})", subject_of(trial), name_of(trial.result),
+                                         trial.reason));
+        }
+    }
+    if (!caught.empty()) {
+        return "it catches " + listed(caught);
+    }
+    return claim.trials.empty()
+               ? "it has no control, and is about no function"
+               : fmt::format("nothing was caught in {}{}", count_of(claim.trials.size(), "trial"),
+                             fmt::join(failed, ""));
+}
+
+std::string proof_line(const Style& style, const ClaimProof& claim)
+{
+    if (claim.verdict == Verdict::not_run) {
+        return "";
+    }
+    constexpr std::array tones{Tone::good, Tone::good, Tone::faint, Tone::notable};
+    const Tone tone =
+        is_finding(claim) ? Tone::bad : tones.at(static_cast<std::size_t>(claim.proof));
+    return fmt::format("{} {}: {}\n", paint(style, tone, fmt::format("{:8}", name_of(claim.proof))),
+                       one_line(claim.id), one_line(reason_of(claim)));
+}
+
+Document document_of(const Proof& proof)
+{
+    const bool is_good = proof.complete && std::ranges::none_of(proof.claims, is_finding);
+    Blocks notes = lines(figures_of(proof));
+    notes.push_back(problem_block(proof.problem));
+    return {
+        title_of(proof.environment),
+        answer_of(is_good, proof_headline(proof), std::move(notes), ""),
+        {section("proof-findings", toned(Tone::notable, "Findings"),
+                 {claims_where(proof, is_finding)}),
+         section("unproven", toned(Tone::notable, "Unproven claims"),
+                 {claims_where(proof, is_unproven)}),
+         section("retired", toned(Tone::notable, "Mutants retired for faulting the device"),
+                 {mutants_with(proof, MutantStatus::retired)}),
+         only(Reach::pages, box("lookup", {fold("Mutants that no claim caught",
+                                                {mutants_with(proof, MutantStatus::missed)}),
+                                           fold("Proven claims", {claims_where(proof, is_proven)}),
+                                           function_tables(proof)}))}};
+}
+
+Block proof_section(const Proof& proof)
+{
+    const auto [title, answer, blocks] = document_of(proof);
+    return only(Reach::pages, section("proof", "Proof",
+                                      {box(answer.tone == Tone::good ? "answer.clean" : "answer",
+                                           answer.notes, strong(answer.headline)),
+                                       box("", blocks)}));
+}
+
+} // namespace cuconform::report

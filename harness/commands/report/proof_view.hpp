@@ -1,0 +1,20 @@
+#pragma once
+
+#include "base/view/document.hpp"
+#include "model/proof.hpp"
+
+namespace cuconform::report {
+
+/// What proved the claim, or why nothing did.
+std::string reason_of(const model::ClaimProof& claim);
+
+/// "mutant    symbols.offset-copy: it catches …"; empty for a claim that was left out.
+std::string proof_line(const Style& style, const model::ClaimProof& claim);
+
+/// What needs attention, and on the pages what is only for looking up.
+view::Document document_of(const model::Proof& proof);
+
+/// The same as part of a report's page.
+view::Block proof_section(const model::Proof& proof);
+
+} // namespace cuconform::report
