@@ -74,7 +74,7 @@ std::string without_version(const std::string& name)
 }
 
 /// The definitions of the driver functions that the code names. There are over 500 in all.
-std::string driver_bindings_for(const std::string& code, const model::Materials& materials)
+std::string driver_bindings_for(const std::string& code, const model::ReproducerSources& sources)
 {
     constexpr std::string_view opening = "CUCONFORM_BIND(";
     source::Names used;
@@ -82,7 +82,7 @@ std::string driver_bindings_for(const std::string& code, const model::Materials&
         used.insert(without_version(name));
     }
     std::string bindings = "\n// ---- the driver's functions, each bound when first called ----\n";
-    for (const std::string& line : source::lines_of(materials.kit.at("kit/driver_bindings.cpp"))) {
+    for (const std::string& line : source::lines_of(sources.kit.at("kit/driver_bindings.cpp"))) {
         if (line.starts_with(opening) && used.contains(without_version(line.substr(
                                              opening.size(), line.find(',') - opening.size())))) {
             bindings += line + '\n';
@@ -117,7 +117,7 @@ KitSubset kit_for(const std::string& code, const model::ReproducerSources& sourc
     joiner.add("kit/gpu/binding.hpp");
     joiner.add_sources();
     kit.source = joiner.take();
-    kit.source += driver_bindings_for(code + kit.header + kit.source, materials);
+    kit.source += driver_bindings_for(code + kit.header + kit.source, sources);
     return kit;
 }
 
