@@ -134,7 +134,8 @@ Names figures_of(const Proof& proof)
                            count(Coverage::exempt), count(Coverage::uncovered));
     };
     const auto mutants = [&](MutantStatus status) {
-        return std::ranges::count(proof.mutants, status, &Mutant::status);
+        return std::ranges::count(proof.mutants, status, &Mutant::status) +
+               std::ranges::count(proof.driver_mutants, status, &Mutant::status);
     };
     const auto undecided = std::ranges::count_if(
         proof.claims, [](const ClaimProof& claim) { return !is_decided(claim.verdict); });
