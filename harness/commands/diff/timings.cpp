@@ -9,8 +9,9 @@ namespace {
 /// One machine's timings move by several percent from run to run, more than within a run.
 constexpr double timing_tolerance = 0.10;
 
-/// Sound machines with one GPU model are up to 1.7 times apart.
-constexpr double collapse_factor = 2.5;
+/// Sound machines with one GPU model are up to 1.7 times apart in copies, and 2.4 in reads by the
+/// CPU.
+constexpr double collapse_factor = 1 / 0.36;
 
 bool lies_above(const model::Measurement& upper, const model::Measurement& lower)
 {

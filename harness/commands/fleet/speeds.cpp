@@ -45,7 +45,7 @@ double floor_below(double median, std::vector<double> speeds)
 /// machines lie up to 1.7 times apart. A large fleet's fastest twentieth may be flukes.
 UsualSpeed usual_speed_of(const Metric& metric, std::vector<double> speeds)
 {
-    const double least_share_of_fastest = is_bandwidth(metric) ? 0.4 : 0.2;
+    const double least_share_of_fastest = is_bandwidth(metric) ? 0.36 : 0.2;
     std::ranges::sort(speeds, std::greater{});
     const double fastest = speeds[speeds.size() / 20];
     const double cut = std::min(fastest, least_share_of_fastest * fastest);
