@@ -34,7 +34,7 @@ CLAIM(
         variant("memory and kernels", [&] {
             const DeviceValue<int> stored;
             CUcontext owner = nullptr;
-            MUST(cuPointerGetAttribute(&owner, CU_POINTER_ATTRIBUTE_CONTEXT,
+            MUST(cuPointerGetAttribute(static_cast<void*>(&owner), CU_POINTER_ATTRIBUTE_CONTEXT,
                                        driver_address(stored)));
             CHECK(owner == context);
             storing(stored, 7).queue();

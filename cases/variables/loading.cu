@@ -35,7 +35,7 @@ std::string loading_mode_with(const Variables& variables)
 {
     unsetenv("CUDA_MODULE_LOADING");
     const auto program = [] {
-        CUmoduleLoadingMode mode{};
+        CUmoduleLoadingMode mode = CU_MODULE_EAGER_LOADING;
         MUST(cuInit(0));
         MUST(cuModuleGetLoadingMode(&mode));
         std::puts(mode == CU_MODULE_LAZY_LOADING ? "lazy" : "eager");

@@ -20,10 +20,10 @@ std::vector<Token> scanned(const std::string& text)
 std::vector<std::vector<Token>> unindented_lines_of(const std::string& text)
 {
     std::vector<std::vector<Token>> lines;
-    const char* previous_end = text.data();
+    auto previous_end = std::string_view{text}.begin();
     bool is_unindented = false;
     for (const Token& token : scanned(text)) {
-        const std::string_view space{previous_end, token.text.data()};
+        const std::string_view space{previous_end, token.text.begin()};
         if (lines.empty() || space.find('\n') != std::string_view::npos) {
             is_unindented = (space.empty() || space.ends_with('\n')) && !token.in_directive;
             lines.emplace_back();
