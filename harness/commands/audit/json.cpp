@@ -5,7 +5,7 @@
 // The JSON form of an audit. The rules of model/fields.hpp hold here too.
 namespace cuconform::audit {
 
-void fields(auto& io, model::Is<Finding> auto& finding)
+static void fields(auto& io, model::Is<Finding> auto& finding)
 {
     io.required("kind", finding.kind);
     io.required("line", finding.line);
@@ -14,14 +14,14 @@ void fields(auto& io, model::Is<Finding> auto& finding)
     io.required("expected", finding.expected);
 }
 
-void fields(auto& io, model::Is<Hint> auto& hint)
+static void fields(auto& io, model::Is<Hint> auto& hint)
 {
     io.required("line", hint.line);
     io.required("message", hint.message);
     io.required("claim", hint.claim);
 }
 
-void fields(auto& io, model::Is<Listing> auto& listing)
+static void fields(auto& io, model::Is<Listing> auto& listing)
 {
     io.required("page", listing.page);
     io.required("line", listing.line);
@@ -46,14 +46,14 @@ void fields(auto& io, model::Is<Listing> auto& listing)
     io.required("hints", listing.hints);
 }
 
-void fields(auto& io, model::Is<AuditedPage> auto& page)
+static void fields(auto& io, model::Is<AuditedPage> auto& page)
 {
     io.required("path", page.path);
     io.required("format", page.format);
     io.required("encoding", page.encoding);
 }
 
-void fields(auto& io, model::Is<Audit> auto& audit)
+static void fields(auto& io, model::Is<Audit> auto& audit)
 {
     io.derived("format", [] { return audit_format; });
     io.derived("complete", [&] { return is_complete(audit); });

@@ -109,21 +109,26 @@ bool has_result(const Side& side)
     return side.result != nullptr && side.result->outcome.verdict != Verdict::not_run;
 }
 
+/// Why the run has no result, if that is known.
+std::string gap_in(const Side& side, const Claim& claim, bool same_release)
+{
+    const std::string flag = flag_in(side, claim, same_release);
+    const bool is_unreached = side.result != nullptr ? !has_result(side) : !side.report->complete;
+    return flag.empty() && is_unreached ? "not reached" : flag;
+}
+
+std::string verdict_in(const Side& side)
+{
+    return side.result != nullptr ? label(*side.result) : "absent";
+}
+
 /// For a claim that at most one run has a result for.
 Change one_sided(const Side& then, const Side& now)
 {
     const Claim& claim = (now.result != nullptr ? now.result : then.result)->claim;
     const bool same_release = is_one_release(then.report->environment, now.report->environment);
-    const auto gap_in = [&](const Side& side) {
-        std::string flag = flag_in(side, claim, same_release);
-        const bool is_unreached =
-            side.result != nullptr ? !has_result(side) : !side.report->complete;
-        return flag.empty() && is_unreached ? "not reached" : flag;
-    };
-    const auto verdict_in = [](const Side& side) {
-        return side.result != nullptr ? label(*side.result) : "absent";
-    };
-    const Difference why{"why", gap_in(then), gap_in(now)};
+    const Difference why{"why", gap_in(then, claim, same_release),
+                         gap_in(now, claim, same_release)};
     Change change{.kind = ChangeKind::not_compared,
                   .id = claim.id,
                   .statement = claim.statement,
@@ -140,11 +145,11 @@ Change one_sided(const Side& then, const Side& now)
         return change;
     };
 
-    if (!has_result(now)) {
+    if (now.result == nullptr || now.result->outcome.verdict == Verdict::not_run) {
         if (std::string flag = flag_in(now, claim, same_release); !flag.empty()) {
             return rule(Standing::left_out, std::move(flag));
         }
-        if (change.kind != ChangeKind::lost) {
+        if (change.kind != ChangeKind::lost || then.result == nullptr) {
             return rule(Standing::unchecked, "the new run did not get that far");
         }
         const run::Symptom absent{.claim = claim.id, .seen = {"absent"}};

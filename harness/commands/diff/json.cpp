@@ -7,14 +7,14 @@
 // The JSON form of a diff. The rules of model/fields.hpp hold here too.
 namespace cuconform::diff {
 
-void fields(auto& io, model::Is<Difference> auto& difference)
+static void fields(auto& io, model::Is<Difference> auto& difference)
 {
     io.required("name", difference.name);
     io.required("old", difference.before);
     io.required("new", difference.after);
 }
 
-void fields(auto& io, model::Is<Change> auto& change)
+static void fields(auto& io, model::Is<Change> auto& change)
 {
     io.required("kind", change.kind);
     io.required("id", change.id);
@@ -27,7 +27,7 @@ void fields(auto& io, model::Is<Change> auto& change)
     io.required("waiver", change.waiver);
 }
 
-void fields(auto& io, model::Is<Diff> auto& diff)
+static void fields(auto& io, model::Is<Diff> auto& diff)
 {
     io.required("environment", diff.environment);
     io.derived("complete", [&] { return !diff.problem; });
@@ -38,7 +38,7 @@ void fields(auto& io, model::Is<Diff> auto& diff)
     io.required("new", diff.after);
 }
 
-void fields(auto& io, model::Is<Comparison> auto& comparison)
+static void fields(auto& io, model::Is<Comparison> auto& comparison)
 {
     io.derived("findings", [&] { return findings_in(comparison); });
     io.derived("conclusive", [&] { return is_conclusive(comparison); });

@@ -205,7 +205,7 @@ void compare_claims(const Peers& peers, Findings& findings)
         std::size_t next{};
     };
     std::map<const Answers*, Cohort> cohorts;
-    for (Entry* entry : peers) {
+    for (Entry* entry : peers) { // NOLINT(misc-const-correctness): it is stored as it is
         cohorts[entry->summary.answers].entries.push_back(entry);
     }
     std::set<std::string_view> claims;

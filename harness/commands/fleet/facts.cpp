@@ -45,7 +45,7 @@ void compare_fact(const Peers& peers, FleetFact fact, const std::string& name, c
                   Findings& findings)
 {
     std::map<std::string, Peers> by_value;
-    for (Entry* entry : peers) {
+    for (Entry* entry : peers) { // NOLINT(misc-const-correctness): it is stored as it is
         by_value[read(entry->summary)].push_back(entry);
     }
     Groups groups{by_value.begin(), by_value.end()};
@@ -108,7 +108,7 @@ void compare_attributes(const Peers& peers, Findings& findings)
 void doubt_other_builds(const Peers& all, Findings& findings)
 {
     Groups groups;
-    for (Entry* entry : all) {
+    for (Entry* entry : all) { // NOLINT(misc-const-correctness): it is stored as it is
         groups[entry->summary.traits->cuconform].push_back(entry);
     }
     for (const Disagreement& disagreement :

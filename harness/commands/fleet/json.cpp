@@ -8,7 +8,7 @@
 // The JSON form of a fleet. The rules of model/fields.hpp hold here too.
 namespace cuconform::fleet {
 
-void fields(auto& io, model::Is<Node> auto& node)
+static void fields(auto& io, model::Is<Node> auto& node)
 {
     io.required("name", node.name);
     io.required("status", node.status);
@@ -16,13 +16,13 @@ void fields(auto& io, model::Is<Node> auto& node)
     io.required("job", node.job);
 }
 
-void fields(auto& io, model::Is<Roster> auto& roster)
+static void fields(auto& io, model::Is<Roster> auto& roster)
 {
     io.derived("format", [] { return fleet_format; });
     io.required("nodes", roster.nodes);
 }
 
-void fields(auto& io, model::Is<Member> auto& member)
+static void fields(auto& io, model::Is<Member> auto& member)
 {
     io.required("host", member.host);
     io.required("gpu", member.gpu);
@@ -32,7 +32,7 @@ void fields(auto& io, model::Is<Member> auto& member)
     io.required("report", member.report);
 }
 
-void fields(auto& io, model::Is<Deviation> auto& deviation)
+static void fields(auto& io, model::Is<Deviation> auto& deviation)
 {
     io.required("kind", deviation.kind);
     io.required("claim", deviation.claim);
@@ -42,13 +42,13 @@ void fields(auto& io, model::Is<Deviation> auto& deviation)
     io.required("peers", deviation.peers);
 }
 
-void fields(auto& io, model::Is<Outlier> auto& outlier)
+static void fields(auto& io, model::Is<Outlier> auto& outlier)
 {
     fields(io, outlier.member);
     io.required("deviations", outlier.deviations);
 }
 
-void fields(auto& io, model::Is<Behaviour> auto& behaviour)
+static void fields(auto& io, model::Is<Behaviour> auto& behaviour)
 {
     io.required("gpus", behaviour.gpus);
     io.required("hosts", behaviour.hosts);
@@ -57,7 +57,7 @@ void fields(auto& io, model::Is<Behaviour> auto& behaviour)
     io.required("standing", behaviour.standing);
 }
 
-void fields(auto& io, model::Is<Setup> auto& setup)
+static void fields(auto& io, model::Is<Setup> auto& setup)
 {
     io.required("gpu", setup.gpu);
     io.required("driver", setup.driver);
@@ -66,14 +66,14 @@ void fields(auto& io, model::Is<Setup> auto& setup)
     io.required("behaviours", setup.behaviours);
 }
 
-void fields(auto& io, model::Is<Gap> auto& gap)
+static void fields(auto& io, model::Is<Gap> auto& gap)
 {
     io.required("kind", gap.kind);
     io.required("name", gap.name);
     io.required("reason", gap.reason);
 }
 
-void fields(auto& io, model::Is<Omission> auto& omission)
+static void fields(auto& io, model::Is<Omission> auto& omission)
 {
     io.required("standing", omission.standing);
     io.required("kind", omission.kind);
@@ -82,7 +82,7 @@ void fields(auto& io, model::Is<Omission> auto& omission)
     io.required("hosts", omission.hosts);
 }
 
-void fields(auto& io, model::Is<Fleet> auto& fleet)
+static void fields(auto& io, model::Is<Fleet> auto& fleet)
 {
     io.derived("format", [] { return fleet_format; });
     io.derived("standing", [&] { return standing_of(account_of(fleet)); });

@@ -20,7 +20,7 @@ std::vector<Token> scanned(const std::string& text)
 std::vector<std::vector<Token>> unindented_lines_of(const std::string& text)
 {
     std::vector<std::vector<Token>> lines;
-    auto previous_end = std::string_view{text}.begin();
+    std::string_view::iterator previous_end = std::string_view{text}.begin();
     bool is_unindented = false;
     for (const Token& token : scanned(text)) {
         const std::string_view space{previous_end, token.text.begin()};

@@ -89,7 +89,7 @@ inline Report spot_run(Report report, std::size_t claim)
 inline Fleet merged(Reports reports, const std::string& waivers = "", bool strict_timings = false)
 {
     using namespace std::chrono_literals;
-    fleet::Aggregator aggregator{strict_timings, {parse_waivers(waivers), 2026y / 12 / 15}};
+    fleet::Aggregator aggregator{strict_timings, {run::parse_waivers(waivers), 2026y / 12 / 15}};
     for (Report& report : reports) {
         aggregator.add(report, report.environment.gpu_uuid + '/' + report.started);
     }
