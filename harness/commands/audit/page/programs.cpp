@@ -192,10 +192,11 @@ std::vector<Program> programs_of(const std::vector<Listing>& listings, Folder& f
             latest_nvcc = at;
         }
         if (listings[at].kind == ListingKind::program && !listings[at].directives.skip) {
-            programs.push_back({.listing = at,
-                                .continuations = continuations_of(listings, at),
-                                .nvcc_command = latest_nvcc});
-            read_on(listings, folder, programs.back());
+            Program& program = programs.emplace_back();
+            program.listing = at;
+            program.continuations = continuations_of(listings, at);
+            program.nvcc_command = latest_nvcc;
+            read_on(listings, folder, program);
         }
     }
     return programs;
