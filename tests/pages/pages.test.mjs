@@ -18,6 +18,8 @@ const { claims } = JSON.parse(readFileSync(stored, "utf8"));
 const [reportPage] = JSON.parse(
   execFileSync(program, ["report", stored, storedProof, "--out", scratch, "--json"]),
 );
+// A report from before errata had kinds lists its causes under "refuted".
+const gravest = ":is(#fault, #refuted)";
 const phone = { width: 360, height: 740 };
 // Only a hang should reach this. Playwright's own 30 s would time the tests on a busy machine.
 const hangAfterMs = 300_000;
@@ -59,8 +61,8 @@ test("the first screen has the answer and the first fault", async (t) => {
   const page = await open(t, { viewport: { width: 1280, height: 900 } });
   assert.equal(await page.textContent(".headline"), "Nothing unexpected.");
   assert.equal(await page.locator(".scores > div", { hasText: /编程|内存模型/ }).count(), 3);
-  assert.ok((await page.locator("#fault tbody tr").first().boundingBox()).y < 900);
-  const causes = (await page.locator("#fault, #documentation, #implied").allTextContents()).join();
+  assert.ok((await page.locator(`${gravest} tbody tr`).first().boundingBox()).y < 900);
+  const causes = (await page.locator(`${gravest}, #documentation, #implied`).allTextContents()).join();
   for (const id of idsWhere(({ erratum }) => erratum === "matches")) assert.ok(causes.includes(id), id);
   await page.screenshot({ path: "build/screenshots/desktop.png" });
 });
@@ -133,7 +135,7 @@ test("a link opens its claim, with all its evidence", async (t) => {
 test("a link opens a claim that a filter had hidden", async (t) => {
   const page = await open(t);
   await page.selectOption("[name=verdict]", "holds");
-  await page.locator("#fault a").first().click();
+  await page.locator(`${gravest} a`).first().click();
   await page.locator(".claim[open] .correction").waitFor();
   assert.equal(await page.inputValue("[name=verdict]"), "");
 });
@@ -207,7 +209,11 @@ test("the matrix leads with what differs, and a report's cell opens its claim", 
   const page = await open(t, { file: join(out, "matrix.html") });
   assert.equal(await page.locator("section").first().getAttribute("id"), "different");
   const cells = page.locator('#different [id="launch.too-many-threads"] .badge');
-  assert.deepEqual(await cells.allInnerTexts(), [...Array(4).fill("holds"), ...Array(4).fill("refuted")]);
+  const verdictsOf = (toolkit, verdict) => setups.filter((name) => toolkit.test(name)).map(() => verdict);
+  assert.deepEqual(await cells.allInnerTexts(), [
+    ...verdictsOf(/cuda-12/, "holds"),
+    ...verdictsOf(/cuda-13/, "refuted"),
+  ]);
   await page.screenshot({ path: "build/screenshots/matrix.png" });
   await page.setViewportSize(phone);
   assert.equal(await spillsSideways(page), false);
