@@ -4,18 +4,6 @@
 
 using OwnedLibrary = Owned<cudaLibrary_t, cudaLibraryUnload>;
 
-/// With machine code for every GPU, so that loading it needs no JIT compiler.
-inline Compilation library_for_all_gpus(const std::string& source, Flags flags = {})
-{
-    const std::vector<int> architectures = toolkit_architectures();
-    flags.emplace_back("-fatbin");
-    for (const int architecture : architectures) {
-        flags.push_back(
-            text("-gencode=arch=compute_", architectures.front(), ",code=sm_", architecture));
-    }
-    return compile(source, flags);
-}
-
 inline Compilation library_of_kernels()
 {
     return library_for_all_gpus(R"(

@@ -43,6 +43,11 @@ void inconclusive(const std::string& reason)
     throw Undecided{model::Verdict::inconclusive, reason};
 }
 
+void held_up_by(const std::string& other_work)
+{
+    inconclusive(std::string{model::contention_mark} + other_work);
+}
+
 void evidence(const std::string& label, const std::string& text)
 {
     Recorder::current().add_evidence({label, text});

@@ -27,6 +27,9 @@ inline void unsupported_unless(bool is_met, const std::string& precondition)
 /// Ends the variant as inconclusive.
 [[noreturn]] void inconclusive(const std::string& reason);
 
+/// The same, for a cause that was seen, and lies in other work on the machine.
+[[noreturn]] void held_up_by(const std::string& other_work);
+
 /// Shows text beside the variant's checks, such as what a program printed.
 void evidence(const std::string& label, const std::string& text);
 

@@ -76,9 +76,10 @@ bool detail::add_case(const char* id, Declaration declaration, const char* file,
                   .variables = std::move(declaration.variables),
                   .errata = std::move(declaration.errata),
                   .quick = declaration.quick,
+                  .thorough = declaration.thorough,
                   .file = file,
                   .line = line},
-        .setting = {declaration.kind == Kind::fault, kernel},
+        .setting = {declaration.kind == Kind::fault, kernel, declaration.thorough},
         .body = body,
         .at_build_time = declaration.kind == Kind::compile ? body : declaration.compiles,
     };
@@ -114,6 +115,7 @@ Declaration detail::in_table(Declaration row, const char* file)
     row.kind = row.kind != Kind::shared_context ? row.kind : table.kind;
     row.compiles = row.compiles != nullptr ? row.compiles : table.compiles;
     row.quick = row.quick || table.quick;
+    row.thorough = row.thorough || table.thorough;
     return row;
 }
 

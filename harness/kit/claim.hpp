@@ -30,6 +30,8 @@ struct Declaration {
     std::vector<model::Erratum> errata{};
     /// Part of `run --quick`: a sick node would fail it, and it takes little time.
     bool quick{};
+    /// Only for `run --thorough`: it takes seconds, or much of the host's memory.
+    bool thorough{};
 };
 
 struct Case {

@@ -59,6 +59,17 @@ Nvcc try_compiling(const Trial& trial)
     return construct.answer;
 }
 
+Compilation library_for_all_gpus(const std::string& source, Flags flags)
+{
+    const std::vector<int> architectures = toolkit_architectures();
+    flags.emplace_back("-fatbin");
+    for (const int architecture : architectures) {
+        flags.push_back(
+            text("-gencode=arch=compute_", architectures.front(), ",code=sm_", architecture));
+    }
+    return compile(source, flags);
+}
+
 std::string find_in(const std::string& text, const std::string& pattern)
 {
     std::smatch match;

@@ -47,6 +47,9 @@ Nvcc try_compiling(const Trial& trial);
 /// The architectures that the toolkit builds for, from sm_70 up: 75, 80, 86, …
 std::vector<int> toolkit_architectures();
 
+/// A fat binary with machine code for every GPU, so that loading it needs no JIT compiler.
+Compilation library_for_all_gpus(const std::string& source, Flags flags = {});
+
 /// The first group of the first match of a regular expression, or the whole match if it has no
 /// group. Empty if there is no match.
 std::string find_in(const std::string& text, const std::string& pattern);

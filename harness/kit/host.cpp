@@ -13,6 +13,18 @@ void detail::run_in_thread(const std::function<void()>& work)
     std::async(std::launch::async, work).get();
 }
 
+void in_threads(unsigned count, const std::function<void(unsigned)>& work)
+{
+    std::vector<std::future<void>> threads;
+    threads.reserve(count);
+    for (unsigned index = 0; index < count; ++index) {
+        threads.push_back(std::async(std::launch::async, work, index));
+    }
+    for (std::future<void>& thread : threads) {
+        thread.get();
+    }
+}
+
 std::chrono::duration<double> processor_time_of_this_thread()
 {
     return os::ThreadWatch{}.time_on_a_core();

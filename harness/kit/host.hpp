@@ -28,6 +28,10 @@ auto in_another_thread(const Work& work)
     }
 }
 
+/// Calls `work` with 0 to count-1, each in a new thread, all at once. Throws what any of them
+/// throws.
+void in_threads(unsigned count, const std::function<void(unsigned)>& work);
+
 /// How long the calling thread has been on a processor.
 std::chrono::duration<double> processor_time_of_this_thread();
 

@@ -4,6 +4,8 @@
 #include "kit/recorder.hpp"
 #include "model/quantities.hpp"
 
+#include <sys/ioctl.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -147,6 +149,33 @@ Samples ratio(const Samples& numerator, const Samples& denominator)
     }
     return derived(numerator.summary().name + " / " + denominator.summary().name, "×",
                    std::move(ratios));
+}
+
+void measured_once(std::string name, std::string unit, double value)
+{
+    Recorder::current().add_measurement({std::move(name), std::move(unit), value, value, value, 1});
+}
+
+std::vector<Sampler> yardsticks()
+{
+    // A call that stays in the driver's library mostly takes locks and looks things up.
+    const auto compute = [] {
+        std::mutex mutex;
+        std::map<unsigned, unsigned> table;
+        for (unsigned key = 0; key < 256; ++key) {
+            const std::scoped_lock lock{mutex};
+            ++table[key * 2'654'435'761U];
+        }
+    };
+    const auto call_the_system = [] {
+        for (int call = 0; call < 16; ++call) {
+            ioctl(-1, 0); // NOLINT(*-vararg): it fails, once it has entered the kernel
+        }
+    };
+    return {
+        {text(model::yardstick_mark, "computing"), [=] { return 1e6 * seconds_taken(compute); }},
+        {text(model::yardstick_mark, "system calls"),
+         [=] { return 1e6 * seconds_taken(call_the_system); }}};
 }
 
 double seconds_taken(const std::function<void()>& work)

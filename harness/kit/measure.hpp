@@ -85,6 +85,13 @@ Samples ratio(const Samples& numerator, const Samples& denominator);
 /// Records samples that the case worked out itself, round by round, from others.
 Samples derived(std::string name, std::string unit, std::vector<double> values);
 
+/// Records what a process can measure only once, such as its start-up.
+void measured_once(std::string name, std::string unit, double value);
+
+/// Work of a fixed size that makes no call of CUDA, in µs. Measured beside a claim's costs, it
+/// tells a diff how much slower the host itself is.
+std::vector<Sampler> yardsticks();
+
 /// By the host's clock. The work must wait for the GPU itself.
 double seconds_taken(const std::function<void()>& work);
 double gigabytes_per_second(std::size_t bytes, const std::function<void()>& work);

@@ -6,6 +6,7 @@ namespace cuconform::kit {
 struct Setting {
     bool may_fault{};
     void (*kernel_of_file)(){}; ///< any kernel of the claim's source file; null in a .cpp file
+    bool is_thorough{};
 };
 
 namespace detail {

@@ -38,6 +38,7 @@ constexpr Document ptx_manual{"PTX ISA", "parallel-thread-execution", cited_edit
 constexpr auto runtime_sections = std::to_array<detail::ReferenceEntry>({
     {"API synchronization behavior", "api-sync-behavior.html"},
     {"Interactions with the CUDA Driver API", "group__CUDART__DRIVER.html"},
+    {"Memory Management", "group__CUDART__MEMORY.html"},
     {"Stream synchronization behavior", "stream-sync-behavior.html"},
 });
 

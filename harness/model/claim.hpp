@@ -95,6 +95,7 @@ struct Claim {
     Variables variables{};
     std::vector<Erratum> errata{};
     bool quick{};
+    bool thorough{};
     std::string file{};
     int line{};
     std::string code{};

@@ -52,6 +52,7 @@ void fields(auto& io, Is<Claim> auto& claim)
     io.optional("variables", claim.variables);
     io.optional("errata", claim.errata);
     io.optional("quick", claim.quick);
+    io.optional("thorough", claim.thorough);
     io.optional("file", claim.file);
     io.optional("line", claim.line);
     io.optional("code", claim.code);
@@ -183,6 +184,7 @@ void fields(auto& io, Is<Options> auto& options)
     io.optional("devices", options.devices);
     io.optional("toolkits", options.toolkits);
     io.optional("quick", options.quick);
+    io.optional("thorough", options.thorough);
     io.optional("no_gpu", options.no_gpu);
     io.optional("allow_faults", options.allow_faults);
     io.optional("isolate", options.isolate);

@@ -31,6 +31,9 @@ inline constexpr std::string_view contention_mark = "contention: ";
 /// Starts the reason of a variant that a call held up, by blocking where it should not.
 inline constexpr std::string_view blocked_mark = "a gate expired";
 
+/// Starts the name of a measurement of the host alone, against which a claim's costs are read.
+inline constexpr std::string_view yardstick_mark = "yardstick: ";
+
 /// What a variant needs, and lacks on a machine with one GPU.
 inline constexpr std::string_view second_gpu = "a second GPU";
 

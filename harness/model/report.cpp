@@ -1,8 +1,10 @@
 #include "model/report.hpp"
 
 #include "model/doubt.hpp"
+#include "model/timings.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace cuconform::model {
 namespace {
@@ -42,7 +44,11 @@ std::string digest_of_code(const Result& result)
         return result.code_digest;
     }
     std::uint32_t hash = 0x811c9dc5; // FNV-1a: std::hash may differ between builds
-    for (const char byte : result.claim.code) {
+    // The calls that those areas repeat are listed in the kit, and are as much their code.
+    const std::string calls = records_costs(result.claim)
+                                  ? fmt::format("{}", fmt::join(result.claim.functions, " "))
+                                  : "";
+    for (const char byte : result.claim.code + calls) {
         hash = (hash ^ static_cast<unsigned char>(byte)) * 0x01000193U;
     }
     return fmt::format("{:08x}", hash);
@@ -52,6 +58,9 @@ std::string flag_against(const Options& options, const Claim& claim)
 {
     if (options.no_gpu && needs_gpu(claim)) {
         return "--no-gpu";
+    }
+    if (claim.thorough && !options.thorough) {
+        return "long claims need --thorough";
     }
     return !options.allow_faults && claim.kind == Kind::fault ? "fault claims need --allow-faults"
                                                               : "";

@@ -60,6 +60,7 @@ struct Options {
     std::vector<std::string> devices{};
     std::vector<std::string> toolkits{};
     bool quick{};
+    bool thorough{};
     bool no_gpu{};
     bool allow_faults{};
     bool isolate{};

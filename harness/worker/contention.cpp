@@ -1,6 +1,7 @@
 #include "worker/contention.hpp"
 
 #include "base/os/thread.hpp"
+#include "model/timings.hpp"
 #include "worker/gpu/context.hpp"
 
 #include <fmt/format.h>
@@ -30,7 +31,7 @@ std::string ContentionWatch::finding_for(const model::Outcome& outcome) const
     using Milliseconds = std::chrono::duration<double, std::milli>;
     const bool is_in_doubt = std::ranges::count(outcome.variants, model::Verdict::inconclusive,
                                                 &model::Variant::verdict) > 0;
-    if (!needs_gpu(*claim_) || (claim_->kind != model::Kind::measured && !is_in_doubt)) {
+    if (!needs_gpu(*claim_) || (!depends_on_timing(*claim_, outcome) && !is_in_doubt)) {
         return "";
     }
     std::vector<std::string> findings;

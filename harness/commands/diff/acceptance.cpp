@@ -4,6 +4,7 @@
 #include "commands/report/reruns.hpp"
 #include "commands/run/symptoms.hpp"
 #include "model/doubt.hpp"
+#include "model/timings.hpp"
 
 #include <fmt/format.h>
 
@@ -29,15 +30,17 @@ Result without_bulk(const Result& full)
 {
     const bool needs_reason =
         !is_decided(full.outcome.verdict) && full.outcome.verdict != Verdict::not_run;
-    Result result{
-        .claim = {.id = full.claim.id, .kind = full.claim.kind, .quick = full.claim.quick},
-        .outcome = {.verdict = full.outcome.verdict,
-                    .reason = needs_reason ? full.outcome.reason : "",
-                    .observations = full.outcome.observations},
-        .planned = full.planned,
-        .expected = !is_broken(full), // a waiver has a date, and a baseline has none
-        .flaky = full.flaky,
-        .code_digest = digest_of_code(full)};
+    Result result{.claim = {.id = full.claim.id,
+                            .kind = full.claim.kind,
+                            .quick = full.claim.quick,
+                            .thorough = full.claim.thorough},
+                  .outcome = {.verdict = full.outcome.verdict,
+                              .reason = needs_reason ? full.outcome.reason : "",
+                              .observations = full.outcome.observations},
+                  .planned = full.planned,
+                  .expected = !is_broken(full), // a waiver has a date, and a baseline has none
+                  .flaky = full.flaky,
+                  .code_digest = digest_of_code(full)};
     for (const Variant& variant : full.outcome.variants) {
         Variant& kept =
             result.outcome.variants.emplace_back(Variant{variant.name, variant.verdict});
@@ -63,7 +66,10 @@ std::string disagreement_of(const Vote& one, const Vote& other)
                                             other.run->report->environment.gpu_count};
     for (const auto& [first, second] : {std::pair{one, other}, {other, one}}) {
         for (const Change& change : changes_between(*first.result, *second.result, alike)) {
-            if (is_worse(change)) {
+            // No run was measured again, and the median sets a slow one aside.
+            const bool is_cost =
+                change.kind == ChangeKind::timing && records_costs(one.result->claim);
+            if (is_worse(change) && !is_cost) {
                 const auto& [what, before, after] = change.details.front();
                 return fmt::format("{} is {} in {}, and {} in {}", what, before, first.run->name,
                                    after, second.run->name);
@@ -73,16 +79,22 @@ std::string disagreement_of(const Vote& one, const Vote& other)
     return "";
 }
 
-/// Widens each interval to hold what the other runs measured.
-void take_in(Result& result, const Result& other)
+/// Takes the runs' median of each measurement, and widens its interval to hold them all.
+void take_in(Result& result, const std::vector<Vote>& votes)
 {
     for (Measurement& own : result.outcome.measurements) {
-        const auto& theirs = other.outcome.measurements;
-        if (const auto twin = std::ranges::find(theirs, own.name, &Measurement::name);
-            twin != theirs.end()) {
-            own.low = std::min(own.low, twin->low);
-            own.high = std::max(own.high, twin->high);
+        std::vector<double> values;
+        for (const Vote& vote : votes) {
+            const auto& theirs = vote.result->outcome.measurements;
+            if (const auto twin = std::ranges::find(theirs, own.name, &Measurement::name);
+                twin != theirs.end()) {
+                own.low = std::min(own.low, twin->low);
+                own.high = std::max(own.high, twin->high);
+                values.push_back(twin->value);
+            }
         }
+        std::ranges::sort(values);
+        own.value = (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
     }
 }
 
@@ -105,8 +117,8 @@ Item settle(Result& result, std::vector<Vote> votes)
     const Vote chosen = std::ranges::max(
         votes, {}, [](const Vote& vote) { return vote.run->report->environment.gpu_count; });
     result = *chosen.result;
+    take_in(result, votes);
     for (const Vote& vote : votes) {
-        take_in(result, *vote.result);
         if (std::string how = disagreement_of(chosen, vote); !how.empty()) {
             return {Standing::worse, item.kind, item.name, std::move(how)};
         }
@@ -148,6 +160,7 @@ Acceptance accept_setup(const std::vector<const NamedRun*>& runs)
                 .complete = true,
                 .options = {.patterns = options.patterns,
                             .quick = options.quick,
+                            .thorough = options.thorough,
                             .no_gpu = options.no_gpu,
                             .allow_faults = options.allow_faults},
                 .environment = anonymous(baseline.environment),

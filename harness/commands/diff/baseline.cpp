@@ -7,6 +7,7 @@
 #include "commands/report/files.hpp"
 #include "commands/report/junit.hpp"
 #include "commands/report/slots.hpp"
+#include "model/timings.hpp"
 
 #include <fmt/format.h>
 
@@ -77,6 +78,24 @@ model::Account publish_diff(const std::vector<model::Report>& baseline,
     return account_of(comparison);
 }
 
+/// Against any old run of the model: one measurement too many costs little.
+bool looks_slow(const std::vector<model::Report>& baseline, const model::Result& now,
+                const model::Report& run)
+{
+    // A yardstick can be slow by chance too, so it excuses nothing yet.
+    model::Outcome bare{.measurements = now.outcome.measurements};
+    std::erase_if(bare.measurements, model::is_yardstick);
+    const auto is_slower_than = [&](const model::Result& then) {
+        return then.claim.id == now.claim.id &&
+               !slowed_down(now.claim, then.outcome, bare, run.options.strict_timings).empty();
+    };
+    return !now.outcome.measurements.empty() &&
+           std::ranges::any_of(baseline, [&](const model::Report& old) {
+               return old.environment.gpu == run.environment.gpu &&
+                      std::ranges::any_of(old.results, is_slower_than);
+           });
+}
+
 run::FollowUp follow_up_for(const std::optional<std::string>& path, const Output& output)
 {
     forms().remove_old(output);
@@ -84,15 +103,19 @@ run::FollowUp follow_up_for(const std::optional<std::string>& path, const Output
     if (!path) {
         return follow_up;
     }
-    std::vector<model::Report> baseline = read_baseline(*path, output.folder.value_or(""));
-    for (const model::Report& old : baseline) {
+    const auto baseline = std::make_shared<const std::vector<model::Report>>(
+        read_baseline(*path, output.folder.value_or("")));
+    for (const model::Report& old : *baseline) {
         follow_up.toolkits.push_back(old.environment.toolkit);
         std::ranges::transform(old.results, std::back_inserter(follow_up.claims),
                                &model::Result::claim);
     }
-    follow_up.judge = [baseline = std::move(baseline),
-                       output](const std::vector<model::Report>& runs, run::Waivers& waivers) {
-        return publish_diff(baseline, runs, waivers, output);
+    follow_up.looks_slow = [baseline](const model::Result& now, const model::Report& run) {
+        return looks_slow(*baseline, now, run);
+    };
+    follow_up.judge = [baseline, output](const std::vector<model::Report>& runs,
+                                         run::Waivers& waivers) {
+        return publish_diff(*baseline, runs, waivers, output);
     };
     return follow_up;
 }

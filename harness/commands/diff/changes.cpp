@@ -1,9 +1,9 @@
 #include "commands/diff/changes.hpp"
 
-#include "commands/diff/timings.hpp"
 #include "commands/run/symptoms.hpp"
 #include "model/doubt.hpp"
 #include "model/quantities.hpp"
+#include "model/timings.hpp"
 
 #include <algorithm>
 
@@ -109,6 +109,7 @@ public:
         : before_{&before},
           after_{&after},
           given_{&circumstances},
+          timings_{after.claim, before.outcome, after.outcome},
           code_changed_{digest_of_code(before) != digest_of_code(after)},
           is_timing_{differ_by_timing(before, after)},
           kind_{is_timing_ ? ChangeKind::timing : kind_of_new_verdict(before, after)}
@@ -324,13 +325,14 @@ private:
 
     void compare_measurement(const Measurement& then, const Measurement& now)
     {
-        if (then.unit != now.unit || !differ(then, now)) {
+        if (then.unit != now.unit || !timings_.differ(then, now)) {
             return;
         }
-        Ruling ruling = finding_if((given_->same_model && collapsed(then, now)) ||
-                                       (given_->strict_timings && got_worse(then, now)),
+        Ruling ruling = finding_if((given_->same_model && timings_.collapsed(then, now)) ||
+                                       (given_->strict_timings && timings_.got_worse(then, now)),
                                    "slower");
-        if (is_bandwidth(now) && now.value * 10 < then.value) {
+        if (is_bandwidth(now) ? now.value * 10 < then.value
+                              : records_costs(after_->claim) && now.value > then.value * 10) {
             ruling.symptom.seen.emplace_back("over 10 times slower");
         }
         add(ChangeKind::timing, {now.name, to_string(then), to_string(now)}, std::move(ruling));
@@ -351,6 +353,9 @@ private:
                 compare_measurement(*then, *now);
             } else if (!measured_all(before_) || !measured_all(after_) || code_changed_) {
                 continue;
+            } else if (then != nullptr && records_costs(after_->claim) && is_time(*then)) {
+                add(ChangeKind::timing, {name, to_string(*then), lacking},
+                    {Standing::unchecked, "a cost was not measured", {.seen = {"absent"}}});
             } else if (then != nullptr && is_bandwidth(*then)) {
                 add(ChangeKind::timing, {name, to_string(*then), lacking},
                     given_->same_model ? Ruling{Standing::unchecked,
@@ -366,6 +371,7 @@ private:
     const Result* before_;
     const Result* after_;
     const Circumstances* given_;
+    TimingComparison timings_;
     bool code_changed_;
     bool is_timing_;
     ChangeKind kind_; ///< of a change in the verdicts

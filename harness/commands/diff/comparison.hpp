@@ -62,6 +62,7 @@ struct Diff {
     int compared{};
     int confirmed{};               ///< of those, how many the new run had an answer for
     std::vector<Change> changes{}; ///< by kind, then by id
+    std::map<std::string, std::vector<model::Plot>> cost_plots{}; ///< by id; only for the page
     bool operator==(const Diff&) const = default;
 };
 

@@ -1,6 +1,7 @@
 #include "commands/diff/diff.hpp"
 
 #include "commands/diff/changes.hpp"
+#include "commands/report/cost_plots.hpp"
 #include "commands/report/reruns.hpp"
 #include "commands/run/symptoms.hpp"
 #include "model/doubt.hpp"
@@ -197,6 +198,9 @@ Diff diff(const Pair& pair, bool strict_timings)
         const Side now{&after, results.second};
         if (has_result(then) && has_result(now)) {
             ++diff.compared;
+            if (auto plots = report::cost_plots(*now.result, then.result); !plots.empty()) {
+                diff.cost_plots[id] = std::move(plots);
+            }
             diff.confirmed += is_answer(*now.result) ? 1 : 0;
             std::ranges::move(changes_between(*then.result, *now.result, circumstances),
                               std::back_inserter(diff.changes));

@@ -1,6 +1,7 @@
 #include "commands/diff/view.hpp"
 
 #include "commands/report/common_view.hpp"
+#include "commands/report/plots.hpp"
 #include "commands/run/waiver_notes.hpp"
 #include "model/quantities.hpp"
 
@@ -115,6 +116,28 @@ Blocks changes_blocks(const std::vector<const Change*>& changes)
     return blocks;
 }
 
+/// Those of claims whose timings changed are in plain view.
+Block costs_section(const Diff& diff, std::size_t number)
+{
+    Blocks changed;
+    Blocks others;
+    for (const auto& [id, plots] : diff.cost_plots) {
+        const bool has_changed =
+            std::ranges::any_of(diff.changes, [&claim = id](const Change& change) {
+                return change.id == claim && change.kind == ChangeKind::timing;
+            });
+        for (const Plot& plot : plots) {
+            (has_changed ? changed : others)
+                .push_back(drawing([plot, claim = id](const Element& parent) {
+                    report::add_plot(parent, plot).add("code", claim);
+                }));
+        }
+    }
+    return section(fmt::format("costs-{}", number), strong("Costs, old against new"),
+                   {box("figures", std::move(changed)),
+                    fold("Within the noise", {box("figures", std::move(others))})});
+}
+
 Block diff_section(const Diff& diff, std::size_t number)
 {
     std::map<ChangeKind, std::vector<const Change*>> by_kind;
@@ -137,6 +160,7 @@ Block diff_section(const Diff& diff, std::size_t number)
                                        changes.size())),
                     changes_blocks(changes)));
     }
+    blocks.push_back(costs_section(diff, number));
     blocks.push_back(only(Reach::terminal, prose(extent_of(diff))));
     return section(fmt::format("runs-{}", number), only(Reach::pages, title_of(diff.after)),
                    std::move(blocks));

@@ -127,6 +127,7 @@ Argv node_command(const FleetFlags& flags, const fs::path& program)
     Argv command{program, "run", "--out=.", fmt::format("--timeout={}", options.timeout)};
     command.insert(command.end(), choice.begin(), choice.end());
     for (const auto& [flag, is_given] : {std::pair{"--no-gpu", options.no_gpu},
+                                         {"--thorough", options.thorough},
                                          {"--allow-faults", options.allow_faults},
                                          {"--strict-timings", options.strict_timings}}) {
         command.insert(command.end(), is_given ? 1 : 0, flag);

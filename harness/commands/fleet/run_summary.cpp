@@ -3,6 +3,7 @@
 #include "commands/run/clock.hpp"
 #include "commands/run/symptoms.hpp"
 #include "model/doubt.hpp"
+#include "model/timings.hpp"
 
 #include <algorithm>
 
@@ -13,9 +14,10 @@ using namespace model;
 
 bool tells_speed(const Measurement& measurement)
 {
-    constexpr std::array<std::string_view, 5> times{"cycles", "s", "ms", "µs", "ns"};
+    // One sample is too noisy to name a node by, and a yardstick says nothing of its GPU.
     return measurement.unit == bandwidth_unit ||
-           (std::ranges::count(times, measurement.unit) > 0 && measurement.value > 0);
+           (is_time(measurement) && measurement.value > 0 && measurement.samples != 1 &&
+            !is_yardstick(measurement));
 }
 
 bool is_a_timing(const Claim& claim, Verdict verdict, bool strict_timings)

@@ -95,6 +95,15 @@ std::string reading_of(const Point& point, const std::string& unit)
         Measurement{.unit = unit, .value = point.value, .low = point.low, .high = point.high});
 }
 
+/// Adds the label to those known, if it is new.
+std::size_t colour_of(const std::string& label, std::vector<std::string>& known)
+{
+    if (std::ranges::count(known, label) == 0) {
+        known.push_back(label);
+    }
+    return static_cast<std::size_t>(std::ranges::find(known, label) - known.begin());
+}
+
 void draw_lines(const Element& figure, const Plot& plot)
 {
     constexpr double bottom = 215;
@@ -142,22 +151,35 @@ void draw_lines(const Element& figure, const Plot& plot)
     add_legend(figure, names);
 }
 
+/// A series has a bar for each point. Points with one label share a colour.
 void draw_bars(const Element& figure, const Plot& plot)
 {
-    const Scale x{0, ticks_for(plot).back(), 125, width - 30};
-    const Element svg =
-        add_canvas(figure, plot, row_height * static_cast<double>(plot.series.size()));
+    constexpr double letter = 6.2;
+    double margin = 125;
+    double bars = 0;
+    double longest = 0;
+    for (const Series& series : plot.series) {
+        margin = std::clamp(8 + (letter * static_cast<double>(series.name.size())), margin, 300.0);
+        bars += static_cast<double>(series.points.size());
+        for (const Point& point : series.points) {
+            longest = std::max(longest, point.value);
+        }
+    }
+    const Scale x{0, longest, margin, width - 44};
+    const Element svg = add_canvas(figure, plot, row_height * bars);
+    std::vector<std::string> labels;
     double top = 0;
     for (const Series& series : plot.series) {
         add_label(svg, "end", x.from - 8, top + 17, series.name);
         for (const Point& point : series.points) {
-            add_box(svg, 0, x.from, place(x, point.value), top)
+            add_box(svg, colour_of(point.label, labels), x.from, place(x, point.value), top)
                 .add("title", reading_of(point, plot.unit));
             add_label(svg, "start", place(x, point.value) + 5, top + 17,
                       format_number(point.value));
+            top += row_height;
         }
-        top += row_height;
     }
+    add_legend(figure, labels);
 }
 
 void draw_timeline(const Element& figure, const Plot& plot)
@@ -175,12 +197,8 @@ void draw_timeline(const Element& figure, const Plot& plot)
     for (const Series& lane : plot.series) {
         add_label(svg, "end", x.from - 8, top + 17, lane.name);
         for (const Point& point : lane.points) {
-            auto activity = std::ranges::find(activities, point.label);
-            if (activity == activities.end()) {
-                activity = activities.insert(activity, point.label);
-            }
-            add_box(svg, static_cast<std::size_t>(activity - activities.begin()),
-                    place(x, point.low), place(x, point.high), top)
+            add_box(svg, colour_of(point.label, activities), place(x, point.low),
+                    place(x, point.high), top)
                 .add("title",
                      fmt::format("{}: {} {}", point.label, format_number(point.value), plot.unit));
         }

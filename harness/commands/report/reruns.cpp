@@ -70,6 +70,7 @@ void fill_in(Report& run, const Report& earlier)
         options.patterns.clear();
         options.quick = earlier.options.quick;
     }
+    options.thorough = options.thorough || earlier.options.thorough;
     options.allow_faults = options.allow_faults || earlier.options.allow_faults;
 }
 

@@ -4,6 +4,7 @@
 #include "commands/report/causes.hpp"
 #include "commands/report/claim_list.hpp"
 #include "commands/report/common_view.hpp"
+#include "commands/report/cost_plots.hpp"
 #include "commands/report/plots.hpp"
 #include "commands/report/proof_view.hpp"
 #include "commands/report/sentences.hpp"
@@ -192,14 +193,19 @@ Block scores_section(const Report& report)
 Block plots_section(const Report& report)
 {
     Blocks figures;
+    Blocks costs;
     for (const Result& result : report.results) {
-        for (const Plot& plot : result.outcome.plots) {
-            figures.push_back(drawing([&plot, &id = result.claim.id](const Element& parent) {
+        const auto figure_of = [&](const Plot& plot) {
+            return drawing([plot, &id = result.claim.id](const Element& parent) {
                 add_plot(parent, plot).add("a", id).set("href", "#" + id);
-            }));
-        }
+            });
+        };
+        std::ranges::transform(result.outcome.plots, std::back_inserter(figures), figure_of);
+        std::ranges::transform(cost_plots(result), std::back_inserter(costs), figure_of);
     }
-    return section("measurements", "Measurements", {box("figures", std::move(figures))});
+    return box("", {section("measurements", "Measurements", {box("figures", std::move(figures))}),
+                    section("costs", "Costs",
+                            {fold("What each call costs", {box("figures", std::move(costs))})})});
 }
 
 Block environment_section(const Environment& environment)

@@ -66,6 +66,8 @@ void take_experiments(const Command& command, Choice& choice, Output& output,
     command.flag("--no-gpu", choice.options.no_gpu, "Run only the claims that need no GPU");
     take_timeout(command, choice, "one claim");
     take_driver(command, choice).excludes("--no-gpu");
+    command.flag("--thorough", choice.options.thorough,
+                 "Also the long claims, which take up to 5 GiB of the host's memory");
     command.flag("--allow-faults", choice.options.allow_faults,
                  "Allow kernels to fault, which can log an Xid");
 }

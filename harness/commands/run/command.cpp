@@ -43,12 +43,13 @@ ExitCode run_claims(const RunFlags& flags, std::optional<Publisher>& kept)
 
     catch_interrupts();
     os::adopt_orphans();
-    const std::vector<Job> jobs = chosen_jobs(flags.choice, std::move(suites), follow_up.toolkits,
-                                              start_timeout(flags.choice.options));
+    std::vector<Job> jobs = chosen_jobs(flags.choice, std::move(suites), follow_up.toolkits,
+                                        start_timeout(flags.choice.options));
     report::prepare_output(out, jobs.size() * jobs.front().suite.catalog.claims.size());
 
     model::Account account;
-    for (const Job& job : jobs) {
+    for (Job& job : jobs) {
+        job.looks_slow = follow_up.looks_slow;
         const bool is_too_late = !publisher.reports().empty() && is_interrupted();
         if (is_too_late || !run_job(job, publisher.observer())) {
             account.push_back({model::Standing::incomplete, "toolkit",

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/output.hpp"
+#include "commands/run/job.hpp"
 #include "commands/run/waivers.hpp"
 
 namespace cuconform::run {
@@ -9,6 +10,7 @@ namespace cuconform::run {
 struct FollowUp {
     std::vector<std::string> toolkits{}; ///< to run, unless --toolkit names some
     std::vector<model::Claim> claims{};  ///< that waivers may name, beside the suite's
+    Suspicion looks_slow{};
     /// Shows its answer and what became of the waivers. Empty if there is nothing to do.
     std::function<model::Account(const std::vector<model::Report>&, Waivers&)> judge{};
 };

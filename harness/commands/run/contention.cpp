@@ -1,5 +1,7 @@
 #include "commands/run/contention.hpp"
 
+#include "model/timings.hpp"
+
 namespace cuconform::run {
 
 model::Outcome allowing_for_contention(const model::Claim& claim, model::Reply reply)
@@ -9,7 +11,7 @@ model::Outcome allowing_for_contention(const model::Claim& claim, model::Reply r
     if (reply.contention.empty()) {
         return outcome;
     }
-    const bool is_measured = claim.kind == model::Kind::measured;
+    const bool is_measured = depends_on_timing(claim, outcome);
     const std::string marked = std::string{model::contention_mark} + reply.contention;
     const auto amend = [&](Verdict& verdict, std::string& reason) {
         if (is_measured && is_decided(verdict)) {

@@ -21,6 +21,7 @@ enum Code : std::uint16_t {
     jit_compiler_not_found = 221,
     unsupported_ptx_version = 222,
     jit_compilation_disabled = 223,
+    symbol_not_found = 500,
     system_not_ready = 802,
     system_driver_mismatch = 803,
     compat_not_supported = 804,
@@ -62,6 +63,11 @@ Problem problem_for(int code, const Environment& environment)
                             environment.libcuda),
                 "Take the stubs folder off LD_LIBRARY_PATH and out of the loader's cache: it is "
                 "for linking only."};
+    case symbol_not_found:
+        return {
+            "a part of the driver is missing, most often a library that a container was not given",
+            "Upgrade the NVIDIA Container Toolkit (or Docker Desktop) to one that knows this "
+            "driver, and keep `compute` among NVIDIA_DRIVER_CAPABILITIES."};
     case system_driver_mismatch:
         return {fmt::format("libcuda {} does not match the kernel module {}", environment.driver,
                             environment.kernel_module),

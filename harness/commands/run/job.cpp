@@ -38,9 +38,9 @@ std::optional<Result> settle_beforehand(const Claim& claim, const Report& report
     return std::nullopt;
 }
 
-void run_claims(const std::vector<Claim>& claims, Supervisor& supervisor, Report& report,
-                const Observer& observer)
+void run_claims(const Job& job, Supervisor& supervisor, Report& report, const Observer& observer)
 {
+    const std::vector<Claim>& claims = job.suite.catalog.claims;
     std::map<std::size_t, Docket> dockets;
     std::vector<Docket*> in_order;
     report.results.resize(claims.size());
@@ -56,6 +56,11 @@ void run_claims(const std::vector<Claim>& claims, Supervisor& supervisor, Report
     std::string stopped_because;
     try {
         supervisor.run(in_order);
+        if (job.looks_slow) {
+            supervisor.measure_again(in_order, [&](const Docket* docket) {
+                return job.looks_slow(docket->result(), report);
+            });
+        }
     } catch (const std::runtime_error& error) { // interrupted, or no process can be started
         stopped_because = error.what();
         report.problem = {.cause = stopped_because};
@@ -101,7 +106,7 @@ void report_on(const Job& job, Startup startup, const Stopwatch& stopwatch,
         report.environment = std::move(startup.environment);
         report.problem = std::move(startup.problem);
         observer.run_began(report.environment, job.suite.catalog.claims.size());
-        run_claims(job.suite.catalog.claims, supervisor, report, observer);
+        run_claims(job, supervisor, report, observer);
         report.processes = supervisor.processes_started() + surveyors;
         report.child_processes = supervisor.child_processes();
     }

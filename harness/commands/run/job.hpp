@@ -11,12 +11,17 @@ namespace cuconform::run {
 
 class Survey;
 
+/// Whether a result is so much slower than was expected on this GPU that it should be measured
+/// again.
+using Suspicion = std::function<bool(const model::Result&, const model::Report& its_run)>;
+
 struct Job {
     Suite suite{}; ///< with only the claims to report on
     model::Options options{};
     std::filesystem::path driver{}; ///< a folder with the libcuda to load; empty for the system's
     std::shared_ptr<const Survey>
-        survey{}; ///< if one was made already, so that the driver stays open
+        survey{};           ///< if one was made already, so that the driver stays open
+    Suspicion looks_slow{}; ///< may be empty
 };
 
 /// Gives the observer one report per GPU, or one in all where there is no GPU. After an

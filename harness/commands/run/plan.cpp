@@ -86,8 +86,12 @@ std::optional<std::string> left_out_by(const model::Options& options, const Clai
     if (flag_against(options, claim).empty()) {
         return std::nullopt;
     }
-    return options.no_gpu ? "needs a GPU, and --no-gpu was given"
-                          : "faults a kernel on purpose, so it needs --allow-faults";
+    if (options.no_gpu && needs_gpu(claim)) {
+        return "needs a GPU, and --no-gpu was given";
+    }
+    return claim.thorough && !options.thorough
+               ? "takes long, so it needs --thorough"
+               : "faults a kernel on purpose, so it needs --allow-faults";
 }
 
 std::vector<std::size_t> running_order(std::size_t count, std::optional<std::uint64_t> seed)

@@ -3,6 +3,7 @@
 #include "commands/run/errata.hpp"
 #include "commands/run/old_driver.hpp"
 #include "model/doubt.hpp"
+#include "model/timings.hpp"
 
 #include <fmt/format.h>
 
@@ -56,6 +57,13 @@ bool Docket::add(Outcome outcome, bool alone)
         attempts_.push_back({std::move(outcome), alone});
     }
     return is_as_known;
+}
+
+void Docket::add_timings(const Outcome& outcome)
+{
+    for (Attempt& attempt : attempts_) {
+        keep_better_timings(attempt.outcome, outcome);
+    }
 }
 
 bool Docket::is_in_doubt() const

@@ -13,6 +13,9 @@ public:
 
     /// Returns whether the outcome is expected.
     bool add(model::Outcome outcome, bool alone);
+
+    /// Takes what a further run measured, where that is better.
+    void add_timings(const model::Outcome& outcome);
     void clear() { attempts_.clear(); }
 
     /// Whether no run so far has given a full answer, so that another may.

@@ -16,6 +16,7 @@ using model::Verdict;
 
 /// Other work gets this long to end.
 constexpr std::array pauses_before_retries{os::Seconds{0.5}, os::Seconds{2}};
+constexpr std::array pauses_before_measuring{os::Seconds{0}, os::Seconds{0.5}, os::Seconds{2}};
 
 void turn_into_error(Outcome& outcome, const WorkerFailure& failure, const Worker& worker)
 {
@@ -64,6 +65,21 @@ void Supervisor::run(std::span<Docket* const> dockets)
         }
         is_last_try_ = pause == pauses_before_retries.back();
         run_round(doubtful);
+    }
+}
+
+void Supervisor::measure_again(std::vector<Docket*> dockets,
+                               const std::function<bool(const Docket*)>& is_suspect)
+{
+    for (const os::Seconds pause : pauses_before_measuring) {
+        std::erase_if(dockets, std::not_fn(is_suspect));
+        if (!dockets.empty()) {
+            std::this_thread::sleep_for(pause);
+        }
+        for (Docket* docket : dockets) {
+            std::optional<Worker> worker;
+            docket->add_timings(run_alone(worker, docket->claim()));
+        }
     }
 }
 

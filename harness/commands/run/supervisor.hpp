@@ -22,6 +22,10 @@ public:
     /// run again alone, and one that stays in doubt gets a few more tries.
     void run(std::span<Docket* const> dockets);
 
+    /// A process can be slow by chance, so a suspect gets a few more, each fresh.
+    void measure_again(std::vector<Docket*> dockets,
+                       const std::function<bool(const Docket*)>& is_suspect);
+
     [[nodiscard]] int processes_started() const { return processes_started_; }
     [[nodiscard]] int child_processes() const { return child_processes_; }
 

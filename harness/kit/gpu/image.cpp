@@ -31,4 +31,15 @@ cudaError_t run_image(const Compilation& image, int* argument, unsigned blocks)
     return runtime_code(result);
 }
 
+std::string small_module()
+{
+    return library_for_all_gpus(R"(extern "C" __global__ void kernel(int* n) { atomicAdd(n, 1); })")
+        .output;
+}
+
+void build_small_module()
+{
+    small_module();
+}
+
 } // namespace cuconform::kit

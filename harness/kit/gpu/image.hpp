@@ -10,4 +10,8 @@ namespace cuconform::kit {
 /// blocks, and waits. Returns the error of loading or launching it.
 cudaError_t run_image(const Compilation& image, int* argument, unsigned blocks = 1);
 
+/// A fat binary whose `kernel` adds 1. A claim that needs it says `.compiles = build_small_module`.
+std::string small_module();
+void build_small_module();
+
 } // namespace cuconform::kit

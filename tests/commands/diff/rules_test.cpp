@@ -155,6 +155,8 @@ TEST_CASE("timings change beyond their spread and fail only when strict and wors
     CHECK(strictly(timed("GB/s", 30, 70), timed("GB/s", 29, 31)) == "");
     CHECK(strictly(timed("GB/s", 49, 51), timed("GB/s", 29, 31)) == "timing!");
     CHECK(strictly(timed("GB/s", 29, 31), timed("GB/s", 49, 51)) == "timing");
+    CHECK(strictly(timed("ms", 1, 1), timed("ms", 1.7, 1.7)) == "");
+    CHECK(strictly(timed("ms", 1, 1), timed("ms", 2.2, 2.2)) == "timing!");
     CHECK(strictly(timed("cycles", 29, 31), timed("cycles", 49, 51)) == "timing!");
     CHECK(strictly(timed("cycles", 49, 51), timed("cycles", 29, 31)) == "timing");
     CHECK(strictly(timed("×", 1, 1), timed("×", 2, 2)) == "timing");

@@ -129,15 +129,16 @@ TEST_CASE("each start-up failure has its own cause and a fix")
         CHECK_FALSE(problem.fix.empty());
         return problem.cause;
     };
-    const std::map<int, std::string> causes{{2, "GPU is full"},     {3, "nvidia_uvm"},
-                                            {34, "stub"},           {35, "no NVIDIA"},
-                                            {46, "exclusive"},      {100, "sees no GPU"},
-                                            {209, "no code for"},   {214, "ECC"},
-                                            {222, "PTX is newer"},  {802, "fabric"},
-                                            {803, "kernel module"}, {804, "forward-compatibility"},
-                                            {805, "MPS"},           {999, "nvidia_uvm"},
-                                            {700, "returned 700"},  {221, "compiler is missing"},
-                                            {223, "turned off"}};
+    const std::map<int, std::string> causes{
+        {2, "GPU is full"},     {3, "nvidia_uvm"},
+        {34, "stub"},           {35, "no NVIDIA"},
+        {46, "exclusive"},      {100, "sees no GPU"},
+        {209, "no code for"},   {214, "ECC"},
+        {222, "PTX is newer"},  {802, "fabric"},
+        {803, "kernel module"}, {804, "forward-compatibility"},
+        {805, "MPS"},           {999, "nvidia_uvm"},
+        {700, "returned 700"},  {221, "compiler is missing"},
+        {223, "turned off"},    {500, "a container was not given"}};
     for (const auto& [code, words] : causes) {
         CHECK_HAS(cause(code), words);
     }
