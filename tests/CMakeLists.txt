@@ -71,6 +71,8 @@ if(CUCONFORM_CASES)
     test_reproducer(pools.max-size-caps 3 "set-up failed: cudaSetDevice")
     test_reproducer(streams.independent 3 "set-up failed: cudaSetDevice")
     test_reproducer(driver.address-range 3 "set-up failed: cudaSetDevice")
+    test_reproducer(leaks.driver.streams 3 "set-up failed: cudaSetDevice")
+    test_reproducer(scale.copy.pinned 3 "set-up failed: cudaSetDevice")
     test_reproducer(errors.fault-stops-kernel 3 "Pass --allow-faults")
 
     add_test(NAME "a gate is inconclusive under compute-sanitizer"
