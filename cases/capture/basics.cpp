@@ -26,6 +26,8 @@ void count_call(void* calls)
     ++*static_cast<int*>(calls);
 }
 
+void do_nothing(cudaStream_t /*stream*/, cudaError_t /*status*/, void* /*data*/) {}
+
 /// For a child process: a thread that does not finish is left behind.
 bool can_another_thread_capture(cudaStream_t stream)
 {
@@ -127,25 +129,48 @@ CLAIM("capture.callback-refused", .says = "cudaStreamAddCallback fails on a capt
       .sources = {reference("cudaStreamAddCallback")}, .kind = Kind::own_process,
       .variables = one_queue(),
       .remark = "The refusal invalidates the capture on driver 580. On 595 the capture stays "
-                "active, and another thread that then allocates and captures hangs. So the claim "
-                "gets a process of its own.")
+                "active, and spoils the process, so the claim gets one of its own.")
 {
     const ChildRun run = run_in_child([] {
         const Stream stream;
         const Capture capture{stream};
-        const auto callback = [](cudaStream_t, cudaError_t, void*) {};
-        std::puts(text(cleared(cudaStreamAddCallback(stream, callback, nullptr, 0))).c_str());
+        std::puts(text(cleared(cudaStreamAddCallback(stream, do_nothing, nullptr, 0))).c_str());
         std::puts(text(capture_status_of(stream)).c_str());
-        Capture::abandon(stream);
-        std::puts(text(can_another_thread_capture(stream)).c_str());
         std::fflush(stdout);
-        std::_Exit(0); // that thread may be stuck
+        std::_Exit(0);
     });
-    REQUIRE(run.lines.size() == 3);
+    REQUIRE(run.lines.size() == 2);
     CHECK(run.lines.at(0) != "cudaSuccess");
     observe("error", run.lines.at(0));
     observe("the capture afterwards", run.lines.at(1));
-    observe("another thread can capture afterwards", run.lines.at(2));
+}
+
+CLAIM("capture.works-after-refused-callback",
+      .says = "Once a capture in which a callback was refused has ended, another thread can "
+              "allocate and capture.",
+      .sources = {guide("Invalidation"),
+                  observed("A library's callback can land in its caller's capture.")},
+      .kind = Kind::own_process, .variables = one_queue(),
+      .errata = {{.when = {driver_cuda >= "13.2"},
+                  .kind = ErratumKind::fault,
+                  .correction = "After cudaStreamAddCallback is refused in a capture, another "
+                                "thread hangs when it allocates and captures. That was seen with "
+                                "libcuda 595 over the kernel module 580.",
+                  .seen = {{"default", "it cannot"}}}})
+{
+    const ChildRun run = run_in_child([] {
+        const Stream stream;
+        const Capture capture{stream};
+        cleared(cudaStreamAddCallback(stream, do_nothing, nullptr, 0));
+        if (CONTROL(true, false)) {
+            Capture::abandon(stream);
+        }
+        std::puts(can_another_thread_capture(stream) ? "it can" : "it cannot");
+        std::fflush(stdout);
+        std::_Exit(0); // that thread may be stuck
+    });
+    REQUIRE(run.lines.size() == 1);
+    CHECK(run.lines.at(0) == "it can");
 }
 
 CLAIM("capture.legacy-stream-refused", .says = "A capture cannot begin in the legacy stream.",

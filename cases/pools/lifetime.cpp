@@ -217,3 +217,30 @@ CLAIM("pools.work-after-reset",
     observe("it keeps its release threshold",
             pool_bytes(default_pool_of(0), cudaMemPoolAttrReleaseThreshold) == pool_block);
 }
+
+CLAIM("pools.destroyed-before-last-free",
+      .says = "A pool can be destroyed while a block that another stream allocated is outstanding, "
+              "and that block can then be freed.",
+      .sources = {reference("cudaMemPoolDestroy")}, .kind = Kind::own_process,
+      .needs = {has_memory_pools()}, .variables = one_queue(),
+      .remark = "MALLOC_PERTURB_ makes the C library overwrite what is freed, so that a use after "
+                "free shows.",
+      .errata = {
+          {.kind = ErratumKind::fault,
+           .correction = "cudaMemPoolDestroy before a last block is freed can crash a later "
+                         "cudaDeviceSynchronize. It shows where freed memory is overwritten.",
+           .seen = {{"default"}}}})
+{
+    const ChildRun run = run_in_child({{"MALLOC_PERTURB_", "165"}}, [] {
+        OwnedPool pool = make_pool();
+        const Stream first;
+        const Stream second;
+        void* const early = take_from_pool(pool, MiB, first).release();
+        void* const late = take_from_pool(pool, MiB, second).release();
+        MUST(cudaFreeAsync(early, first));
+        MUST(cudaMemPoolDestroy(pool.release()));
+        MUST(cudaFreeAsync(late, second));
+        MUST(cudaDeviceSynchronize());
+    });
+    CHECK(run.ending == "exit 0");
+}
