@@ -34,6 +34,7 @@ constexpr bool is_driver_function(std::string_view name)
 struct Mutation {
     std::string name{};
     bool needs_error{}; ///< it leaves a call that succeeds as it is
+    std::string area{}; ///< if it is tried against only this area's claims, which get no other
 };
 
 struct Function {

@@ -87,6 +87,17 @@ struct Mutant {
     bool operator==(const Mutant&) const = default;
 };
 
+/// How many of one mutation's mutants plain `run` catches, over every function that it fits.
+struct CatchRate {
+    std::string change{};
+    int fitted{};
+    int caught{};
+    int fitted_common{}; ///< of the functions that programs call most
+    std::vector<std::string> missed_common{};
+
+    bool operator==(const CatchRate&) const = default;
+};
+
 struct Proof {
     bool complete{};
     std::optional<Problem> problem{};
@@ -99,6 +110,7 @@ struct Proof {
     std::vector<Mutant> mutants{};
     std::vector<FunctionProof> driver_functions{};
     std::vector<Mutant> driver_mutants{};
+    std::vector<CatchRate> catch_rates{}; ///< of the mutations of size, repetition, leaks and cost
 
     bool operator==(const Proof&) const = default;
 };

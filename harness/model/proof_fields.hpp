@@ -43,6 +43,15 @@ void fields(auto& io, Is<Mutant> auto& mutant)
     io.required("status", mutant.status);
 }
 
+void fields(auto& io, Is<CatchRate> auto& rate)
+{
+    io.required("change", rate.change);
+    io.required("fitted", rate.fitted);
+    io.required("caught", rate.caught);
+    io.required("fitted_common", rate.fitted_common);
+    io.required("missed_common", rate.missed_common);
+}
+
 void fields(auto& io, Is<Proof> auto& proof)
 {
     io.derived("format", [] { return proof_format; });
@@ -57,6 +66,7 @@ void fields(auto& io, Is<Proof> auto& proof)
     io.optional("mutants", proof.mutants);
     io.optional("driver_functions", proof.driver_functions);
     io.optional("driver_mutants", proof.driver_mutants);
+    io.optional("catch_rates", proof.catch_rates);
 }
 
 namespace layer {
@@ -65,6 +75,7 @@ void fields(auto& io, Is<Mutation> auto& mutation)
 {
     io.required("name", mutation.name);
     io.required("needs_error", mutation.needs_error);
+    io.required("area", mutation.area);
 }
 
 void fields(auto& io, Is<Function> auto& function)

@@ -1,5 +1,7 @@
 #include "commands/prove/coverage.hpp"
 
+#include "model/timings.hpp"
+
 #include <algorithm>
 #include <set>
 
@@ -39,8 +41,11 @@ FunctionProof coverage_of(const layer::Function& function, std::span<const Claim
     std::set<std::string> seen;
     for (const ClaimProof& claim : claims) {
         if (const auto called = claim.calls.find(function.name); called != claim.calls.end()) {
-            const bool is_proven = std::ranges::any_of(
-                claim.trials, [&](const Trial& trial) { return proves(trial, function.name); });
+            // To catch a leak or a slowdown shows nothing of what a function does.
+            const bool is_proven = !records_costs({.id = claim.id}) &&
+                                   std::ranges::any_of(claim.trials, [&](const Trial& trial) {
+                                       return proves(trial, function.name);
+                                   });
             proof.status = std::min(proof.status, is_proven ? Coverage::proven : Coverage::called);
             seen.insert(called->second.begin(), called->second.end());
         }

@@ -1,5 +1,6 @@
 #include "commands/prove/prover.hpp"
 
+#include "commands/prove/catch_rates.hpp"
 #include "commands/prove/coverage.hpp"
 #include "commands/prove/mutant_runner.hpp"
 #include "commands/run/clock.hpp"
@@ -79,13 +80,22 @@ private:
                      std::vector<Trial>& trials)
     {
         for (const layer::Mutation& mutation : function.mutations) {
+            const std::pair mutant{function.name, mutation.name};
+            // The large experiments take long, so each tries only what it or the suite still needs.
+            const bool is_settled = !mutation.area.empty() && caught_.contains(mutant) &&
+                                    proof_by(trials) == ProvenBy::mutant;
+            if (mutation.area != area_of_mutants(claim) || is_settled) {
+                continue;
+            }
             if (mutation.needs_error && !got_error(plain.calls, function.name)) {
                 trials.push_back({function.name, mutation.name, TrialResult::missed,
                                   "the claim never makes it fail"});
-            } else if (!retired_.contains({function.name, mutation.name})) {
+            } else if (!retired_.contains(mutant)) {
                 trials.push_back(attempt(claim, plain, {function.name, mutation.name}));
                 if (trials.back().result == TrialResult::faulted) {
-                    retired_.emplace(function.name, mutation.name);
+                    retired_.insert(mutant);
+                } else if (trials.back().result == TrialResult::caught && !claim.thorough) {
+                    caught_.insert(mutant);
                 }
             }
         }
@@ -95,15 +105,18 @@ private:
     {
         // A mutant can leave a claim waiting for ever, and that should not cost the whole timeout.
         const os::Seconds timeout{std::min(options_->timeout, 5 + (5 * plain.outcome.seconds))};
+        bool is_beyond_chance = false;
         const auto try_once = [&] {
-            Trial tried = judged(order, claim, plain, runner_->run(claim, order, timeout));
+            const TracedRun broken = runner_->run(claim, order, timeout);
+            Trial tried = judged(order, claim, plain, broken);
+            is_beyond_chance = points_at(order.function, claim, plain, broken);
             if (tried.result == TrialResult::broke) {
                 still_holds(claim, timeout); // a hundred times cheaper than a new process
             }
             return tried;
         };
         Trial trial = try_once();
-        if (trial.result != TrialResult::caught) {
+        if (trial.result != TrialResult::caught || is_beyond_chance) {
             return trial;
         }
         // Chance, or what an earlier run left behind, must not pass for the change's doing.
@@ -119,6 +132,7 @@ private:
     const layer::Api* api_;
     const Options* options_;
     std::set<std::pair<std::string, std::string>> retired_;
+    std::set<std::pair<std::string, std::string>> caught_;
 };
 
 std::optional<ClaimProof> untried_proof(const Claim& claim, const Proof& proof)
@@ -186,6 +200,7 @@ Proof prove(const run::Job& job, const std::function<void(const ClaimProof&)>& o
         (layer::is_driver_function(mutant.function) ? proof.driver_mutants : proof.mutants)
             .push_back(std::move(mutant));
     }
+    proof.catch_rates = catch_rates(api, proof.claims, job.suite.catalog.claims);
     proof.complete = !proof.problem;
     proof.seconds = os::Seconds{os::Clock::now() - began}.count();
     return proof;

@@ -1,5 +1,7 @@
 #include "commands/prove/trials.hpp"
 
+#include "model/timings.hpp"
+
 #include <algorithm>
 
 namespace cuconform::prove {
@@ -41,13 +43,31 @@ bool failed_a_check_that_passed(const Outcome& plain, const Outcome& changed)
     });
 }
 
+bool names_function(const std::string& name, const std::string& function)
+{
+    std::string words = ' ' + name + ' ';
+    std::ranges::replace(words, ',', ' ');
+    return words.find(' ' + function + ' ') != std::string::npos;
+}
+
+/// The variants that failed, and the costs that a diff from the unbroken run would find.
+std::vector<std::string> wrong_parts(const Claim& claim, const TracedRun& plain,
+                                     const TracedRun& broken)
+{
+    std::vector<std::string> names = slowed_down(claim, plain.outcome, broken.outcome);
+    std::ranges::transform(failures_of(broken.outcome), std::back_inserter(names),
+                           &Failure::variant);
+    return names;
+}
+
 /// Why this refutation does not count; null if it does.
 const char* objection_to(const Trial& trial, const Claim& claim, const TracedRun& plain,
                          const TracedRun& broken)
 {
     if (!trial.function.empty()) {
         const auto expected = errors_from(plain.calls, trial.function);
-        return trial.changed_codes &&
+        // At scale, a call that fails is the very thing that is looked for.
+        return trial.changed_codes && area_of_mutants(claim).empty() &&
                        (expected == 0 || errors_from(broken.calls, trial.function) > expected)
                    ? "it changed a return code where the claim expects no error"
                    : nullptr;
@@ -94,6 +114,13 @@ Trial judged(Trial trial, const Claim& claim, const TracedRun& plain, const Trac
         trial.result = TrialResult::faulted;
     } else if (verdict == Verdict::error) {
         trial.result = TrialResult::broke;
+    } else if (area_of(claim) == "cost" && !trial.function.empty()) {
+        const auto is_its = [&](const std::string& name) {
+            return names_function(name, trial.function);
+        };
+        trial.result = std::ranges::any_of(wrong_parts(claim, plain, broken), is_its)
+                           ? TrialResult::caught
+                           : TrialResult::missed;
     } else if (verdict != Verdict::refuted) {
         trial.result = TrialResult::missed;
     } else if (const char* objection = objection_to(trial, claim, plain, broken)) {
@@ -103,6 +130,22 @@ Trial judged(Trial trial, const Claim& claim, const TracedRun& plain, const Trac
         trial.result = TrialResult::caught;
     }
     return trial;
+}
+
+std::string area_of_mutants(const Claim& claim)
+{
+    const std::string area = area_of(claim);
+    return area == "scale" || records_costs(claim) ? area : "";
+}
+
+bool points_at(const std::string& function, const Claim& claim, const TracedRun& plain,
+               const TracedRun& broken)
+{
+    const std::vector<std::string> wrong = wrong_parts(claim, plain, broken);
+    const std::size_t parts = plain.outcome.variants.size() + plain.outcome.measurements.size();
+    return !area_of_mutants(claim).empty() && !wrong.empty() && wrong.size() < parts &&
+           std::ranges::all_of(
+               wrong, [&](const std::string& name) { return names_function(name, function); });
 }
 
 ProvenBy proof_by(const std::vector<Trial>& trials)

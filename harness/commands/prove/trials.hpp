@@ -23,6 +23,14 @@ model::ClaimProof before_trials(const model::Claim& claim, const TracedRun& plai
 model::Trial judged(model::Trial trial, const model::Claim& claim, const TracedRun& plain,
                     const TracedRun& broken);
 
+/// "scale", "leaks" or "cost" for a claim of that area, which has mutations of its own; else empty.
+std::string area_of_mutants(const model::Claim& claim);
+
+/// Whether a claim of those areas went wrong only where it names the function, and was sound
+/// elsewhere. Its other variants then show that the mutant was the cause.
+bool points_at(const std::string& function, const model::Claim& claim, const TracedRun& plain,
+               const TracedRun& broken);
+
 /// How the trials so far prove a claim that holds.
 model::ProvenBy proof_by(const std::vector<model::Trial>& trials);
 

@@ -162,6 +162,35 @@ Names figures_of(const Proof& proof)
     return figures;
 }
 
+Block catch_rates_section(const Proof& proof)
+{
+    const auto share = [](int caught, int fitted) {
+        return fmt::format("{} of {} ({}%)", caught, fitted, 100 * caught / std::max(fitted, 1));
+    };
+    Table table{{"Mutation", "Of all functions", "Of the common ones", "Common ones missed"}};
+    CatchRate all{"in all"};
+    int all_missed = 0;
+    for (const CatchRate& rate : proof.catch_rates) {
+        const auto missed = static_cast<int>(rate.missed_common.size());
+        table.rows.push_back({code(rate.change), share(rate.caught, rate.fitted),
+                              share(rate.fitted_common - missed, rate.fitted_common),
+                              only(Reach::pages, listed(rate.missed_common))});
+        all.fitted += rate.fitted;
+        all.caught += rate.caught;
+        all.fitted_common += rate.fitted_common;
+        all_missed += missed;
+    }
+    if (all.caught == 0) { // those areas were not tried
+        return {};
+    }
+    table.rows.push_back({all.change, share(all.caught, all.fitted),
+                          share(all.fitted_common - all_missed, all.fitted_common), ""});
+    return section("catch-rates",
+                   Text{"Faults of size, repetition, leaks and cost that a plain run catches"} +
+                       only(Reach::terminal, ", of all functions and of the common ones"),
+                   {{table}});
+}
+
 } // namespace
 
 std::string reason_of(const ClaimProof& claim)
@@ -215,6 +244,7 @@ Document document_of(const Proof& proof)
                  {claims_where(proof, is_finding)}),
          section("unproven", toned(Tone::notable, "Unproven claims"),
                  {claims_where(proof, is_unproven)}),
+         catch_rates_section(proof),
          section("retired", toned(Tone::notable, "Mutants retired for faulting the device"),
                  {mutants_with(proof, MutantStatus::retired)}),
          only(Reach::pages, box("lookup", {fold("Mutants that no claim caught",

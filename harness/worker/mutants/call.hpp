@@ -6,12 +6,15 @@
 #include <driver_types.h>
 
 #include <array>
+#include <atomic>
 #include <span>
 #include <stdexcept>
 #include <type_traits>
 #include <utility>
 
 namespace cuconform::mutants {
+
+struct Mutation;
 
 /// A function of the real cudart or libcuda.
 class Function {
@@ -21,7 +24,19 @@ public:
     [[nodiscard]] const Signature& signature() const { return signature_; }
     [[nodiscard]] void* address() const { return address_; }
 
+    /// What the layer has worked out for one run of a claim, so that a call costs it nanoseconds.
+    struct Memo {
+        std::atomic<unsigned> run{};
+        const Mutation* mutation{};
+        std::atomic<int> traced_code{};
+        bool may_need_clean_up{};
+        bool releases{};
+    };
+
+    [[nodiscard]] Memo& memo() const { return memo_; }
+
 private:
+    mutable Memo memo_;
     Signature signature_;
     void* address_;
 };

@@ -151,10 +151,10 @@ std::vector<Mutation> mutations_of(const Signature& function)
 {
     const std::vector families =
         function.is_of_driver()
-            ? std::vector{generic_mutations(), mutations_of_driver_api()}
-            : std::vector{generic_mutations(),    mutations_of_arguments(), mutations_of_order(),
-                          mutations_of_memory(),  mutations_of_answers(),   mutations_of_graphs(),
-                          mutations_of_textures()};
+            ? std::vector{generic_mutations(), mutations_of_driver_api(), mutations_of_scale()}
+            : std::vector{generic_mutations(),     mutations_of_arguments(), mutations_of_order(),
+                          mutations_of_memory(),   mutations_of_answers(),   mutations_of_graphs(),
+                          mutations_of_textures(), mutations_of_scale()};
     std::vector<Mutation> mutations;
     for (const std::span<const Mutation> family : families) {
         std::ranges::copy_if(family, std::back_inserter(mutations),

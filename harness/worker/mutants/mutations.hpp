@@ -12,7 +12,8 @@ struct Mutation {
     const char* name{};
     bool (*fits)(const Signature&){};
     void (*apply)(const Call&){};
-    bool needs_error{}; ///< it leaves a call that succeeds as it is
+    bool needs_error{};    ///< it leaves a call that succeeds as it is
+    const char* area = ""; ///< if it is tried against only this area's claims, which get no other
 };
 
 /// Those that a declaration alone decides, in either API.
@@ -28,6 +29,20 @@ std::span<const Mutation> mutations_of_textures();
 
 /// The same for the driver API's.
 std::span<const Mutation> mutations_of_driver_api();
+
+/// Those of either API that show only at a size, after many calls, as a leak or as a slowdown.
+std::span<const Mutation> mutations_of_scale();
+
+/// Tells those that a claim begins, or that an object is released.
+void forget_calls();
+void note_release();
+
+/// Whether a copy or memset has a length that `change_length` can reach, in either API: its bytes,
+/// elements, width or count of copies.
+bool has_length(const Signature& function);
+
+/// Makes the call with another length, which must be no greater.
+void change_length(const Call& call, std::size_t (*change)(std::size_t));
 
 /// Whether a driver function can be left out with no bad address, endless wait or leak to follow.
 bool is_safe_to_skip_in_driver(const Signature& function);

@@ -38,6 +38,8 @@ Signature::Signature(std::string_view declaration)
     symbol_ = head.name;
     name_ = documented_name(symbol_);
     result_ = head.type;
+    is_of_driver_ = result_ == "CUresult";
+    returns_code_ = is_of_driver_ || result_ == "cudaError_t";
     std::istringstream list{
         std::string{declaration.substr(opening + 1, declaration.rfind(')') - opening - 1)}};
     for (std::string text; std::getline(list, text, ',');) {

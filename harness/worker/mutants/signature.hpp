@@ -28,8 +28,8 @@ public:
     [[nodiscard]] const std::string& result() const { return result_; }
     [[nodiscard]] const std::vector<Parameter>& parameters() const { return parameters_; }
 
-    [[nodiscard]] bool is_of_driver() const { return result_ == "CUresult"; }
-    [[nodiscard]] bool returns_code() const { return result_ == "cudaError_t" || is_of_driver(); }
+    [[nodiscard]] bool is_of_driver() const { return is_of_driver_; }
+    [[nodiscard]] bool returns_code() const { return returns_code_; }
     [[nodiscard]] bool is_one_of(std::initializer_list<std::string_view> names) const;
     [[nodiscard]] bool name_has(std::initializer_list<std::string_view> parts) const;
 
@@ -42,6 +42,8 @@ private:
     std::string name_;
     std::string result_;
     std::vector<Parameter> parameters_;
+    bool is_of_driver_{};
+    bool returns_code_{};
 };
 
 } // namespace cuconform::mutants

@@ -152,7 +152,7 @@ TEST_CASE("no mutant can leave a caller with a bad address or a bad new handle")
         Strings mutations;
         for (const auto& mutation :
              std::ranges::find(api.functions, name, &model::layer::Function::name)->mutations) {
-            if (!mutation.needs_error) {
+            if (!mutation.needs_error && mutation.area.empty()) {
                 mutations.push_back(mutation.name);
             }
         }

@@ -143,7 +143,8 @@ void write_outputs(const std::filesystem::path& wrappers_file,
                                                   ? codes_in(comment, dialect)
                                                   : std::vector<std::string>{}});
             for (const mutants::Mutation& mutation : mutations_of(function)) {
-                api.functions.back().mutations.push_back({mutation.name, mutation.needs_error});
+                api.functions.back().mutations.push_back(
+                    {mutation.name, mutation.needs_error, mutation.area});
             }
         }
     }

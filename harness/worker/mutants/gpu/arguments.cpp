@@ -46,38 +46,15 @@ void ignore_offsets(const Call& call)
     call.proceed();
 }
 
-const char* length_of(const Signature& function)
-{
-    for (const char* name : {"count", "width", "numOps"}) {
-        if (function.find("size_t", name)) {
-            return name;
-        }
-    }
-    return nullptr;
-}
-
 bool can_stop_short(const Signature& function)
 {
     return function.name_has({"Memcpy", "Memset", "Advise", "Prefetch", "Discard", "MemRange"}) &&
-           (length_of(function) != nullptr || is_copy_in_3d(function) ||
-            function.find(memset_of_node) || function.find("struct cudaExtent"));
+           has_length(function);
 }
 
 void stop_short(const Call& call)
 {
-    const Signature& function = call.signature();
-    if (is_copy_in_3d(function)) {
-        change_copy_in_3d(call, [](auto& copy) { copy.extent.width /= 2; });
-    } else if (function.find(memset_of_node)) {
-        call.proceed_with_changed<cudaMemsetParams>(memset_of_node,
-                                                    [](auto& set) { set.width /= 2; });
-    } else if (const char* length = length_of(function)) {
-        call.argument<std::size_t>("size_t", length) /= 2;
-        call.proceed();
-    } else {
-        call.argument<cudaExtent>("struct cudaExtent").width /= 2;
-        call.proceed();
-    }
+    change_length(call, [](std::size_t length) { return length / 2; });
 }
 
 void ignore_value(const Call& call)

@@ -135,6 +135,12 @@ cudaStream_t stray_stream()
     return deferred().stream;
 }
 
+bool may_need_clean_up(const Signature& function)
+{
+    return function.name_has({"cudaFree", "Malloc", "HostAlloc", "cuMemAlloc", "cudaIpcClose",
+                              "cudaMemPoolDestroy", "cudaDeviceReset"});
+}
+
 bool clean_up_before(const Call& call)
 {
     const Signature& function = call.signature();

@@ -27,6 +27,9 @@ void note_substitute(void* memory, cudaError_t (*release)(void*));
 /// A non-blocking stream that no claim knows of.
 cudaStream_t stray_stream();
 
+/// Whether `clean_up_before` can have anything to do.
+bool may_need_clean_up(const Signature& function);
+
 /// Does the clean-up that is due before this call. True if that has also answered it, as the free
 /// of a substitute.
 bool clean_up_before(const Call& call);

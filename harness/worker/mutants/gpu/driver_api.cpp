@@ -16,11 +16,6 @@ std::optional<std::size_t> find_any(const Signature& function, std::string_view 
     return std::nullopt;
 }
 
-std::optional<std::size_t> driver_length(const Signature& function)
-{
-    return find_any(function, "size_t", {"ByteCount", "N", "Width"});
-}
-
 std::optional<std::size_t> driver_flags(const Signature& function)
 {
     return find_any(function, "unsigned int", {"Flags", "flags"});
@@ -28,10 +23,7 @@ std::optional<std::size_t> driver_flags(const Signature& function)
 
 void halve_driver_length(const Call& call)
 {
-    if (const auto position = driver_length(call.signature())) {
-        call.argument<std::size_t>(*position) /= 2;
-    }
-    call.proceed();
+    change_length(call, [](std::size_t length) { return length / 2; });
 }
 
 void ignore_driver_flags(const Call& call)
@@ -80,7 +72,7 @@ std::span<const Mutation> mutations_of_driver_api()
     static constexpr std::array mutations{
         Mutation{"stops-short",
                  [](const Signature& function) {
-                     return function.name_has({"cuMemcpy", "cuMemset"}) && driver_length(function);
+                     return function.name_has({"cuMemcpy", "cuMemset"}) && has_length(function);
                  },
                  halve_driver_length},
         Mutation{"ignores-the-value",

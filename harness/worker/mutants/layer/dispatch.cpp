@@ -41,20 +41,27 @@ public:
         std::getline(order, function_);
         std::getline(order, change_);
         last_said_.clear();
+        forget_calls();
+        ++run_;
     }
 
-    /// The mutation for this call, if it is to be broken.
-    std::optional<Mutation> mutation_for(const Signature& function)
+    /// Brings it up to date with this run's order.
+    Function::Memo& memo_of(const Function& function)
     {
-        const std::scoped_lock lock{mutex_};
-        if (function.name() == function_) {
-            for (const Mutation& mutation : mutations_of(function)) {
-                if (mutation.name == change_) {
-                    return mutation;
-                }
-            }
+        Function::Memo& memo = function.memo();
+        if (memo.run == run_) {
+            return memo;
         }
-        return std::nullopt;
+        const std::scoped_lock lock{mutex_};
+        if (memo.run != run_) {
+            const Signature& signature = function.signature();
+            memo.mutation = signature.name() == function_ ? mutation_of(signature) : nullptr;
+            memo.traced_code = -1;
+            memo.may_need_clean_up = may_need_clean_up(signature);
+            memo.releases = signature.name_has({"Free", "Destroy", "Unload", "Release"});
+            memo.run = run_.load();
+        }
+        return memo;
     }
 
     bool has_mutant()
@@ -90,6 +97,19 @@ private:
         }
     }
 
+    const Mutation* mutation_of(const Signature& function)
+    {
+        for (const Mutation& mutation : mutations_of(function)) {
+            if (mutation.name == change_) {
+                mutation_ = mutation;
+                return &mutation_;
+            }
+        }
+        return nullptr;
+    }
+
+    std::atomic<unsigned> run_{1};
+    Mutation mutation_;
     std::mutex mutex_;
     std::string folder_;
     std::string function_;
@@ -113,16 +133,20 @@ std::string name_of_code(const Call& call)
     return name != nullptr ? name : std::to_string(call.code());
 }
 
-void dispatch_for_claim(const Call& call)
+void dispatch_for_claim(const Call& call, Function::Memo& memo)
 {
-    const Signature& function = call.signature();
-    if (const std::optional<Mutation> mutation = Session::current().mutation_for(function)) {
-        mutation->apply(call);
-    } else if (!clean_up_before(call)) {
+    if (memo.mutation != nullptr) {
+        memo.mutation->apply(call);
+    } else if (!memo.may_need_clean_up || !clean_up_before(call)) {
         call.proceed();
     }
-    Session::current().trace(std::string{layer::call_word} + ' ' + function.name() + ' ',
-                             function.returns_code() ? name_of_code(call) : "");
+    const Signature& function = call.signature();
+    const int code = function.returns_code() ? call.code() : 0;
+    if (memo.traced_code != code) {
+        memo.traced_code = code;
+        Session::current().trace(std::string{layer::call_word} + ' ' + function.name() + ' ',
+                                 function.returns_code() ? name_of_code(call) : "");
+    }
 }
 
 void begin_claim()
@@ -151,9 +175,13 @@ Function::Function(const char* declaration)
 
 void dispatch(const Call& call)
 {
+    Function::Memo& memo = Session::current().memo_of(call.function());
+    if (memo.releases) {
+        note_release();
+    }
     if (own_scopes++ == 0) {
-        dispatch_for_claim(call);
-    } else if (!clean_up_before(call)) {
+        dispatch_for_claim(call, memo);
+    } else if (!memo.may_need_clean_up || !clean_up_before(call)) {
         call.proceed();
     }
     --own_scopes;
