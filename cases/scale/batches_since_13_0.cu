@@ -2,8 +2,6 @@
 
 namespace {
 
-using enum Residence;
-
 /// A linear transfer in as many copies as it has bytes, up to the 4,096 that a batch may hold.
 struct Batch {
     std::vector<void*> to;
@@ -61,7 +59,7 @@ void check_batches(Residence residence, const Ladder& ladder)
     check_copies({{"cudaMemcpyBatchAsync", 1, copy_by_runtime},
                   {"cuMemcpyBatchAsync", 1, copy_by_driver},
                   {"cudaMemcpy3DBatchAsync", 3, copy_in_3d}},
-                 residence, device, ladder);
+                 residence, Residence::device, ladder);
 }
 
 } // namespace
@@ -71,15 +69,16 @@ TABLE(.sources = {reference("cudaMemcpyBatchAsync"), reference("cuMemcpyBatchAsy
       .needs = {toolkit >= "13.0"},
       .remark = "A size up to 4,096 bytes goes as that many copies, and a larger one as two.");
 
-ROW("scale.batch.device", check_batches(device, small_ladder),
+ROW("scale.batch.device", check_batches(Residence::device, small_ladder),
     .says = "A batch of up to 4,096 copies within the device moves just their bytes.");
-ROW("scale.batch.pinned", check_batches(pinned, small_ladder),
+ROW("scale.batch.pinned", check_batches(Residence::pinned, small_ladder),
     .says = "A batch of up to 4,096 copies from or to pinned memory moves just their bytes.");
-ROW("scale.batch.registered", check_batches(registered, small_ladder),
+ROW("scale.batch.registered", check_batches(Residence::registered, small_ladder),
     .says = "A batch of up to 4,096 copies from or to registered memory moves just their bytes.",
     .thorough = true);
-ROW("scale.batch.pageable", check_batches(pageable, small_ladder),
+ROW("scale.batch.pageable", check_batches(Residence::pageable, small_ladder),
     .says = "A batch of up to 4,096 copies from or to pageable memory moves just their bytes.",
     .thorough = true);
-ROW("scale.batch.device-large", check_batches(device, {.bottom = 16 * MiB, .top = (3 * GiB) - MiB}),
+ROW("scale.batch.device-large",
+    check_batches(Residence::device, {.bottom = 16 * MiB, .top = (3 * GiB) - MiB}),
     .says = "A batch of copies within the device moves just their bytes, at sizes up to 3 GiB.");

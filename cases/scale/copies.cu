@@ -2,8 +2,6 @@
 
 namespace {
 
-using enum Residence;
-
 const cudaMemcpy3DParms* runtime_form(const Transfer& t)
 {
     static cudaMemcpy3DParms copy{};
@@ -102,54 +100,65 @@ TABLE(.sources = {reference_section("Memory Management")},
           "Every byte is checked, and 4 KiB of guard bytes on each side. Sizes and offsets lie "
           "at, below and above powers of two, and at primes between.");
 
-ROW("scale.copy.device", check_copies(copiers(), device, device, small_ladder, 1024),
+ROW("scale.copy.device",
+    check_copies(copiers(), Residence::device, Residence::device, small_ladder, 1024),
     .says = "A copy within the device moves just its bytes, at any size, offset and shape up to 12 "
             "MiB, "
             "and a thousand times in a row.",
-    .about = functions_of(copiers(), device, device));
-ROW("scale.copy.pinned", check_copies(copiers(), pinned, device, small_ladder, 1024),
+    .about = functions_of(copiers(), Residence::device, Residence::device));
+ROW("scale.copy.pinned",
+    check_copies(copiers(), Residence::pinned, Residence::device, small_ladder, 1024),
     .says =
         "A copy from or to pinned memory moves just its bytes, at any size, offset and shape up "
         "to 12 MiB, and a thousand times in a row.",
-    .about = functions_of(copiers(), pinned, device));
-ROW("scale.copy.registered", check_copies(copiers(), registered, device, small_ladder),
+    .about = functions_of(copiers(), Residence::pinned, Residence::device));
+ROW("scale.copy.registered",
+    check_copies(copiers(), Residence::registered, Residence::device, small_ladder),
     .says =
         "A copy from or to registered memory moves just its bytes, at any size, offset and shape "
         "up to 12 MiB.",
-    .about = functions_of(copiers(), registered, device));
-ROW("scale.copy.pageable", check_copies(copiers(), pageable, device, small_ladder),
+    .about = functions_of(copiers(), Residence::registered, Residence::device));
+ROW("scale.copy.pageable",
+    check_copies(copiers(), Residence::pageable, Residence::device, small_ladder),
     .says = "A copy from or to pageable memory moves just its bytes, at any size, offset and shape "
             "up to 12 MiB.",
-    .about = functions_of(copiers(), pageable, device));
-ROW("scale.copy.within-host", check_copies(runtime_copiers(), pageable, pinned, small_ladder),
+    .about = functions_of(copiers(), Residence::pageable, Residence::device));
+ROW("scale.copy.within-host",
+    check_copies(runtime_copiers(), Residence::pageable, Residence::pinned, small_ladder),
     .says =
         "A copy within the host moves just its bytes, at any size, offset and shape up to 12 MiB.",
-    .about = functions_of(runtime_copiers(), pageable, pinned));
+    .about = functions_of(runtime_copiers(), Residence::pageable, Residence::pinned));
 
 ROW("scale.copy.device-large",
-    check_copies(copiers(), device, device, {.bottom = 16 * MiB, .top = (3 * GiB) - MiB}),
+    check_copies(copiers(), Residence::device, Residence::device,
+                 {.bottom = 16 * MiB, .top = (3 * GiB) - MiB}),
     .says = "A copy within the device moves just its bytes, at sizes up to 3 GiB.",
-    .about = functions_of(copiers(), device, device),
+    .about = functions_of(copiers(), Residence::device, Residence::device),
     .remark = "A claim may hold 6 GiB, and a copy needs two buffers.");
 ROW("scale.copy.pinned-large",
-    check_copies(linear_of(copiers()), pinned, device, just_below(511 * MiB)),
+    check_copies(linear_of(copiers()), Residence::pinned, Residence::device, just_below(511 * MiB)),
     .says = "A copy of 511 MiB from or to pinned memory moves just its bytes.",
-    .about = functions_of(linear_of(copiers()), pinned, device));
+    .about = functions_of(linear_of(copiers()), Residence::pinned, Residence::device));
 ROW("scale.copy.pageable-large",
-    check_copies(linear_of(runtime_copiers()), pageable, device, just_below(300 * MiB)),
+    check_copies(linear_of(runtime_copiers()), Residence::pageable, Residence::device,
+                 just_below(300 * MiB)),
     .says = "A copy of 300 MiB from or to pageable memory moves just its bytes.",
-    .about = functions_of(linear_of(runtime_copiers()), pageable, device));
+    .about = functions_of(linear_of(runtime_copiers()), Residence::pageable, Residence::device));
 
 ROW("scale.copy.pinned-past-4-gib",
-    check_copies(copiers(), pinned, device, just_below((4 * GiB) + (64 * MiB))),
+    check_copies(copiers(), Residence::pinned, Residence::device,
+                 just_below((4 * GiB) + (64 * MiB))),
     .says = "A copy of any shape that spans over 4 GiB of pinned memory moves just its bytes.",
-    .about = functions_of(copiers(), pinned, device), .thorough = true);
+    .about = functions_of(copiers(), Residence::pinned, Residence::device), .thorough = true);
 ROW("scale.copy.registered-past-4-gib",
-    check_copies(linear_of(copiers()), registered, device, just_below((4 * GiB) + (64 * MiB))),
+    check_copies(linear_of(copiers()), Residence::registered, Residence::device,
+                 just_below((4 * GiB) + (64 * MiB))),
     .says = "A copy of over 4 GiB from or to registered memory moves just its bytes.",
-    .about = functions_of(linear_of(copiers()), registered, device), .thorough = true);
+    .about = functions_of(linear_of(copiers()), Residence::registered, Residence::device),
+    .thorough = true);
 ROW("scale.copy.pageable-past-4-gib",
-    check_copies(linear_of(runtime_copiers()), pageable, device,
+    check_copies(linear_of(runtime_copiers()), Residence::pageable, Residence::device,
                  just_below((4 * GiB) + (64 * MiB))),
     .says = "A copy of over 4 GiB from or to pageable memory moves just its bytes.",
-    .about = functions_of(linear_of(runtime_copiers()), pageable, device), .thorough = true);
+    .about = functions_of(linear_of(runtime_copiers()), Residence::pageable, Residence::device),
+    .thorough = true);

@@ -2,8 +2,6 @@
 
 namespace {
 
-using enum Residence;
-
 constexpr unsigned char byte = 0xA5;
 constexpr unsigned short half = 0xB4A5;
 constexpr unsigned whole = 0xD2C3'B4A5;
@@ -60,7 +58,7 @@ Movers setters()
 
 void check_memsets(const Movers& movers, const Ladder& ladder, std::size_t pieces = 0)
 {
-    const LargeMemory memory = large_memory(device, room_for(ladder));
+    const LargeMemory memory = large_memory(Residence::device, room_for(ladder));
     fill(memory, false);
     climb(movers, ladder, memory, memory, pieces);
 }
@@ -68,7 +66,7 @@ void check_memsets(const Movers& movers, const Ladder& ladder, std::size_t piece
 } // namespace
 
 TABLE(.sources = {reference_section("Memory Management")},
-      .about = functions_of(setters(), device, device),
+      .about = functions_of(setters(), Residence::device, Residence::device),
       .remark =
           "Every byte is checked, and 4 KiB of guard bytes on each side. Sizes and offsets lie "
           "at, below and above powers of two, and at primes between.");

@@ -111,11 +111,12 @@ KitSubset kit_for(const std::string& code, const model::ReproducerSources& sourc
     joiner.add("worker/standalone/program.hpp");
     KitSubset kit{.header = "#pragma once\n\n#include <chrono>\n" + joiner.take() + '\n' + closing,
                   .has_children = joiner.has("kit/child.hpp")};
-    if (joiner.has("kit/compile.hpp")) {
-        joiner.add("worker/standalone/live_compiler.cpp");
-    }
     joiner.add("kit/gpu/binding.hpp");
     joiner.add_sources();
+    if (joiner.has("kit/compile.hpp")) { // which may be a source's need alone
+        joiner.add("worker/standalone/live_compiler.cpp");
+        joiner.add_sources();
+    }
     kit.source = joiner.take();
     kit.source += driver_bindings_for(code + kit.header + kit.source, sources);
     return kit;

@@ -39,7 +39,7 @@ std::string main_function(const Claim& claim, const KitSubset& kit)
     return cuconform::standalone::run(
         {{.id = {},
          .experiment = experiment,
-         .setting = {{.may_fault = {}, .kernel_of_file = kit::kernel_of_file}},
+         .setting = {{.may_fault = {}, .kernel_of_file = kit::kernel_of_file, .is_thorough = {}}},
          .needs_gpu = {},
          .opens_context = {},
          .variables = {{{}}},
@@ -47,8 +47,8 @@ std::string main_function(const Claim& claim, const KitSubset& kit)
         count, arguments);
 }}
 )",
-                       literal(claim.id), claim.kind == Kind::fault, needs_gpu(claim),
-                       shares_context(claim), fmt::join(variables, ", "),
+                       literal(claim.id), claim.kind == Kind::fault, claim.thorough,
+                       needs_gpu(claim), shares_context(claim), fmt::join(variables, ", "),
                        kit.has_children ? "kit::child_main" : "nullptr");
 }
 
