@@ -15,9 +15,8 @@ using namespace model;
 bool tells_speed(const Measurement& measurement)
 {
     // One sample is too noisy to name a node by, and a yardstick says nothing of its GPU.
-    return measurement.unit == bandwidth_unit ||
-           (is_time(measurement) && measurement.value > 0 && measurement.samples != 1 &&
-            !is_yardstick(measurement));
+    return is_bandwidth(measurement) || (is_time(measurement) && measurement.value > 0 &&
+                                         measurement.samples != 1 && !is_yardstick(measurement));
 }
 
 bool is_a_timing(const Claim& claim, Verdict verdict, bool strict_timings)
@@ -55,7 +54,7 @@ std::map<Detail, std::string> details_in(const Result& result, bool strict_timin
         details[{DeviationKind::observation, name}] = value.empty() ? "empty" : value;
     }
     for (const Measurement& measurement : result.outcome.measurements) {
-        if (measurement.unit == bandwidth_unit) {
+        if (is_bandwidth(measurement)) {
             details[{DeviationKind::measurement, measurement.name}] = "measured";
         }
     }

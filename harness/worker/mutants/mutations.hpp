@@ -44,6 +44,9 @@ bool has_length(const Signature& function);
 /// Makes the call with another length, which must be no greater.
 void change_length(const Call& call, std::size_t (*change)(std::size_t));
 
+/// Makes it with half the length.
+void stop_short(const Call& call);
+
 /// Whether a driver function can be left out with no bad address, endless wait or leak to follow.
 bool is_safe_to_skip_in_driver(const Signature& function);
 

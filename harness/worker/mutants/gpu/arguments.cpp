@@ -52,11 +52,6 @@ bool can_stop_short(const Signature& function)
            has_length(function);
 }
 
-void stop_short(const Call& call)
-{
-    change_length(call, [](std::size_t length) { return length / 2; });
-}
-
 void ignore_value(const Call& call)
 {
     const Signature& function = call.signature();

@@ -4,26 +4,10 @@
 namespace cuconform::mutants {
 namespace {
 
-/// The position of the first parameter that has this type and one of these names.
-std::optional<std::size_t> find_any(const Signature& function, std::string_view type,
-                                    std::initializer_list<std::string_view> names)
-{
-    for (const std::string_view name : names) {
-        if (const auto position = function.find(type, name)) {
-            return position;
-        }
-    }
-    return std::nullopt;
-}
-
 std::optional<std::size_t> driver_flags(const Signature& function)
 {
-    return find_any(function, "unsigned int", {"Flags", "flags"});
-}
-
-void halve_driver_length(const Call& call)
-{
-    change_length(call, [](std::size_t length) { return length / 2; });
+    const auto capitalised = function.find("unsigned int", "Flags");
+    return capitalised ? capitalised : function.find("unsigned int", "flags");
 }
 
 void ignore_driver_flags(const Call& call)
@@ -74,7 +58,7 @@ std::span<const Mutation> mutations_of_driver_api()
                  [](const Signature& function) {
                      return function.name_has({"cuMemcpy", "cuMemset"}) && has_length(function);
                  },
-                 halve_driver_length},
+                 stop_short},
         Mutation{"ignores-the-value",
                  [](const Signature& function) { return function.name_has({"cuMemset"}); },
                  ignore_driver_value},

@@ -60,4 +60,9 @@ void change_length(const Call& call, std::size_t (*change)(std::size_t))
     }
 }
 
+void stop_short(const Call& call)
+{
+    change_length(call, [](std::size_t length) { return length / 2; });
+}
+
 } // namespace cuconform::mutants

@@ -133,12 +133,19 @@ std::string name_of_code(const Call& call)
     return name != nullptr ? name : std::to_string(call.code());
 }
 
+void make_unbroken(const Call& call, const Function::Memo& memo)
+{
+    if (!memo.may_need_clean_up || !clean_up_before(call)) {
+        call.proceed();
+    }
+}
+
 void dispatch_for_claim(const Call& call, Function::Memo& memo)
 {
     if (memo.mutation != nullptr) {
         memo.mutation->apply(call);
-    } else if (!memo.may_need_clean_up || !clean_up_before(call)) {
-        call.proceed();
+    } else {
+        make_unbroken(call, memo);
     }
     const Signature& function = call.signature();
     const int code = function.returns_code() ? call.code() : 0;
@@ -181,8 +188,8 @@ void dispatch(const Call& call)
     }
     if (own_scopes++ == 0) {
         dispatch_for_claim(call, memo);
-    } else if (!memo.may_need_clean_up || !clean_up_before(call)) {
-        call.proceed();
+    } else {
+        make_unbroken(call, memo);
     }
     --own_scopes;
     if (call.signature().returns_code() && is_device_fault(call.code())) {
