@@ -41,26 +41,23 @@ ROW("cost.runtime.streams", time_each(runtime_calls(CallGroup::streams)),
 ROW("cost.runtime.launches", time_each(runtime_calls(CallGroup::launches)),
     .says = "The runtime's launches and callbacks each take under 50 ms.",
     .about = functions_in(runtime_calls(CallGroup::launches)),
-    .needs = {attribute(cudaDevAttrCooperativeLaunch) == 1}, .quick = true);
+    .needs = needs_of(CallGroup::launches), .quick = true);
 ROW("cost.runtime.copies", time_each(runtime_calls(CallGroup::copies)),
     .says = "The runtime's small copies and memsets each take under 50 ms.",
     .about = functions_in(runtime_calls(CallGroup::copies)));
 ROW("cost.runtime.memory", time_each(runtime_calls(CallGroup::memory)),
     .says = "The runtime's allocations and their frees each take under 50 ms.",
-    .about = functions_in(runtime_calls(CallGroup::memory)),
-    .needs = {attribute(cudaDevAttrHostRegisterSupported) == 1,
-              attribute(cudaDevAttrManagedMemory) == 1});
+    .about = functions_in(runtime_calls(CallGroup::memory)), .needs = needs_of(CallGroup::memory));
 ROW("cost.runtime.pools", time_each(runtime_calls(CallGroup::pools)),
     .says = "The runtime's calls on memory pools each take under 50 ms.",
-    .about = functions_in(runtime_calls(CallGroup::pools)),
-    .needs = {attribute(cudaDevAttrMemoryPoolsSupported) == 1});
+    .about = functions_in(runtime_calls(CallGroup::pools)), .needs = needs_of(CallGroup::pools));
 ROW("cost.runtime.graphs", time_each(runtime_calls(CallGroup::graphs)),
     .says = "The runtime's calls on graphs and captures each take under 50 ms.",
     .about = functions_in(runtime_calls(CallGroup::graphs)));
 ROW("cost.runtime.sharing", time_each(runtime_calls(CallGroup::sharing)),
     .says = "The runtime's requests for a handle to share each take under 50 ms.",
     .about = functions_in(runtime_calls(CallGroup::sharing)),
-    .needs = {attribute(cudaDevAttrIpcEventSupport) == 1, attribute(cudaDevAttrIntegrated) == 0});
+    .needs = needs_of(CallGroup::sharing));
 ROW("cost.runtime.textures", time_each(runtime_calls(CallGroup::textures)),
     .says = "The runtime's arrays, textures and surfaces each take under 50 ms.",
     .about = functions_in(runtime_calls(CallGroup::textures)));
@@ -74,26 +71,22 @@ ROW("cost.driver.streams", time_each(driver_calls(CallGroup::streams)),
 ROW("cost.driver.launches", time_each(driver_calls(CallGroup::launches)),
     .says = "The driver's launches and callbacks each take under 50 ms.",
     .about = functions_in(driver_calls(CallGroup::launches)),
-    .needs = {attribute(cudaDevAttrCooperativeLaunch) == 1});
+    .needs = needs_of(CallGroup::launches));
 ROW("cost.driver.copies", time_each(driver_calls(CallGroup::copies)),
     .says = "The driver's small copies and memsets each take under 50 ms.",
     .about = functions_in(driver_calls(CallGroup::copies)));
 ROW("cost.driver.memory", time_each(driver_calls(CallGroup::memory)),
     .says = "The driver's allocations and their frees each take under 50 ms.",
-    .about = functions_in(driver_calls(CallGroup::memory)),
-    .needs = {attribute(cudaDevAttrHostRegisterSupported) == 1,
-              attribute(cudaDevAttrManagedMemory) == 1});
+    .about = functions_in(driver_calls(CallGroup::memory)), .needs = needs_of(CallGroup::memory));
 ROW("cost.driver.pools", time_each(driver_calls(CallGroup::pools)),
     .says = "The driver's calls on memory pools each take under 50 ms.",
-    .about = functions_in(driver_calls(CallGroup::pools)),
-    .needs = {attribute(cudaDevAttrMemoryPoolsSupported) == 1});
+    .about = functions_in(driver_calls(CallGroup::pools)), .needs = needs_of(CallGroup::pools));
 ROW("cost.driver.graphs", time_each(driver_calls(CallGroup::graphs)),
     .says = "The driver's calls on graphs and captures each take under 50 ms.",
     .about = functions_in(driver_calls(CallGroup::graphs)));
 ROW("cost.driver.sharing", time_each(driver_calls(CallGroup::sharing)),
     .says = "The driver's requests for a handle to share each take under 50 ms.",
-    .about = functions_in(driver_calls(CallGroup::sharing)),
-    .needs = {attribute(cudaDevAttrIpcEventSupport) == 1, attribute(cudaDevAttrIntegrated) == 0});
+    .about = functions_in(driver_calls(CallGroup::sharing)), .needs = needs_of(CallGroup::sharing));
 ROW("cost.driver.textures", time_each(driver_calls(CallGroup::textures)),
     .says = "The driver's arrays, textures and surfaces each take under 50 ms.",
     .about = functions_in(driver_calls(CallGroup::textures)));

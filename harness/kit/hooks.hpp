@@ -9,6 +9,7 @@ struct Hooks {
     void (*end_claim)() = [] {};
     void (*count_own_calls)(int change) = [](int) {};
     bool (*is_changed)(const char* control) = [](const char*) { return false; };
+    bool (*is_skipped)(const char* variant) = [](const char*) { return false; };
 };
 
 Hooks& hooks();

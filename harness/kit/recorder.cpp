@@ -1,6 +1,7 @@
 #include "kit/recorder.hpp"
 
 #include "kit/describe.hpp"
+#include "kit/hooks.hpp"
 
 #include <algorithm>
 
@@ -57,7 +58,13 @@ bool Recorder::exists()
 
 void Recorder::run_variant(const std::string& name, const std::function<void()>& body)
 {
-    run_open(qualified(name), body);
+    const std::string full_name = qualified(name);
+    if (detail::hooks().is_skipped(full_name.c_str())) {
+        const std::scoped_lock lock{mutex_};
+        open_.back().has_children = true;
+        return;
+    }
+    run_open(full_name, body);
 }
 
 void Recorder::run_open(const std::string& name, const std::function<void()>& body)
@@ -110,7 +117,7 @@ void Recorder::close_variant()
             fail("two variants have this name");
         }
         outcome_.variants.push_back(std::move(variant));
-    } else { // only a frame around other variants
+    } else if (!variant.evidence.empty()) { // only a frame around other variants
         std::ranges::move(variant.evidence, std::back_inserter(outcome_.variants.back().evidence));
     }
     open_.pop_back();

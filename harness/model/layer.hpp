@@ -15,7 +15,8 @@ inline constexpr const char* api_file = "api.json";
 /// Names the folder that holds the next two files.
 inline constexpr const char* folder_variable = "CUCONFORM_PROVE";
 
-/// Two lines: a function and its mutation, or an empty line and a control to change.
+/// Two lines: a function and its mutation, or an empty line and a control to change. Each further
+/// line names a variant to skip.
 inline constexpr const char* order_file = "order";
 
 /// A line per event, each beginning with one of the words below.

@@ -3,6 +3,7 @@
 #include "model/layer.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <sstream>
@@ -50,10 +51,11 @@ MutantRunner::MutantRunner(std::filesystem::path suite, model::Variables variabl
 }
 
 TracedRun MutantRunner::run(const model::Claim& claim, const model::Trial& trial,
-                            os::Seconds timeout)
+                            os::Seconds timeout, const std::vector<std::string>& skipped_variants)
 {
-    os::write_atomically(folder_.path() / layer::order_file,
-                         fmt::format("{}\n{}\n", trial.function, trial.change));
+    os::write_atomically(
+        folder_.path() / layer::order_file,
+        fmt::format("{}\n{}\n{}", trial.function, trial.change, fmt::join(skipped_variants, "\n")));
     std::filesystem::remove(folder_.path() / layer::trace_file);
     if (needs_own_process(claim) || !worker_) {
         model::Variables variables = claim.variables;

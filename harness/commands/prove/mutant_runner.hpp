@@ -16,7 +16,8 @@ public:
     [[nodiscard]] const model::Variables& variables() const { return variables_; }
 
     /// Runs the claim with the trial's mutant or control; an empty trial breaks nothing.
-    TracedRun run(const model::Claim& claim, const model::Trial& trial, os::Seconds timeout);
+    TracedRun run(const model::Claim& claim, const model::Trial& trial, os::Seconds timeout,
+                  const std::vector<std::string>& skipped_variants = {});
 
     [[nodiscard]] bool has_worker() const { return worker_.has_value(); }
     void replace_worker() { worker_.reset(); }

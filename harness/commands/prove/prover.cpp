@@ -107,7 +107,8 @@ private:
         const os::Seconds timeout{std::min(options_->timeout, 5 + (5 * plain.outcome.seconds))};
         bool is_beyond_chance = false;
         const auto try_once = [&] {
-            const TracedRun broken = runner_->run(claim, order, timeout);
+            const TracedRun broken = runner_->run(claim, order, timeout,
+                                                  needless_variants(order.function, claim, plain));
             Trial tried = judged(order, claim, plain, broken);
             is_beyond_chance = points_at(order.function, claim, plain, broken);
             if (tried.result == TrialResult::broke) {

@@ -138,11 +138,27 @@ std::string area_of_mutants(const Claim& claim)
     return area == "scale" || records_costs(claim) ? area : "";
 }
 
+std::vector<std::string> needless_variants(const std::string& function, const Claim& claim,
+                                           const TracedRun& plain)
+{
+    std::vector<std::string> others;
+    for (const Variant& variant : plain.outcome.variants) {
+        if (!names_function(variant.name, function)) {
+            others.push_back(variant.name);
+        }
+    }
+    if (area_of(claim) != "scale" || others.empty() ||
+        others.size() == plain.outcome.variants.size()) {
+        return {};
+    }
+    return {others.begin() + 1, others.end()};
+}
+
 bool points_at(const std::string& function, const Claim& claim, const TracedRun& plain,
                const TracedRun& broken)
 {
     const std::vector<std::string> wrong = wrong_parts(claim, plain, broken);
-    const std::size_t parts = plain.outcome.variants.size() + plain.outcome.measurements.size();
+    const std::size_t parts = broken.outcome.variants.size() + broken.outcome.measurements.size();
     return !area_of_mutants(claim).empty() && !wrong.empty() && wrong.size() < parts &&
            std::ranges::all_of(
                wrong, [&](const std::string& name) { return names_function(name, function); });

@@ -26,6 +26,11 @@ model::Trial judged(model::Trial trial, const model::Claim& claim, const TracedR
 /// "scale", "leaks" or "cost" for a claim of that area, which has mutations of its own; else empty.
 std::string area_of_mutants(const model::Claim& claim);
 
+/// The variants of a claim about scale that a mutant of the function need not wait for: those named
+/// for other functions, but for the first, which stays as the control.
+std::vector<std::string> needless_variants(const std::string& function, const model::Claim& claim,
+                                           const TracedRun& plain);
+
 /// Whether a claim of those areas went wrong only where it names the function, and was sound
 /// elsewhere. Its other variants then show that the mutant was the cause.
 bool points_at(const std::string& function, const model::Claim& claim, const TracedRun& plain,

@@ -31,6 +31,21 @@ TEST_CASE("a slow mutant is caught where a diff would name its own function")
     CHECK_FALSE(prove::points_at("cudaFree", claim, timed_run(2, 2), timed_run(6, 6)));
 }
 
+TEST_CASE("a mutant at scale runs the variants of its function, and one other as the control")
+{
+    using Names = std::vector<std::string>;
+    const prove::TracedRun plain{
+        .outcome = outcome_of({variant_with("cudaMemcpy from device", Verdict::holds),
+                               variant_with("cudaMemcpyAsync from device", Verdict::holds),
+                               variant_with("cuMemcpy", Verdict::holds),
+                               variant_with("pinned, cudaMemcpy", Verdict::holds)})};
+    const Claim claim = claim_named("scale.copy");
+    CHECK(prove::needless_variants("cudaMemcpy", claim, plain) == Names{"cuMemcpy"});
+    CHECK(prove::needless_variants("cudaLaunchKernel", claim, plain).empty());
+    CHECK(prove::needless_variants("", claim, plain).empty());
+    CHECK(prove::needless_variants("cudaMemcpy", claim_named("copy.small"), plain).empty());
+}
+
 TEST_CASE("a catch rate counts every function that fits, and only what a plain run catches")
 {
     const std::vector<layer::Mutation> both{{"leaks", false, "leaks"}, {"does-nothing"}};

@@ -15,6 +15,7 @@
 #include <fstream>
 #include <map>
 #include <mutex>
+#include <set>
 
 namespace cuconform::mutants {
 namespace {
@@ -40,6 +41,10 @@ public:
         std::ifstream order{folder_ + layer::order_file};
         std::getline(order, function_);
         std::getline(order, change_);
+        skipped_.clear();
+        for (std::string variant; std::getline(order, variant);) {
+            skipped_.insert(variant);
+        }
         last_said_.clear();
         forget_calls();
         ++run_;
@@ -78,6 +83,12 @@ public:
         return function_.empty() && control == change_;
     }
 
+    bool is_skipped(const std::string& variant)
+    {
+        const std::scoped_lock lock{mutex_};
+        return skipped_.contains(variant);
+    }
+
     /// Says nothing if that is what it said last of the subject: a claim may poll.
     void trace(const std::string& subject, const std::string& detail = "")
     {
@@ -114,6 +125,7 @@ private:
     std::string folder_;
     std::string function_;
     std::string change_;
+    std::set<std::string> skipped_;
     std::map<std::string, std::string> last_said_;
 };
 
@@ -201,6 +213,7 @@ extern "C" const kit::detail::Hooks cuconform_hooks{
     .begin_claim = begin_claim,
     .end_claim = end_claim,
     .count_own_calls = [](int change) { own_scopes += change; },
-    .is_changed = [](const char* control) { return Session::current().is_changed(control); }};
+    .is_changed = [](const char* control) { return Session::current().is_changed(control); },
+    .is_skipped = [](const char* variant) { return Session::current().is_skipped(variant); }};
 
 } // namespace cuconform::mutants
