@@ -28,7 +28,13 @@ CLAIM("leaks.start-up",
 CLAIM("leaks.contexts", .says = "Contexts can be created and destroyed without a leak.",
       .sources = {observed("Test runners and services make a context for each job.")},
       .about = {"cuCtxDestroy"}, .kind = Kind::own_process, .variables = one_queue(),
-      .remark = "A context is slow to make, so this has four rounds.")
+      .remark = "A context is slow to make, so this has four rounds.",
+      .errata = {{.kind = ErratumKind::fault,
+                  .correction =
+                      "cuCtxDestroy leaves about 280 bytes of the heap behind. That was "
+                      "seen over 15 contexts, which cannot rule out a cache that fills later.",
+                  .seen = {{"cuCtxDestroy", "[heap]"}}}},
+      .thorough = true)
 {
     MUST(cudaSetDevice(0));
     const auto make_one = [] {

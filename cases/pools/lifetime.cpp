@@ -218,11 +218,29 @@ CLAIM("pools.work-after-reset",
             pool_bytes(default_pool_of(0), cudaMemPoolAttrReleaseThreshold) == pool_block);
 }
 
+namespace {
+
+/// Each of two streams allocates a block. Stream `early` frees its own before the pool is
+/// destroyed, and stream `late` the other afterwards.
+void free_around_destroy(std::size_t bytes, std::size_t early, std::size_t late)
+{
+    OwnedPool pool = make_pool();
+    const std::array<Stream, 2> streams;
+    const std::array blocks{take_from_pool(pool, bytes, streams[0]).release(),
+                            take_from_pool(pool, bytes, streams[1]).release()};
+    MUST(cudaFreeAsync(blocks.at(early), streams.at(early)));
+    MUST(cudaMemPoolDestroy(pool.release()));
+    MUST(cudaFreeAsync(blocks.at(1 - early), streams.at(late)));
+    MUST(cudaDeviceSynchronize());
+}
+
+} // namespace
+
 CLAIM("pools.destroyed-before-last-free",
       .says = "A pool can be destroyed while a block that another stream allocated is outstanding, "
               "and that block can then be freed.",
       .sources = {reference("cudaMemPoolDestroy")}, .kind = Kind::own_process,
-      .needs = {has_memory_pools()}, .variables = one_queue(),
+      .needs = {has_memory_pools()},
       .remark = "MALLOC_PERTURB_ makes the C library overwrite what is freed, so that a use after "
                 "free shows.",
       .errata = {
@@ -232,15 +250,12 @@ CLAIM("pools.destroyed-before-last-free",
            .seen = {{"default"}}}})
 {
     const ChildRun run = run_in_child({{"MALLOC_PERTURB_", "165"}}, [] {
-        OwnedPool pool = make_pool();
-        const Stream first;
-        const Stream second;
-        void* const early = take_from_pool(pool, MiB, first).release();
-        void* const late = take_from_pool(pool, MiB, second).release();
-        MUST(cudaFreeAsync(early, first));
-        MUST(cudaMemPoolDestroy(pool.release()));
-        MUST(cudaFreeAsync(late, second));
-        MUST(cudaDeviceSynchronize());
+        for (const std::size_t bytes : {KiB, MiB, 64 * MiB}) {
+            for (const std::size_t early : {0U, 1U}) {
+                free_around_destroy(bytes, early, 0);
+                free_around_destroy(bytes, early, 1);
+            }
+        }
     });
     CHECK(run.ending == "exit 0");
 }
