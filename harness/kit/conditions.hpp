@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kit/gpu/common_calls.hpp"
 #include "model/claim.hpp"
 
 #include <driver_types.h>
@@ -49,5 +50,8 @@ inline constexpr Subject compute_capability{"compute_capability"};
 inline constexpr Subject gpu_count{"gpu_count"};
 
 Subject attribute(cudaDeviceAttr which);
+
+/// What the common calls of a group ask of the GPU, in either API.
+std::vector<model::Condition> needs_of(CallGroup group);
 
 } // namespace cuconform::kit

@@ -14,7 +14,8 @@ namespace {
 constexpr const char* umbrella = "kit/kit.hpp";
 
 /// These declare claims and assert with doctest. standalone/ takes their place.
-constexpr std::array worker_only{"kit/assertions.hpp", "kit/claim.hpp", "kit/sources.hpp"};
+constexpr std::array worker_only{"kit/assertions.hpp", "kit/claim.hpp", "kit/conditions.hpp",
+                                 "kit/sources.hpp"};
 
 /// The file that a line `#include "…"` names; empty for any other line.
 std::string included_by(const std::string& line)

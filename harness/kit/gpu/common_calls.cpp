@@ -1,6 +1,5 @@
 #include "kit/gpu/common_calls.hpp"
 
-#include "kit/conditions.hpp"
 #include "kit/gpu/common_driver_calls.hpp"
 #include "kit/gpu/common_runtime_calls.hpp"
 #include "kit/gpu/device.hpp"
@@ -18,23 +17,6 @@ CallCycles runtime_calls(CallGroup group)
 CallCycles driver_calls(CallGroup group)
 {
     return detail::driver_cycles().at(group);
-}
-
-std::vector<model::Condition> needs_of(CallGroup group)
-{
-    switch (group) {
-    case CallGroup::launches:
-        return {attribute(cudaDevAttrCooperativeLaunch) == 1};
-    case CallGroup::memory:
-        return {attribute(cudaDevAttrHostRegisterSupported) == 1,
-                attribute(cudaDevAttrManagedMemory) == 1};
-    case CallGroup::pools:
-        return {attribute(cudaDevAttrMemoryPoolsSupported) == 1};
-    case CallGroup::sharing:
-        return {attribute(cudaDevAttrIpcEventSupport) == 1, attribute(cudaDevAttrIntegrated) == 0};
-    default:
-        return {};
-    }
 }
 
 std::vector<std::string> functions_in(const CallCycles& cycles)

@@ -1,7 +1,5 @@
 #pragma once
 
-#include "model/claim.hpp"
-
 #include <memory>
 #include <string>
 #include <vector>
@@ -45,9 +43,6 @@ enum class CallGroup : unsigned char {
 
 CallCycles runtime_calls(CallGroup group);
 CallCycles driver_calls(CallGroup group);
-
-/// For `.needs`: what the calls of a group ask of the GPU, in either API.
-std::vector<model::Condition> needs_of(CallGroup group);
 
 /// For `.about`.
 std::vector<std::string> functions_in(const CallCycles& cycles);

@@ -76,5 +76,14 @@ TEST_CASE_FIXTURE(Program,
     CHECK_HAS(finished.out, "that a plain run catches");
 }
 
+TEST_CASE_FIXTURE(Program, "a real worker skips the variants that a mutant at scale does not need")
+{
+    static_cast<void>(on_suite("prove", {"scale.queries", "--no-gpu", "--out", "out"}));
+    const Proof proof = parse_proof(os::read_file(scratch() / "out/none/proof.json"));
+    REQUIRE(proof.claims.at(0).trials.size() == 1);
+    CHECK(proof.claims[0].trials[0].change == "lost-once-in-300");
+    CHECK(proof.claims[0].trials[0].result == TrialResult::caught);
+}
+
 } // namespace
 } // namespace cuconform::tests
