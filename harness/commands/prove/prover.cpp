@@ -52,12 +52,12 @@ private:
     TracedRun run_plain(const Claim& claim)
     {
         const bool is_fresh = !runner_->has_worker() || needs_own_process(claim);
-        TracedRun plain = runner_->run(claim, {}, os::Seconds{options_->timeout});
+        TracedRun plain = runner_->run(claim, {}, run::timeout_for(claim, *options_));
         const Verdict verdict = plain.outcome.verdict;
         if (!is_fresh &&
             (verdict == Verdict::error || (verdict == Verdict::refuted && claim.errata.empty()))) {
             runner_->replace_worker();
-            plain = runner_->run(claim, {}, os::Seconds{options_->timeout});
+            plain = runner_->run(claim, {}, run::timeout_for(claim, *options_));
         }
         if (plain.outcome.verdict == Verdict::error) {
             runner_->replace_worker();
@@ -104,7 +104,8 @@ private:
     Trial attempt(const Claim& claim, const TracedRun& plain, const Trial& order)
     {
         // A mutant can leave a claim waiting for ever, and that should not cost the whole timeout.
-        const os::Seconds timeout{std::min(options_->timeout, 5 + (5 * plain.outcome.seconds))};
+        const os::Seconds timeout = std::min(run::timeout_for(claim, *options_),
+                                             os::Seconds{5 + (5 * plain.outcome.seconds)});
         bool is_beyond_chance = false;
         const auto try_once = [&] {
             const TracedRun broken = runner_->run(claim, order, timeout,

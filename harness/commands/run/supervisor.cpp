@@ -27,6 +27,11 @@ void turn_into_error(Outcome& outcome, const WorkerFailure& failure, const Worke
 
 } // namespace
 
+os::Seconds timeout_for(const model::Claim& claim, const model::Options& options)
+{
+    return os::Seconds{options.timeout * (claim.thorough ? 10 : 1)};
+}
+
 os::Seconds start_timeout(const model::Options& options)
 {
     return os::Seconds{std::max(options.timeout, 30.0)};
@@ -147,7 +152,7 @@ Outcome Supervisor::run_in(std::optional<Worker>& worker, const model::Claim& cl
     Worker& running = start(worker, claim.variables);
     Outcome outcome;
     try {
-        model::Reply reply = running.run(claim.id, os::Seconds{options_->timeout});
+        model::Reply reply = running.run(claim.id, timeout_for(claim, *options_));
         child_processes_ += reply.child_processes;
         outcome = allowing_for_contention(claim, std::move(reply));
     } catch (const WorkerFailure& failure) {

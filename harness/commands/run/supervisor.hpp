@@ -57,6 +57,9 @@ private:
     int child_processes_ = 0;
 };
 
+/// A thorough claim gets ten times what --timeout says.
+os::Seconds timeout_for(const model::Claim& claim, const model::Options& options);
+
 /// A driver's first start can take many seconds, whatever --timeout gives a claim.
 os::Seconds start_timeout(const model::Options& options);
 
