@@ -9,7 +9,7 @@ set_target_properties(harness_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_
 set_property(SOURCE support/main.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 add_dependencies(harness_tests cuconform test_suite)
 target_include_directories(harness_tests PRIVATE .)
-target_link_libraries(harness_tests PRIVATE cuconform_audit cuconform_diff cuconform_fleet cuconform_prove cuconform_repro doctest::doctest
+target_link_libraries(harness_tests PRIVATE cuconform_audit cuconform_diff cuconform_fleet cuconform_kit cuconform_prove cuconform_repro doctest::doctest
                       fmt::fmt-header-only nlohmann_json::nlohmann_json)
 target_compile_options(harness_tests PRIVATE -O0)
 target_compile_definitions(harness_tests PRIVATE
@@ -73,6 +73,7 @@ if(CUCONFORM_CASES)
     test_reproducer(driver.address-range 3 "set-up failed: cudaSetDevice")
     test_reproducer(leaks.driver.streams 3 "set-up failed: cudaSetDevice")
     test_reproducer(scale.copy.pinned 3 "set-up failed: cudaSetDevice")
+    test_reproducer(ptx.ptxas.borrow 3 "set-up failed: cudaSetDevice")
     test_reproducer(errors.fault-stops-kernel 3 "Pass --allow-faults")
 
     add_test(NAME "a gate is inconclusive under compute-sanitizer"

@@ -1,4 +1,6 @@
-cuconform_add_folder(kit USES model LIBRARIES cuconform_os ${CMAKE_DL_LIBS})
+# The files that stand alone let the tests link the parts that need no worker.
+cuconform_add_folder(kit USES model ALONE declarations.cpp ptx/assembler.cpp
+                     LIBRARIES cuconform_os ${CMAKE_DL_LIBS})
 target_link_libraries(cuconform_kit PUBLIC CUDA::cudart doctest::doctest Threads::Threads)
 
 cuconform_write_enum_names("${generated}/enum_names.cpp" "${CMAKE_CURRENT_SOURCE_DIR}/enum_names.hpp")

@@ -1,6 +1,8 @@
 #include "kit/claim.hpp"
 
 #include "kit/check.hpp"
+#include "kit/ptx/assembler.hpp"
+#include "kit/ptx/families.hpp"
 #include "model/architecture.hpp"
 
 #include <cuda_runtime_api.h>
@@ -55,6 +57,24 @@ void unsupported_without_code(void (*kernel_of_file)())
 }
 
 } // namespace
+
+model::Erratum wrong_code(PtxCompiler compiler, const std::string& family_name,
+                          std::string correction)
+{
+    const ptx::Family& family = ptx::family_named(family_name);
+    const Subject version = compiler == PtxCompiler::ptxas ? toolkit : driver_cuda;
+    model::Erratum erratum{.kind = model::ErratumKind::fault,
+                           .cause = "ptxas-" + family.name,
+                           .correction = std::move(correction),
+                           .seen = {{"default"}}};
+    if (family.since != 0) {
+        erratum.when.push_back(version >= ptx::version_name(family.since).c_str());
+    }
+    if (family.mended_in != 0) {
+        erratum.when.push_back(version < ptx::version_name(family.mended_in).c_str());
+    }
+    return erratum;
+}
 
 const std::vector<Case>& all_cases()
 {

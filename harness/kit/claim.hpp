@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kit/conditions.hpp"
+#include "kit/ptx/choices.hpp"
 #include "kit/setting.hpp"
 #include "model/claim.hpp"
 
@@ -42,6 +43,10 @@ struct Case {
 };
 
 const std::vector<Case>& all_cases();
+
+/// The erratum of a family in kit/ptx/families.cpp, for the versions of the compiler that have it.
+model::Erratum wrong_code(PtxCompiler compiler, const std::string& family_name,
+                          std::string correction);
 
 namespace detail {
 

@@ -28,19 +28,35 @@ Compilation compile_with(const Trial& trial, const std::string& construct)
     return compile(with(trial.code, construct), flags);
 }
 
+Compilation compile_and_show(const Snippet& snippet)
+{
+    Compilation compilation = compilation_of(snippet);
+    std::string command = "nvcc ";
+    for (const std::string& flag : snippet.flags) {
+        command += flag + " ";
+    }
+    command += snippet.file_name;
+    for (const auto& [name, content] : snippet.others) {
+        command += " " + name;
+    }
+    Recorder::current().add_evidence({text(command, ": ", compilation.answer),
+                                      compilation.messages.empty()
+                                          ? snippet.source
+                                          : compilation.messages + "\n" + snippet.source});
+    return compilation;
+}
+
 } // namespace
 
 Compilation compile(const std::string& source, const Flags& flags, const std::string& file_name)
 {
-    Compilation compilation = compilation_of({source, flags, file_name});
-    std::string command = "nvcc ";
-    for (const std::string& flag : flags) {
-        command += flag + " ";
-    }
-    Recorder::current().add_evidence(
-        {text(command, file_name, ": ", compilation.answer),
-         compilation.messages.empty() ? source : compilation.messages + "\n" + source});
-    return compilation;
+    return compile_and_show({source, flags, file_name});
+}
+
+Compilation compile_beside(const std::string& source,
+                           const std::map<std::string, std::string>& others, const Flags& flags)
+{
+    return compile_and_show({source, flags, "snippet.cu", others});
 }
 
 Nvcc try_compiling(const Trial& trial)

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -30,6 +31,11 @@ using Flags = std::vector<std::string>;
 Compilation compile(const std::string& source, const Flags& flags = {"-c"},
                     const std::string& file_name = "snippet.cu");
 
+/// The same, with other sources or libraries, by name, after it on the command line.
+Compilation compile_beside(const std::string& source,
+                           const std::map<std::string, std::string>& others,
+                           const Flags& flags = {});
+
 /// A construct that is said to be illegal, and a control that differs by it alone.
 struct Trial {
     std::string code{}; ///< with `@` where the construct goes
@@ -46,6 +52,9 @@ Nvcc try_compiling(const Trial& trial);
 
 /// The architectures that the toolkit builds for, from sm_70 up: 75, 80, 86, …
 std::vector<int> toolkit_architectures();
+
+/// Those of them that this build is for.
+std::vector<int> built_architectures();
 
 /// A fat binary with machine code for every GPU, so that loading it needs no JIT compiler.
 Compilation library_for_all_gpus(const std::string& source, Flags flags = {});

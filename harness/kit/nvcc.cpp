@@ -19,6 +19,10 @@ Compilation run_nvcc(const Compiler& compiler, const Snippet& snippet)
     command.arguments.insert(command.arguments.end(), snippet.flags.begin(), snippet.flags.end());
     command.arguments.insert(command.arguments.end(),
                              {"-Wno-deprecated-gpu-targets", "-o", "output", snippet.file_name});
+    for (const auto& [name, content] : snippet.others) {
+        os::write_atomically(folder.path() / name, content);
+        command.arguments.push_back(name);
+    }
     if (!compiler.host_compiler.empty()) {
         command.arguments.insert(command.arguments.end(), {"-ccbin", compiler.host_compiler});
     }

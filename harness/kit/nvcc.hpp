@@ -11,6 +11,7 @@ struct Snippet {
     std::string source{};
     Flags flags{};
     std::string file_name{};
+    std::map<std::string, std::string> others{};
 };
 
 struct Compiler {
@@ -20,8 +21,8 @@ struct Compiler {
 
 Compilation run_nvcc(const Compiler& compiler, const Snippet& snippet);
 
-/// Defined by the program that holds the kit, as is toolkit_architectures. A worker looks up what
-/// its build stored, and a reproducer asks nvcc.
+/// Defined by the program that holds the kit, as are both lists of architectures. A worker looks up
+/// what its build stored, and a reproducer asks nvcc.
 Compilation compilation_of(const Snippet& snippet);
 
 } // namespace cuconform::kit

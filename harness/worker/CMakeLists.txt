@@ -3,7 +3,9 @@ cuconform_add_folder(worker OBJECT USES kit source WITHOUT mutants source standa
                      LIBRARIES nlohmann_json::nlohmann_json)
 target_include_directories(cuconform_worker PRIVATE "${PROJECT_BINARY_DIR}/include/base")
 list(JOIN CUCONFORM_SUPPORTED "," supported)
+list(JOIN CUCONFORM_WANTED "," wanted)
 target_compile_definitions(cuconform_worker PRIVATE
+    CUCONFORM_BUILT_ARCHITECTURES=${wanted}
     CUCONFORM_ENUM_NAMES_FILE="${generated}/enum_names.cpp"
     CUCONFORM_DRIVER_BINDINGS_FILE="${generated}/driver_bindings.cpp"
     CUCONFORM_TOOLKIT_ARCHITECTURES=${supported}

@@ -65,8 +65,13 @@ void CompileStore::save() const
 
 Compilation CompileStore::get(const Snippet& snippet)
 {
-    const std::string key =
-        fmt::format("{} {}\n{}", fmt::join(snippet.flags, " "), snippet.file_name, snippet.source);
+    // Generated sources come to megabytes, which the index must not hold.
+    const std::hash<std::string> digest;
+    std::string key = fmt::format("{} {} {:x}", fmt::join(snippet.flags, " "), snippet.file_name,
+                                  digest(snippet.source));
+    for (const auto& [name, content] : snippet.others) {
+        key += fmt::format(" {} {:x}", name, digest(content));
+    }
     if (compiler_ && !stored_.contains(key)) {
         stored_[key] = {run_nvcc(*compiler_, snippet)};
     }
@@ -95,4 +100,9 @@ cuconform::kit::Compilation cuconform::kit::compilation_of(const Snippet& snippe
 std::vector<int> cuconform::kit::toolkit_architectures()
 {
     return {CUCONFORM_TOOLKIT_ARCHITECTURES};
+}
+
+std::vector<int> cuconform::kit::built_architectures()
+{
+    return {CUCONFORM_BUILT_ARCHITECTURES};
 }

@@ -45,4 +45,9 @@ std::vector<int> toolkit_architectures()
     return architectures;
 }
 
+std::vector<int> built_architectures()
+{
+    return toolkit_architectures();
+}
+
 } // namespace cuconform::kit

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+
+// The toolkit's ptxas. If it refuses a module, that throws.
+namespace cuconform::kit::ptx {
+
+/// "13.1" for 13010.
+std::string version_name(int version);
+
+/// What the build made of the module. Called there, it makes that.
+std::string stored_cubin(const std::string& module, int architecture);
+
+/// Whether PATH has the ptxas of the toolkit that this was built with.
+bool has_ptxas();
+
+/// What that one makes of the module now.
+std::string fresh_cubin(const std::string& module, int architecture, bool optimizes);
+
+} // namespace cuconform::kit::ptx

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "kit/ptx/form.hpp"
+
+namespace cuconform::kit::ptx {
+
+void add_comparison_forms(Table& table);
+
+} // namespace cuconform::kit::ptx
