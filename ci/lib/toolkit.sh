@@ -48,7 +48,7 @@ offered_toolkits() {
 # conda_toolkit VERSION: installs it as $deps/cuda-VERSION.
 conda_toolkit() {
     conda_install "$deps/cuda-$1" "cuda-version=$1" cuda-nvcc-tools cuda-nvcc-impl cuda-cudart-dev \
-        cuda-cudart-static
+        cuda-cudart-static cuda-nvrtc-dev "libnvjitlink-dev=$1"
 }
 
 # Installs the best toolkit on offer, unless it is useless or one that is here is as good. The

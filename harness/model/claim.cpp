@@ -33,6 +33,11 @@ bool is_selected(const std::vector<std::string>& patterns, const std::string& id
            });
 }
 
+bool records_declarations(const Claim& claim)
+{
+    return claim.id.starts_with("toolchain.declarations.");
+}
+
 bool needs_gpu(const Claim& claim)
 {
     return claim.kind != Kind::compile && claim.kind != Kind::host;

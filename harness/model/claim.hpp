@@ -111,6 +111,10 @@ bool matches(const std::string& pattern, const std::string& id);
 /// Whether any of the globs does, or there are none.
 bool is_selected(const std::vector<std::string>& patterns, const std::string& id);
 
+/// Whether its observations are what a header declares: a new one harms nobody, and none depends
+/// on the GPU.
+bool records_declarations(const Claim& claim);
+
 bool needs_gpu(const Claim& claim);
 bool needs_own_process(const Claim& claim);
 

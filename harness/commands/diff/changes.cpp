@@ -124,7 +124,11 @@ public:
     {
         compare_verdicts();
         compare_variants();
-        compare_observations();
+        if (records_declarations(after_->claim)) {
+            compare_declarations();
+        } else {
+            compare_observations();
+        }
         compare_measurements();
         if (code_changed_ && changes_.empty()) {
             change_of(ChangeKind::edited);
@@ -319,6 +323,18 @@ private:
                     finding_if(given_->same_model && !is_mended &&
                                    (is_on_both_sides || !code_changed_),
                                difference.after));
+            }
+        }
+    }
+
+    void compare_declarations()
+    {
+        const auto& declared = after_->outcome.observations;
+        for (const auto& [name, form] : before_->outcome.observations) {
+            const auto now = declared.find(name);
+            const std::string new_form = now == declared.end() ? "(gone)" : now->second;
+            if (new_form != form && is_decided(after_->outcome.verdict)) {
+                add(ChangeKind::observation, {name, form, new_form}, finding_if(true, new_form));
             }
         }
     }
