@@ -107,7 +107,8 @@ CLAIM("libraries.handle-not-for-cache-config",
       .says = "cudaFuncSetCacheConfig does not accept a kernel's handle.",
       .sources = {reference("cudaFuncSetCacheConfig")}, .needs = {toolkit >= "12.8"},
       .compiles = compile_library_of_kernels,
-      .errata = {{.kind = ErratumKind::implied,
+      .errata = {{.when = {toolkit >= 13},
+                  .kind = ErratumKind::implied,
                   .correction = "The call succeeds with a kernel's handle.",
                   .seen = {{"default", "cudaSuccess"}}}})
 {
@@ -175,7 +176,8 @@ CLAIM("libraries.function-attribute-prevails",
       .needs = {toolkit >= "12.8"},
       .remark = "Both are given the kernel's handle, which is all that a library's kernel has.",
       .compiles = compile_library_of_kernels,
-      .errata = {{.kind = ErratumKind::documentation,
+      .errata = {{.when = {toolkit >= 13},
+                  .kind = ErratumKind::documentation,
                   .correction = "When both are given a kernel's handle, the later call wins.",
                   .seen = {{"called first", "2000"}}}})
 {

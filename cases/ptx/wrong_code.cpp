@@ -133,11 +133,31 @@ constexpr Family compared_set{
                 .result = 0},
     .correction = "setp.lt.u32 finds the all ones that set gives less than 0."};
 
+constexpr Family compared_min{
+    .name = "compared-min",
+    .says = "The lesser of 0 and a 16-bit constant differs from that constant.",
+    .example = {.code = "ld.global.u16 h1, [%0+8]; min.u16 h2, 0x81, h1; setp.eq.u16 p, 0x81, h2; "
+                        "selp.b32 result, 1, 0, p;",
+                .result = 0},
+    .correction = "setp.eq.u16 finds the result of min.u16 equal to its constant, though the other "
+                  "operand is less."};
+
+constexpr Family negated_float{
+    .name = "negated-float",
+    .says = "neg.s16 negates the bits of a half as an integer.",
+    .example = {.code = "set.gt.f32.u32 r1, x, y; cvt.rp.f16.f32 h1, r1; neg.s16 h2, h1; "
+                        "cvt.u32.u16 result, h2; rcp.rp.f32 r2, x; st.global.b32 [%0+8], r2;",
+                .x = 1,
+                .result = 0xc400},
+    .correction = "neg.s16 negates a half that set gave as a float, in a kernel that also has an "
+                  "rcp.rp.f32."};
+
 void assemble_examples()
 {
-    for (const Family& family : {packed_add, saturating_sum, borrow, signed_field, long_field,
-                                 long_shift, narrow_shift, float_count, narrow_cnot, high_half,
-                                 permuted_sign, saturated_half, widened_shift, compared_set}) {
+    for (const Family& family :
+         {packed_add, saturating_sum, borrow, signed_field, long_field, long_shift, narrow_shift,
+          float_count, narrow_cnot, high_half, permuted_sign, saturated_half, widened_shift,
+          compared_set, compared_min, negated_float}) {
         assemble_example(family.example);
     }
 }
@@ -249,3 +269,15 @@ ROW("ptx.ptxas.compared-set", check_example(ptxas, compared_set.example),
     .says = statement(ptxas, compared_set), .errata = {erratum(ptxas, compared_set)});
 ROW("ptx.jit.compared-set", check_example(jit, compared_set.example),
     .says = statement(jit, compared_set), .errata = {erratum(jit, compared_set)});
+
+TABLE(.sources = {ptx_isa("Integer Arithmetic Instructions: min")}, .compiles = assemble_examples);
+ROW("ptx.ptxas.compared-min", check_example(ptxas, compared_min.example),
+    .says = statement(ptxas, compared_min), .errata = {erratum(ptxas, compared_min)});
+ROW("ptx.jit.compared-min", check_example(jit, compared_min.example),
+    .says = statement(jit, compared_min), .errata = {erratum(jit, compared_min)});
+
+TABLE(.sources = {ptx_isa("Integer Arithmetic Instructions: neg")}, .compiles = assemble_examples);
+ROW("ptx.ptxas.negated-float", check_example(ptxas, negated_float.example),
+    .says = statement(ptxas, negated_float), .errata = {erratum(ptxas, negated_float)});
+ROW("ptx.jit.negated-float", check_example(jit, negated_float.example),
+    .says = statement(jit, negated_float), .errata = {erratum(jit, negated_float)});

@@ -121,6 +121,17 @@ TEST_CASE("a known family is set aside only for the compilers that have it")
           nullptr);
 }
 
+TEST_CASE("a family is known by what feeds its instruction")
+{
+    const ptx::Step half = step_of("cvt.rp.f16.f32", {first_input});
+    const ptx::Step negation = step_of("neg.s16", {first_result});
+    CHECK(ptx::family_of({half, negation}, 13000) == &ptx::family_named("negated-float"));
+    CHECK(ptx::family_of({step_of("not.b16", {first_input}), negation}, 13000) == nullptr);
+    CHECK(ptx::family_of({step_of("min.u16", {fixed(0x81), first_input}),
+                          step_of("setp.eq.u16", {fixed(0x81), first_result})},
+                         13000) == &ptx::family_named("compared-min"));
+}
+
 TEST_CASE("the known families leave nearly all chains open to the search")
 {
     const std::vector<Chain> chains =

@@ -33,11 +33,17 @@ public:
     [[nodiscard]] bool is_last() const { return index_ + 1 == chain_->size(); }
     [[nodiscard]] const Form& form() const { return *(*chain_)[index_].form; }
 
-    /// The step that computes an operand, counted from 0.
-    [[nodiscard]] std::optional<Place> source_of(std::size_t operand) const
+    /// Whether an earlier step gives the operand, which is counted from 0.
+    [[nodiscard]] bool is_computed(std::size_t operand) const
     {
-        const auto [from, value] = (*chain_)[index_].operands.at(operand);
-        return from == From::step ? std::optional{Place{*chain_, value}} : std::nullopt;
+        return (*chain_)[index_].operands.at(operand).from == From::step;
+    }
+
+    /// Whether that step gives a real.
+    [[nodiscard]] bool takes_a_real(std::size_t operand) const
+    {
+        return is_computed(operand) &&
+               is_real((*chain_)[(*chain_)[index_].operands[operand].value].form->result);
     }
 
     /// An operand's value, if that is the same in every thread, so that a compiler could know it.
@@ -84,7 +90,7 @@ const std::vector<Family>& known_families()
          }},
         {"long-shift",
          [](const Place& at) {
-             return at.is({"shl.b64"}) && at.source_of(0) && at.constant(1) >= 64U;
+             return at.is({"shl.b64"}) && at.is_computed(0) && at.constant(1) >= 64U;
          }},
         {"widened-shift",
          [](const Place& at) { return at.is({"shl.b64"}) && at.follows({"cvt.s64.u32"}); }},
@@ -93,18 +99,26 @@ const std::vector<Family>& known_families()
              return at.is({"set"}) && at.follows({"set."}) &&
                     (at.constant(0) == 0U || at.constant(1) == 0U);
          }},
+        {.name = "compared-min",
+         .is_at =
+             [](const Place& at) {
+                 return at.is({"set"}) && at.follows({"min.u16", "min.s16", "max.u16", "max.s16"});
+             },
+         .since = 12080},
+        {"negated-float",
+         [](const Place& at) { return at.form().row == "neg" && at.takes_a_real(0); }},
         {"float-count",
          [](const Place& at) {
-             const auto count =
-                 at.is({"shl.b64", "shr.u64", "shr.s64"}) ? at.source_of(1) : std::nullopt;
-             return count && is_real(count->form().result);
+             return at.is({"shl.b64", "shr.u64", "shr.s64"}) && at.takes_a_real(1);
          }},
         {"narrow-cnot",
          [](const Place& at) {
              return width_of(at.form().result) == 16 && at.follows({"cnot.b32"});
          }},
         {"borrow",
-         [](const Place& at) { return at.is({"subc"}) && (at.source_of(0) || at.source_of(1)); }},
+         [](const Place& at) {
+             return at.is({"subc"}) && (at.is_computed(0) || at.is_computed(1));
+         }},
         {"high-half",
          [](const Place& at) { return at.is({"mov.b32 high"}) && at.follows({"cvt"}); }},
         {"permuted-sign",
