@@ -1,6 +1,7 @@
 #include "kit/declarations.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <span>
 #include <sstream>
@@ -97,7 +98,9 @@ struct Variable {
 Variable variable_of(Tokens tokens)
 {
     const std::size_t end = std::min(outermost(tokens, "["), outermost(tokens, ":"));
-    const std::size_t name = end > 1 && is_word(tokens[end - 1]) ? end - 1 : tokens.size();
+    constexpr std::array<std::string_view, 4> ends_of_types{"int", "long", "short", "char"};
+    const bool has_name = end > 1 && is_word(tokens[end - 1]) && std::ranges::count(ends_of_types, tokens[end - 1]) == 0;
+    const std::size_t name = has_name ? end - 1 : tokens.size();
     Variable variable;
     for (std::size_t at = 0; at < tokens.size(); ++at) {
         if (at == name) {

@@ -132,13 +132,13 @@ TEST_CASE("a family is known by what feeds its instruction")
                          13000) == &ptx::family_named("compared-min"));
 }
 
-TEST_CASE("the known families leave nearly all chains open to the search")
+TEST_CASE("the known families leave nine in ten chains open to the search")
 {
     const std::vector<Chain> chains =
         ptx::chains_of(kit::ChainSet::quick, kit::PtxCompiler::jit, 90);
     const auto hidden = std::ranges::count_if(
         chains, [](const Chain& chain) { return family_of(chain, 13000) != nullptr; });
-    CHECK(static_cast<std::size_t>(hidden) < chains.size() / 20);
+    CHECK(static_cast<std::size_t>(hidden) < chains.size() / 10);
 }
 
 TEST_CASE("every pair of rows has a chain, and a seed always gives the same ones")

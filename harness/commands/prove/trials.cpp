@@ -47,7 +47,7 @@ bool names_function(const std::string& name, const std::string& function)
 {
     std::string words = ' ' + name + ' ';
     std::ranges::replace(words, ',', ' ');
-    return words.find(' ' + function + ' ') != std::string::npos;
+    return !function.empty() && words.find(' ' + function + ' ') != std::string::npos;
 }
 
 /// The variants that failed, and the costs that a diff from the unbroken run would find.
