@@ -1,6 +1,7 @@
 #include "commands/report/matrix_view.hpp"
 
 #include "commands/report/common_view.hpp"
+#include "commands/report/proof_view.hpp"
 #include "commands/report/sentences.hpp"
 #include "commands/report/view.hpp"
 #include "model/quantities.hpp"
@@ -80,6 +81,17 @@ Block matrix_table(const std::vector<Row>& rows, const Matrix& matrix)
     return box("matrix", {{table}});
 }
 
+bool differs_only_in_support(const Row& row)
+{
+    std::set<std::pair<std::string, std::vector<std::string>>> answers;
+    for (const Cell& cell : row.cells) {
+        if (cell.result == nullptr || cell.result->outcome.verdict != Verdict::unsupported) {
+            answers.emplace(cell.result == nullptr ? "" : label(*cell.result), cell.values);
+        }
+    }
+    return answers.size() < 2;
+}
+
 /// The README lies one folder deeper than the HTML page, and links to the stored runs.
 Block runs_table(const Matrix& matrix)
 {
@@ -120,19 +132,30 @@ std::string architecture_page(const Matrix& matrix, std::span<const Proof> proof
     Document overview{.title = "CUDA on " + reports.front().environment.architecture,
                       .blocks = {runs_table(matrix)}};
     if (reports.size() > 1) {
+        std::vector<Row> rows = matrix.differing;
+        std::erase_if(rows, differs_only_in_support);
         overview.blocks.push_back(
             section("", "Differences between setups",
-                    {line(matrix_headline(matrix)), matrix_table(matrix.differing, matrix)}));
+                    {line(fmt::format(
+                         "{} These are the {} that differ in more than where they are supported.",
+                         matrix_headline(matrix), rows.size())),
+                     matrix_table(rows, matrix)}));
     }
     const Report& shown = *std::ranges::max_element(reports, {}, [&](const Report& report) {
         return std::tuple{!report.is_baseline, proof_for(report.environment, proofs) != nullptr,
                           report.results.size(),
                           report.environment.toolkit == report.environment.driver_cuda};
     });
-    return "<!-- Written by `cuconform report`. Do not edit. -->\n" + to_markdown(overview) +
-           (shown.is_baseline
-                ? ""
-                : to_markdown(document_of(shown, proof_for(shown.environment, proofs))));
+    std::string page =
+        "<!-- Written by `cuconform report`. Do not edit. -->\n" + to_markdown(overview);
+    if (!shown.is_baseline) {
+        Document findings = findings_of(shown);
+        if (const Proof* proof = proof_for(shown.environment, proofs)) {
+            findings.blocks.push_back(proof_summary(*proof));
+        }
+        page += to_markdown(findings);
+    }
+    return page;
 }
 
 } // namespace cuconform::report

@@ -159,6 +159,9 @@ Names figures_of(const Proof& proof)
     if (!proof.driver_functions.empty()) {
         figures.push_back(coverage("Driver", proof.driver_functions));
     }
+    figures.push_back(fmt::format("Made by cuconform {}, of commit {}.",
+                                  proof.environment.cuconform_version,
+                                  proof.environment.cuconform_commit));
     return figures;
 }
 
@@ -251,6 +254,12 @@ Document document_of(const Proof& proof)
                                                 {mutants_with(proof, MutantStatus::missed)}),
                                            fold("Proven claims", {claims_where(proof, is_proven)}),
                                            function_tables(proof)}))}};
+}
+
+Block proof_summary(const Proof& proof)
+{
+    return section("proof", "Proof",
+                   {box("", lines(figures_of(proof)), strong(proof_headline(proof)))});
 }
 
 Block proof_section(const Proof& proof)

@@ -17,4 +17,7 @@ view::Document document_of(const model::Proof& proof);
 /// The same as part of a report's page.
 view::Block proof_section(const model::Proof& proof);
 
+/// Only the figures.
+view::Block proof_summary(const model::Proof& proof);
+
 } // namespace cuconform::report

@@ -105,6 +105,19 @@ std::string scope_of(const Erratum& erratum)
                        fmt::join(failures, "; "));
 }
 
+const char* heading_for(std::optional<ErratumKind> kind)
+{
+    constexpr std::array titles{"Known faults of CUDA", "Wrong documents",
+                                "Promises that are only implied"};
+    return kind ? titles.at(static_cast<std::size_t>(*kind)) : "Refuted, as expected";
+}
+
+std::string first_sentence_of(const std::string& text)
+{
+    const std::size_t stop = text.find(". ");
+    return stop == std::string::npos ? text : text.substr(0, stop + 1);
+}
+
 bool is_waived(const Result& result)
 {
     return !result.waiver.empty();

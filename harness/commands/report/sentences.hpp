@@ -20,8 +20,14 @@ std::string to_string(const model::Attempt& attempt);
 /// "Erratum: fault, with the cause lost-discard"
 std::string title_of(const model::Erratum& erratum);
 
+/// "Known faults of CUDA"
+const char* heading_for(std::optional<model::ErratumKind> kind);
+
 /// "When toolkit >= 13.0, these variants fail: 1025 threads: cudaErrorInvalidValue."
 std::string scope_of(const model::Erratum& erratum);
+
+/// What a summary shows of a correction.
+std::string first_sentence_of(const std::string& text);
 
 bool is_waived(const model::Result& result);
 

@@ -132,4 +132,32 @@ std::string explanation(const Style& style, const Claim& claim)
            indented(claim.code, "  ");
 }
 
+std::string explanation(const Style& style, const std::string& function,
+                        const std::vector<Claim>& claims)
+{
+    std::string entry;
+    std::map<std::optional<ErratumKind>, Blocks> errata;
+    Table table;
+    for (const Claim& claim : claims) {
+        if (const auto source = std::ranges::find(claim.sources, function, &Source::section);
+            source != claim.sources.end()) {
+            entry = source->url;
+        }
+        for (const Erratum& erratum : claim.errata) {
+            const std::string scope =
+                erratum.when.empty() ? "" : "When " + to_string(erratum.when) + ": ";
+            errata[erratum.kind].push_back(
+                prose(fmt::format("{}{} [{}]", scope, erratum.correction, claim.id)));
+        }
+        table.rows.push_back({claim.id, claim.statement});
+    }
+    Blocks blocks{section("", strong(function),
+                          {line(entry.empty() ? "No link to its entry is known." : entry)})};
+    for (const auto& [kind, corrections] : errata) {
+        blocks.push_back(section("", strong(heading_for(kind)), corrections));
+    }
+    blocks.push_back(section("", strong(fmt::format("Claims ({})", claims.size())), {{table}}));
+    return to_terminal(style, blocks);
+}
+
 } // namespace cuconform::report

@@ -22,4 +22,8 @@ std::string listing(const Style& style, const std::vector<model::Claim>& claims)
 
 std::string explanation(const Style& style, const model::Claim& claim);
 
+/// Of a function: NVIDIA's entry, what is known to be wrong and where, and the claims about it.
+std::string explanation(const Style& style, const std::string& function,
+                        const std::vector<model::Claim>& claims);
+
 } // namespace cuconform::report

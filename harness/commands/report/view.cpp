@@ -102,12 +102,11 @@ Block causes_section(std::span<const Cause> causes, const char* title)
         for (const Result* other : std::span{cause.results}.subspan(1)) {
             others += (others.empty() ? "Also " : ", ") + other->claim.id;
         }
-        const std::size_t stop = result.correction.find(". ");
-        const std::size_t end = stop == std::string::npos ? result.correction.size() : stop + 1;
+        const std::string gist = first_sentence_of(result.correction);
         table.rows.push_back(
             {claim_cell(result.claim) +
                  only(Reach::pages, below(toned(Tone::faint, others.empty() ? "" : others + "."))),
-             result.correction.substr(0, end) + only(Reach::pages, result.correction.substr(end)) +
+             gist + only(Reach::pages, result.correction.substr(gist.size())) +
                  only(Reach::markdown, below(result.outcome.reason))});
     }
     const std::optional<ErratumKind> kind = causes.front().kind;
@@ -125,8 +124,6 @@ struct KnownRefutations {
 
 KnownRefutations known_refutations_of(const Report& report)
 {
-    constexpr std::array titles{"Known faults of CUDA", "Wrong documents",
-                                "Promises that are only implied", "Refuted, as expected"};
     constexpr std::array nouns{"fault", "wrong document", "implied promise", "other"};
     const std::vector<Cause> causes = causes_of(report);
     KnownRefutations known;
@@ -136,8 +133,8 @@ KnownRefutations known_refutations_of(const Report& report)
         const std::span alike{first, std::find_if(first, causes.end(), [&](const Cause& cause) {
                                   return cause.kind != kind;
                               })};
-        const std::size_t at = kind ? static_cast<std::size_t>(*kind) : titles.size() - 1;
-        known.sections.push_back(causes_section(alike, titles.at(at)));
+        const std::size_t at = kind ? static_cast<std::size_t>(*kind) : nouns.size() - 1;
+        known.sections.push_back(causes_section(alike, heading_for(kind)));
         parts.push_back(count_of(alike.size(), nouns.at(at)));
         first += std::ssize(alike);
     }
@@ -277,6 +274,15 @@ Answer report_answer(const Report& report, std::string known)
 }
 
 } // namespace
+
+Document findings_of(const Report& report)
+{
+    const auto [known, sentence] = known_refutations_of(report);
+    return {
+        title_of(report.environment),
+        report_answer(report, sentence),
+        {results_section(report, "unexpected", "Unexpected", is_unexpected, true), box("", known)}};
+}
 
 Document document_of(const Report& report, const Proof* proof)
 {

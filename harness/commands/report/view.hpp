@@ -9,4 +9,7 @@ namespace cuconform::report {
 /// It points into the report and the proof, which must outlive it.
 view::Document document_of(const model::Report& report, const model::Proof* proof = nullptr);
 
+/// Only the answer, and what is wrong.
+view::Document findings_of(const model::Report& report);
+
 } // namespace cuconform::report

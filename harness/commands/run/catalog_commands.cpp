@@ -8,6 +8,7 @@
 #include "model/json.hpp"
 #include "model/quantities.hpp"
 
+#include <algorithm>
 #include <iostream>
 
 namespace cuconform::run {
@@ -30,6 +31,17 @@ ExitCode list_command(const CatalogFlags& flags)
 ExitCode explain_command(const CatalogFlags& flags)
 {
     const Suite suite = chosen_suite(flags.choice);
+    std::vector<model::Claim> about;
+    std::ranges::copy_if(suite.catalog.claims, std::back_inserter(about),
+                         [&](const model::Claim& claim) {
+                             return std::ranges::count(claim.functions, flags.id) > 0;
+                         });
+    if (!about.empty()) {
+        std::cout << (flags.output.json
+                          ? model::to_json(about)
+                          : report::explanation(console_for(flags.output).style, flags.id, about));
+        return ExitCode::success;
+    }
     const model::Claim& claim = find_claim(suite.catalog.claims, flags.id);
     std::cout << (flags.output.json ? model::to_json(claim)
                                     : report::explanation(console_for(flags.output).style, claim));
@@ -62,9 +74,11 @@ void declare_catalog_commands(const Command& program)
     take_quick(list, list_flags.choice);
     take_suite(list, list_flags.choice);
 
-    auto [explain, explain_flags] = add_command(
-        program, "explain", "Show a claim's statement, sources, erratum and code", explain_command);
-    explain.text("ID", "", explain_flags.id, "A claim's id").required();
+    auto [explain, explain_flags] =
+        add_command(program, "explain", "Show a claim in full, or all that is known of a function",
+                    explain_command);
+    explain.text("ID", "", explain_flags.id, "A claim's id, or a function such as cudaMalloc")
+        .required();
     take_suite(explain, explain_flags.choice);
 
     auto [check, lint_flags] =

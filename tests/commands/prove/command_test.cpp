@@ -129,9 +129,10 @@ TEST_CASE_FIXTURE(Proving, "report shows a proof on the pages of its setup")
     run({"proof.by-output"});
     CHECK(call({"report", "out", "--out", "out"}).ending.code == 0);
     for (const auto& page : {report_folder() / "report.html", report_folder() / "report.md",
-                             scratch() / "out/none/README.md", scratch() / "out/none/proof.html"}) {
+                             scratch() / "out/none/proof.html"}) {
         CHECK_HAS(os::read_file(page), "it catches cudaRuntimeGetVersion does-nothing");
     }
+    CHECK_HAS(os::read_file(scratch() / "out/none/README.md"), "Claims: 1 proven by a mutant");
 }
 
 TEST_CASE("a proof of format 1 opens whole")
