@@ -46,3 +46,11 @@ if(CUCONFORM_TESTS)
 endif()
 
 install(FILES docs/report.schema.json DESTINATION share/cuconform COMPONENT program)
+
+# The reference runs go with the program, so that `diff 12.4 13.0` needs no GPU.
+file(GLOB runs CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" reports/sm_*/*/report.json reports/sm_*/*/baseline.json)
+file(REMOVE_RECURSE "${PROJECT_BINARY_DIR}/share/cuconform/reports")
+foreach(run IN LISTS runs)
+    configure_file("${run}" "share/cuconform/${run}" COPYONLY)
+endforeach()
+install(DIRECTORY "${PROJECT_BINARY_DIR}/share/" DESTINATION share OPTIONAL COMPONENT program)

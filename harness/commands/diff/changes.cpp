@@ -65,6 +65,10 @@ std::string seen_in(const Variant& variant, const Variant& twin)
         if (passed != variant.checks.end()) {
             return passed->seen;
         }
+        if (variant.checks.empty() &&
+            !failed->expected.empty()) { // a baseline keeps none that passed
+            return failed->expected;
+        }
     }
     return std::string{name_of(variant.verdict)} +
            (variant.reason.empty() ? "" : ": " + variant.reason);
@@ -145,7 +149,9 @@ private:
                    : changes_.emplace_back(Change{.kind = kind,
                                                   .id = after_->claim.id,
                                                   .statement = after_->claim.statement,
-                                                  .code_changed = code_changed_});
+                                                  .code_changed = code_changed_,
+                                                  .was = before_->outcome.verdict,
+                                                  .is = after_->outcome.verdict});
     }
 
     void add(ChangeKind kind, Difference difference, Ruling ruling)

@@ -4,8 +4,8 @@
 #include "commands/diff/baseline.hpp"
 #include "commands/diff/diff.hpp"
 #include "commands/diff/forms.hpp"
+#include "commands/diff/shipped.hpp"
 #include "commands/diff/view.hpp"
-#include "commands/report/files.hpp"
 #include "commands/run/choice.hpp"
 
 #include <algorithm>
@@ -20,6 +20,7 @@ struct DiffFlags {
     std::optional<std::string> after{};
     std::optional<std::string> waivers{};
     bool strict_timings{};
+    bool shows_all{};
 };
 
 using Reports = std::vector<model::Report>;
@@ -45,11 +46,24 @@ std::vector<model::Claim> known_claims(const Reports& before, const Reports& aft
     return are_all_known ? claims : std::vector<model::Claim>{};
 }
 
+/// Two baselines have no words for their claims, and this build has.
+void learn_from_suite(Comparison& comparison)
+{
+    const auto lacks_words = [](const auto& each) { return each.second.statement.empty(); };
+    if (std::ranges::any_of(comparison.claims, lacks_words)) {
+        for (const run::Suite& suite : run::installed_suites()) {
+            for (const model::Claim& claim : suite.catalog.claims) {
+                learn(comparison, claim);
+            }
+        }
+    }
+}
+
 ExitCode diff_command(const DiffFlags& flags)
 {
     forms().remove_old(flags.output);
-    const Reports before = report::read_reports(flags.before.value_or(""));
-    const Reports after = report::read_reports(flags.after.value_or(""));
+    const Reports before = runs_named(flags.before.value_or(""));
+    const Reports after = runs_named(flags.after.value_or(""));
     run::Waivers waivers = run::chosen_waivers(
         flags.waivers, flags.waivers ? known_claims(before, after) : std::vector<model::Claim>{});
     for (const model::Report& report : after) {
@@ -57,6 +71,8 @@ ExitCode diff_command(const DiffFlags& flags)
     }
     Comparison comparison = compare(before, after, flags.strict_timings);
     excuse(comparison, waivers);
+    comparison.shows_all = flags.shows_all;
+    learn_from_suite(comparison);
     if (const Console console = console_for(flags.output); console.stream == &std::cout) {
         std::cout << to_terminal(console.style, document_of(comparison));
     }
@@ -70,9 +86,13 @@ void declare(const Command& program, const run::Extensible& running)
 {
     auto [command, flags] =
         add_command(program, "diff", "Show what changed between two runs", diff_command);
-    command.path("OLD", "", flags.before, "A report or baseline, or a folder of them").required();
+    command
+        .path("OLD", "", flags.before,
+              "A report or baseline, a folder of them, or the toolkit or driver of a reference run")
+        .required();
     command.path("NEW", "", flags.after, "The same").required();
     run::take_judging(command, flags.waivers, flags.strict_timings);
+    command.flag("--all", flags.shows_all, "Show each change, and not only the causes");
     forms().take_flags(command, flags.output);
     declare_accept(program);
     declare_baseline(running);

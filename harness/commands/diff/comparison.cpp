@@ -27,6 +27,14 @@ std::string gpu_name_of(const Environment& environment)
 
 } // namespace
 
+void learn(Comparison& comparison, const Claim& claim)
+{
+    const auto known = comparison.claims.find(claim.id);
+    if (known != comparison.claims.end() && known->second.statement.empty()) {
+        known->second = claim;
+    }
+}
+
 std::size_t findings_in(const Comparison& comparison)
 {
     return count_items(account_of(comparison), Standing::worse);

@@ -45,12 +45,21 @@ struct Change {
     run::Symptom symptom{}; ///< what a waiver must name; it has no claim if none can
     bool code_changed{};
     std::string waiver{}; ///< the reason for which it is fine after all
+    model::Verdict was = model::Verdict::not_run;
+    model::Verdict is = model::Verdict::not_run;
     bool operator==(const Change&) const = default;
 };
 
 inline bool is_worse(const Change& change)
 {
     return change.standing == model::Standing::worse;
+}
+
+/// Whether the old setup could not run the claim at all, and the new one can.
+inline bool is_newly_supported(const Change& change)
+{
+    return change.was == model::Verdict::unsupported && model::is_decided(change.is) &&
+           change.standing == model::Standing::fine;
 }
 
 /// What changed from one run to another.
@@ -73,8 +82,13 @@ struct Comparison {
     std::vector<model::Environment> only_after{};
     model::Account unpaired{}; ///< the other GPUs, toolkits and drivers that only the old side has
     std::vector<run::WaiverUse> waivers{};
-    std::vector<run::Waiver> proposals{}; ///< they would excuse the findings
+    std::vector<run::Waiver> proposals{};         ///< they would excuse the findings
+    std::map<std::string, model::Claim> claims{}; ///< those that changed, as far as they are known
+    bool shows_all{}; ///< every change, also on the terminal and in Markdown
 };
+
+/// Takes the claim's words, if it changed and has none yet. A baseline keeps only its id and kind.
+void learn(Comparison& comparison, const model::Claim& claim);
 
 std::size_t findings_in(const Comparison& comparison);
 

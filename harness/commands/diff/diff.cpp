@@ -134,7 +134,9 @@ Change one_sided(const Side& then, const Side& now)
                   .id = claim.id,
                   .statement = claim.statement,
                   .details = {why, {"verdict", verdict_in(then), verdict_in(now)}},
-                  .standing = Standing::unchecked};
+                  .standing = Standing::unchecked,
+                  .was = has_result(then) ? then.result->outcome.verdict : Verdict::not_run,
+                  .is = has_result(now) ? now.result->outcome.verdict : Verdict::not_run};
     if (why.before.empty() && why.after.empty()) {
         change.kind = then.result == nullptr ? ChangeKind::added : ChangeKind::lost;
         change.details.erase(change.details.begin());
@@ -221,6 +223,18 @@ Comparison compare(std::span<const Report> before, std::span<const Report> after
     Comparison comparison = std::move(pairing.rest);
     for (const Pair& pair : pairing.pairs) {
         comparison.diffs.push_back(diff(pair, strict_timings));
+    }
+    for (const Diff& each : comparison.diffs) {
+        for (const Change& change : each.changes) {
+            comparison.claims.try_emplace(change.id, Claim{.id = change.id});
+        }
+    }
+    for (const auto* runs : {&new_runs, &old_runs}) {
+        for (const Report& run : *runs) {
+            for (const Result& result : run.results) {
+                learn(comparison, result.claim);
+            }
+        }
     }
     return comparison;
 }

@@ -1,5 +1,6 @@
 #include "commands/diff/view.hpp"
 
+#include "commands/diff/summary.hpp"
 #include "commands/report/common_view.hpp"
 #include "commands/report/plots.hpp"
 #include "commands/run/waiver_notes.hpp"
@@ -141,10 +142,15 @@ Block costs_section(const Diff& diff, std::size_t number)
 Block diff_section(const Diff& diff, std::size_t number)
 {
     std::map<ChangeKind, std::vector<const Change*>> by_kind;
+    std::vector<const Change*> newly_supported;
     for (const Change& change : diff.changes) {
         const bool has_no_answer =
             change.standing == Standing::unchecked || change.standing == Standing::left_out;
-        by_kind[has_no_answer ? ChangeKind::not_compared : change.kind].push_back(&change);
+        if (is_newly_supported(change)) {
+            newly_supported.push_back(&change);
+        } else {
+            by_kind[has_no_answer ? ChangeKind::not_compared : change.kind].push_back(&change);
+        }
     }
     Blocks blocks{{Table{.rows = {{"OLD", title_of(diff.before)}, {"NEW", title_of(diff.after)}}},
                    Reach::terminal},
@@ -160,6 +166,8 @@ Block diff_section(const Diff& diff, std::size_t number)
                                        changes.size())),
                     changes_blocks(changes)));
     }
+    blocks.push_back(fold(strong(fmt::format("Newly supported ({})", newly_supported.size())),
+                          changes_blocks(newly_supported)));
     blocks.push_back(costs_section(diff, number));
     blocks.push_back(only(Reach::terminal, prose(extent_of(diff))));
     return section(fmt::format("runs-{}", number), only(Reach::pages, title_of(diff.after)),
@@ -191,12 +199,24 @@ Document document_of(const Comparison& comparison)
     for (const std::string& note : notes_on(comparison)) {
         notes.push_back(line(toned(Tone::notable, note)));
     }
-    Blocks blocks{report::legend()};
+    Blocks in_full{report::legend()};
     for (std::size_t at = 0; at < comparison.diffs.size(); ++at) {
-        blocks.push_back(diff_section(comparison.diffs[at], at + 1));
+        in_full.push_back(diff_section(comparison.diffs[at], at + 1));
     }
-    blocks.push_back(run::proposals_section("To live with the findings, add to your waivers",
-                                            comparison.proposals, 5));
+    const Block waivers = run::proposals_section(
+        "To live with the findings, add to your waivers", comparison.proposals,
+        comparison.shows_all ? comparison.proposals.size() : 2);
+    Blocks blocks = summary_of(comparison);
+    blocks.push_back(
+        only(comparison.shows_all ? Reach::all : Reach::html, box("", std::move(in_full))));
+    if (!comparison.shows_all && !comparison.proposals.empty()) {
+        blocks.push_back(
+            only(Reach::terminal, line("`explain ID` says more of a claim. `diff --all` shows each "
+                                       "change, and a waiver for each finding.")));
+    }
+    blocks.push_back(comparison.shows_all || comparison.proposals.size() <= 2
+                         ? waivers
+                         : only(Reach::pages, waivers));
     return {"What changed",
             report::answer_of(standing_of(account) == Standing::fine, headline(comparison),
                               std::move(notes), report::left_out_sentence(account)),

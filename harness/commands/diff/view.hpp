@@ -5,7 +5,7 @@
 
 namespace cuconform::diff {
 
-/// What changed in each pair of runs, by kind, and the waivers that would excuse it.
+/// The summary, then what changed in each pair of runs, and the waivers that would excuse it.
 view::Document document_of(const Comparison& comparison);
 
 /// For a pull request, whose reader may see only the title.

@@ -63,7 +63,7 @@ TEST_CASE_FIXTURE(TwoNodes, "runs that agree give one baseline that names no mac
 
     Report elsewhere = run_on("charlie");
     store("c.json", elsewhere);
-    CHECK_HAS(call({"diff", "base", "c.json"}).out,
+    CHECK_HAS(call({"diff", "base", "c.json", "--all"}).out,
               "Environment\n  the same\n\n2 claims compared.\n\nNo findings.");
     elsewhere.results[1].outcome =
         outcome_of({variant_with("default", Verdict::refuted, "another value")});

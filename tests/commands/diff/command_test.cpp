@@ -37,9 +37,9 @@ public:
     }
 };
 
-TEST_CASE_FIXTURE(Upgrade, "diff shows the environment and then the regression and exits 1")
+TEST_CASE_FIXTURE(Upgrade, "diff --all shows the environment and then the regression and exits 1")
 {
-    const os::Finished finished = call({"diff", "old.json", "out", "--out", "pages"});
+    const os::Finished finished = call({"diff", "old.json", "out", "--all", "--out", "pages"});
     CHECK(finished.ending.code == 1);
     CHECK_HAS(finished.out, R"(Environment
   Driver: 550.54.15 → unknown
@@ -63,7 +63,8 @@ To live with the findings, add to your waivers
                                        {"html", "diff.html"},
                                        {"junit", "diff.xml"},
                                        {"json", "diff.json"}}) {
-        const std::string printed = call({"diff", "old.json", "out", "--format", format}).out;
+        const std::string printed =
+            call({"diff", "old.json", "out", "--all", "--format", format}).out;
         CHECK(printed == os::read_file(scratch() / "pages" / file));
         CHECK_HAS(printed, "good.known-wrong");
     }
@@ -77,7 +78,8 @@ TEST_CASE_FIXTURE(Upgrade, "a run against a baseline fails on a finding and list
 {
     const os::Finished finished = run({"good.known-wrong", "--baseline", "old.json"});
     CHECK(finished.ending.code == 1);
-    CHECK_HAS(finished.out, "Not compared (1)\n  left out by a pattern:\n    good.prints\n");
+    CHECK_HAS(finished.out, "expires = ");
+    CHECK_HAS(finished.out, "\nLeft out: 1 claim (left out by a pattern).\n");
     CHECK_HAS(finished.out, "In all, the job fails. Worse: 1 claim.");
     call({"report", "out", "--out", "out"});
     CHECK_HAS(os::read_file(report_folder() / "junit.xml"),

@@ -99,6 +99,7 @@ Diff mirrored(Diff diff)
     for (Change& change : diff.changes) {
         change.kind = opposites.contains(change.kind) ? opposites.at(change.kind) : change.kind;
         std::ranges::for_each(change.details, turn);
+        std::swap(change.was, change.is);
     }
     return diff;
 }

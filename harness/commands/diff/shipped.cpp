@@ -1,0 +1,65 @@
+#include "commands/diff/shipped.hpp"
+
+#include "base/input_error.hpp"
+#include "base/os/process.hpp"
+#include "commands/report/files.hpp"
+#include "model/conditions.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <set>
+
+namespace cuconform::diff {
+namespace {
+
+using model::Report;
+
+/// The reference setup of each GPU is its one full report. The others each differ from it in one
+/// thing.
+bool is_variation(const Report& run, const std::vector<Report>& all,
+                  std::string model::Environment::* kept)
+{
+    return std::ranges::any_of(all, [&](const Report& reference) {
+        return !reference.is_baseline && reference.environment.gpu == run.environment.gpu &&
+               reference.environment.*kept == run.environment.*kept;
+    });
+}
+
+} // namespace
+
+std::vector<Report> runs_named(const std::string& name)
+{
+    const std::filesystem::path shipped =
+        os::own_executable().parent_path().parent_path() / "share/cuconform/reports";
+    const bool is_version =
+        !name.empty() && name.find_first_not_of("0123456789.") == std::string::npos;
+    std::error_code unreadable;
+    if (!is_version || std::filesystem::exists(name, unreadable) ||
+        !report::holds_reports(shipped)) {
+        return report::read_reports(name);
+    }
+    const std::vector<Report> all = report::read_reports(shipped);
+    std::vector<Report> named;
+    std::set<std::string> toolkits;
+    std::set<std::string> drivers;
+    for (const Report& run : all) {
+        const model::Environment& setup = run.environment;
+        if ((setup.toolkit == name && is_variation(run, all, &model::Environment::driver)) ||
+            (std::is_eq(model::compare_versions(setup.driver, name)) &&
+             is_variation(run, all, &model::Environment::toolkit))) {
+            named.push_back(run);
+        }
+        toolkits.insert(setup.toolkit);
+        drivers.insert(setup.driver);
+    }
+    if (named.empty()) {
+        throw InputError{fmt::format("{} is no file, and no reference run has it: they have the "
+                                     "toolkits {} and the drivers {}",
+                                     name, fmt::join(toolkits, ", "), fmt::join(drivers, ", "))};
+    }
+    return named;
+}
+
+} // namespace cuconform::diff
