@@ -5,9 +5,10 @@
 
 // One expression of `a` and `b`, which both the host's compiler and nvcc compile.
 #define ON_BOTH(Type, ...)                                                                         \
-    Type{},                                                                                        \
-        [] __host__                                                                                \
-        __device__([[maybe_unused]] Type a, [[maybe_unused]] Type b) -> long long { __VA_ARGS__; }
+    Type{}, [] __host__ __device__(Type a, Type b) -> long long {                                  \
+        static_cast<void>(b);                                                                      \
+        __VA_ARGS__;                                                                               \
+    }
 
 // The same for each integer that is narrower than an int, which the expression calls T.
 #define ON_BOTH_AS(Type, ...)                                                                      \
@@ -37,7 +38,8 @@ Value near_an_edge(unsigned index)
     constexpr unsigned neighbours = 128 / width;
     const unsigned power = 1U << (index % width);
     const unsigned near = power + (index % 128 / width) - (neighbours / 2);
-    return static_cast<Value>(width == 8 ? index : index < 128 ? near : 0 - near);
+    const unsigned with_sign = index < 128 ? near : 0 - near;
+    return static_cast<Value>(width == 8 ? index : with_sign);
 }
 
 template <class Value, class Function>
@@ -70,6 +72,7 @@ __host__ __device__ T clamped(int value)
 {
     constexpr int least = std::is_signed_v<T> ? -(1 << ((8 * sizeof(T)) - 1)) : 0;
     constexpr int most = least + (1 << (8 * sizeof(T))) - 1;
+    // NOLINTNEXTLINE(*-nested-conditional-operator): as programs write it
     return static_cast<T>(value < least ? least : value > most ? most : value);
 }
 
@@ -116,6 +119,7 @@ __host__ __device__ uint32_t from_8_bit_float(uint8_t bits)
         return sign;
     }
     if (exponent == 0) {
+        // NOLINTNEXTLINE(*-nested-conditional-operator): as programs write it
         const int places = fraction >= 4 ? 1 : fraction >= 2 ? 2 : 3;
         fraction = static_cast<uint8_t>(fraction << places & 7);
         exponent = static_cast<int8_t>(1 - places);

@@ -14,9 +14,10 @@ enum class Shuffle : std::uint8_t { butterfly, down, up };
 /// The lane whose value a lane receives. At the warp's ends that is its own.
 unsigned source_lane(Shuffle shuffle, unsigned lane, unsigned distance)
 {
-    const unsigned source = shuffle == Shuffle::butterfly ? lane ^ distance
-                            : shuffle == Shuffle::down    ? lane + distance
-                                                          : lane - distance;
+    if (shuffle == Shuffle::butterfly) {
+        return lane ^ distance;
+    }
+    const unsigned source = shuffle == Shuffle::down ? lane + distance : lane - distance;
     return source < warp_size ? source : lane;
 }
 
@@ -26,9 +27,14 @@ __global__ void fold_warps(Combine combine, const Value* values, int* results)
     const unsigned at = (blockIdx.x * warp_size) + threadIdx.x;
     Value value = values[at];
     for (unsigned distance = 1; distance < warp_size; distance *= 2) {
-        const Value other = shuffle == Shuffle::butterfly ? __shfl_xor_sync(~0U, value, distance)
-                            : shuffle == Shuffle::down    ? __shfl_down_sync(~0U, value, distance)
-                                                          : __shfl_up_sync(~0U, value, distance);
+        Value other{};
+        if constexpr (shuffle == Shuffle::butterfly) {
+            other = __shfl_xor_sync(~0U, value, distance);
+        } else if constexpr (shuffle == Shuffle::down) {
+            other = __shfl_down_sync(~0U, value, distance);
+        } else {
+            other = __shfl_up_sync(~0U, value, distance);
+        }
         value = static_cast<Value>(combine(value, other));
     }
     results[at] = value;

@@ -4,8 +4,8 @@ namespace {
 
 /// What each program below starts with. It prints its findings, and leaves a cubin as its output.
 constexpr const char* helpers = R"(#include <nvrtc.h>
-#include <stdio.h>
-#include <stdlib.h>
+#include <cstdio>
+#include <cstdlib>
 static char text[1 << 20];
 static size_t size;
 static nvrtcProgram make(const char* source) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <ranges>
 #include <span>
 #include <sstream>
 #include <vector>
@@ -99,7 +100,8 @@ Variable variable_of(Tokens tokens)
 {
     const std::size_t end = std::min(outermost(tokens, "["), outermost(tokens, ":"));
     constexpr std::array<std::string_view, 4> ends_of_types{"int", "long", "short", "char"};
-    const bool has_name = end > 1 && is_word(tokens[end - 1]) && std::ranges::count(ends_of_types, tokens[end - 1]) == 0;
+    const bool has_name = end > 1 && is_word(tokens[end - 1]) &&
+                          std::ranges::count(ends_of_types, tokens[end - 1]) == 0;
     const std::size_t name = has_name ? end - 1 : tokens.size();
     Variable variable;
     for (std::size_t at = 0; at < tokens.size(); ++at) {
@@ -194,7 +196,7 @@ private:
     void read_macro(const std::vector<std::string>& tokens)
     {
         const std::string& name = tokens.at(2);
-        const std::string& symbol = *std::find_if(tokens.rbegin(), tokens.rend(), is_word);
+        const std::string& symbol = *std::ranges::find_if(tokens | std::views::reverse, is_word);
         if (symbol.starts_with(name + "_v")) {
             aliases_[symbol] = name;
         }

@@ -43,8 +43,9 @@ void record_compilations(kit::Compiler compiler, const model::Environment& built
     CompileStore& store = CompileStore::instance();
     store.begin_recording(std::move(compiler), built.nvcc + " " + built.host_compiler);
     with_assertions([] {
+        std::set<void (*)()> rehearsed{nullptr}; // the rows of a table share theirs
         for (const kit::Case& each : kit::all_cases()) {
-            if (each.at_build_time != nullptr) {
+            if (rehearsed.insert(each.at_build_time).second) {
                 rehearse(each);
             }
         }

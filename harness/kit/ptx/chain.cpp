@@ -28,9 +28,8 @@ void read_operand(const Step& step, std::size_t at, const std::vector<Column>& e
     const bool has_sign = is_signed(type);
     const std::span<const Bits> inputs = inputs_of(type, from == From::input ? value : 0);
     for (std::size_t thread = 0; thread < threads; ++thread) {
-        const std::optional<Bits> bits = from == From::step    ? earlier[value][thread]
-                                         : from == From::input ? inputs[thread]
-                                                               : value;
+        const Bits given = from == From::input ? inputs[thread] : value;
+        const std::optional<Bits> bits = from == From::step ? earlier[value][thread] : given;
         if (auto& these = numbers[thread]; bits && these) {
             these->at(at) = extended(*bits, width, has_sign);
         } else {

@@ -40,9 +40,9 @@ void add_shorter(const Mistake& mistake, std::size_t index, std::vector<Chain>& 
     const Chain so_far = prefix_of(chain, index);
     chains.push_back(without_unused_steps(so_far));
 
-    std::vector<Operand> stand_ins;
+    std::vector<Operand> stand_ins(slots);
     for (Bits slot = 0; slot < slots; ++slot) {
-        stand_ins.push_back({From::input, slot});
+        stand_ins[slot] = {From::input, slot};
     }
     for (std::size_t at = 0; at < step.operands.size(); ++at) {
         if (step.operands[at].from == From::step &&
