@@ -37,7 +37,7 @@ __global__ void fold_warps(Combine combine, const Value* values, int* results)
         }
         value = static_cast<Value>(combine(value, other));
     }
-    results[at] = value;
+    results[at] = value; // NOLINT(*-signed-char-misuse): the sign is what is tested
 }
 
 template <Shuffle shuffle, class Value, class Combine>

@@ -18,7 +18,6 @@ CLAIM("toolchain.template-kernel-in-another-file",
       .kind = Kind::compile,
       .errata = {{.when = {toolkit >= 13},
                   .kind = ErratumKind::implied,
-                  .cause = "toolkit-13-linkage",
                   .correction =
                       "In toolkit 13 the launch stub of a kernel template is private to its file. "
                       "Pass -static-global-template-stub=false, or -rdc=true.",
@@ -41,7 +40,6 @@ CLAIM("toolchain.kernel-in-shared-library",
       .errata = {
           {.when = {toolkit >= 13},
            .kind = ErratumKind::implied,
-           .cause = "toolkit-13-linkage",
            .correction = "In toolkit 13 kernels and device variables are hidden in their shared "
                          "library. Pass -device-entity-has-hidden-visibility=false to both builds.",
            .seen = {{"default", "rejected"}}}})
@@ -59,11 +57,13 @@ CLAIM("toolchain.kernel-in-shared-library",
 CLAIM("toolchain.default-architecture",
       .says = "Without -arch, nvcc builds for sm_52, and so for every GPU from Maxwell on.",
       .sources = {observed("Build scripts that name no architecture")}, .kind = Kind::compile,
-      .errata = {{.when = {toolkit >= 13},
-                  .kind = ErratumKind::implied,
-                  .cause = "toolkit-13-architectures",
-                  .correction = "Toolkit 13 builds for sm_75, which a V100 cannot run.",
-                  .seen = {{"default", "sm_75"}}}})
+      .errata = {
+          {.when = {toolkit >= 13},
+           .kind = ErratumKind::implied,
+           .cause = "toolkit-13-architectures",
+           .correction =
+               "Toolkit 13 builds for sm_75 by default, and for nothing older, such as a V100.",
+           .seen = {{"default", "sm_75"}}}})
 {
     const Flags plain{"-ptx"};
     const Flags named{"-ptx", "-arch=sm_80"};
@@ -96,7 +96,6 @@ CLAIM("toolchain.older-dialects", .says = "Source in C++14 can include the toolk
       .errata = {
           {.when = {toolkit >= 13},
            .kind = ErratumKind::implied,
-           .cause = "toolkit-13-cccl",
            .correction =
                "In toolkit 13, libcu++ needs C++17, and so do Thrust and cooperative groups.",
            .seen = {{"cuda/std/type_traits", "rejected"},
@@ -118,14 +117,13 @@ CLAIM("toolchain.headers-in-one-folder",
       .says = "Thrust, CUB and libcu++ lie in the folder of the runtime's headers.",
       .sources = {observed("Builds give their host compiler only the toolkit's include folder")},
       .kind = Kind::compile, .remark = "cuda_runtime.h is the control.",
-      .errata = {
-          {.when = {toolkit >= 13},
-           .kind = ErratumKind::implied,
-           .cause = "toolkit-13-cccl",
-           .correction = "Toolkit 13 has them in include/cccl, which only nvcc adds by itself.",
-           .seen = {{"thrust/version.h", "rejected"},
-                    {"cub/version.cuh", "rejected"},
-                    {"cuda/std/version", "rejected"}}}})
+      .errata = {{.when = {toolkit >= 13},
+                  .kind = ErratumKind::implied,
+                  .correction = "Toolkit 13 has Thrust, CUB and libcu++ in include/cccl, which "
+                                "only nvcc adds by itself.",
+                  .seen = {{"thrust/version.h", "rejected"},
+                           {"cub/version.cuh", "rejected"},
+                           {"cuda/std/version", "rejected"}}}})
 {
     for (const char* header :
          {"cuda_runtime.h", "thrust/version.h", "cub/version.cuh", "cuda/std/version"}) {

@@ -84,6 +84,13 @@ void check_no_new_family(const std::vector<ptx::Chain>& chains, Route route)
     check_equal("wrong chains of no known family", text(findings.unexplained), "0");
 }
 
+/// Every pair takes 13 s and 4.5 MB for each architecture, which a build for all cannot spare.
+bool is_stored(ChainSet set)
+{
+    return set == ChainSet::quick ||
+           (set == ChainSet::every_pair && built_architectures().size() <= 3);
+}
+
 void assemble_all(const std::vector<ptx::Chain>& chains, int architecture)
 {
     for (const auto part : ptx::in_modules(chains)) {
@@ -96,7 +103,7 @@ ptx::Program example_program(const PtxExample& example)
     return {.lines = {".reg .b16 h<4>; .reg .b32 x, y, result, r<4>; .reg .b64 d<4>; .reg .pred p;",
                       "ld.global.b32 x, [%0+8]; ld.global.b32 y, [%0+16];", example.code,
                       "st.global.b32 [%0], result;"},
-            .memory = {0, example.x, example.y},
+            .memory = {~example.result, example.x, example.y}, // a lost store is wrong too
             .expected = example.result};
 }
 
@@ -130,7 +137,7 @@ void check_instructions_in_jit()
 void check_chains(PtxCompiler compiler, ChainSet set)
 {
     Route route = route_of(compiler);
-    if (route == Route::stored && set == ChainSet::many_seeds) { // too many to store
+    if (route == Route::stored && !is_stored(set)) {
         unsupported_unless(ptx::has_ptxas(), "this toolkit's ptxas on PATH");
         route = Route::ptxas;
     }
@@ -141,7 +148,9 @@ void assemble_chains()
 {
     for (const int architecture : built_architectures()) {
         for (const ChainSet set : {ChainSet::quick, ChainSet::every_pair}) {
-            assemble_all(ptx::chains_of(set, PtxCompiler::ptxas, architecture), architecture);
+            if (is_stored(set)) {
+                assemble_all(ptx::chains_of(set, PtxCompiler::ptxas, architecture), architecture);
+            }
         }
     }
 }
