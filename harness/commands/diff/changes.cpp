@@ -65,8 +65,9 @@ std::string seen_in(const Variant& variant, const Variant& twin)
         if (passed != variant.checks.end()) {
             return passed->seen;
         }
-        if (variant.checks.empty() &&
-            !failed->expected.empty()) { // a baseline keeps none that passed
+        // A baseline keeps no check that passed, but an equality tells what it saw.
+        if (variant.checks.empty() && failed->expected.find_first_of("<>!") != 0 &&
+            !failed->expected.empty()) {
             return failed->expected;
         }
     }
@@ -151,7 +152,8 @@ private:
                                                   .statement = after_->claim.statement,
                                                   .code_changed = code_changed_,
                                                   .was = before_->outcome.verdict,
-                                                  .is = after_->outcome.verdict});
+                                                  .is = after_->outcome.verdict,
+                                                  .is_blocked = was_blocked(after_->outcome)});
     }
 
     void add(ChangeKind kind, Difference difference, Ruling ruling)
@@ -164,6 +166,14 @@ private:
         if (change.details.empty() || ruling.standing > change.standing) {
             change.standing = ruling.standing;
             change.cause = std::move(ruling.cause);
+        }
+        const std::vector<Variant>& variants = after_->outcome.variants;
+        const auto variant = std::ranges::find(variants, difference.name, &Variant::name);
+        const bool is_value = kind == ChangeKind::observation || kind == ChangeKind::timing;
+        if (is_value ? ruling.standing == Standing::worse
+                     : variant != variants.end() && (variant->verdict == Verdict::refuted ||
+                                                     variant->verdict == Verdict::error)) {
+            change.bad_values.push_back(difference);
         }
         change.details.push_back(std::move(difference));
     }

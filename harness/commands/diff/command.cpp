@@ -8,8 +8,12 @@
 #include "commands/diff/view.hpp"
 #include "commands/run/choice.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <iostream>
+#include <set>
 
 namespace cuconform::diff {
 namespace {
@@ -59,6 +63,29 @@ void learn_from_suite(Comparison& comparison)
     }
 }
 
+/// Reference runs can be older than this build's claims, and nobody chose them to be.
+std::string caveat_on_reference(const Reports& runs)
+{
+    std::set<std::string> ids;
+    for (const model::Result& result : runs.front().results) {
+        ids.insert(result.claim.id);
+    }
+    const std::vector<run::Suite> suites = run::installed_suites();
+    std::size_t missing = 0;
+    std::set<std::string> areas;
+    for (const model::Claim& claim :
+         suites.empty() ? std::vector<model::Claim>{} : suites.front().catalog.claims) {
+        if (!ids.contains(claim.id)) {
+            ++missing;
+            areas.insert(area_of(claim));
+        }
+    }
+    return missing == 0
+               ? ""
+               : fmt::format("The reference runs lack {} of this build's claims, in the areas: {}.",
+                             missing, fmt::join(areas, ", "));
+}
+
 ExitCode diff_command(const DiffFlags& flags)
 {
     forms().remove_old(flags.output);
@@ -73,6 +100,9 @@ ExitCode diff_command(const DiffFlags& flags)
     excuse(comparison, waivers);
     comparison.shows_all = flags.shows_all;
     learn_from_suite(comparison);
+    if (names_reference_run(flags.after.value_or(""))) {
+        comparison.caveat = caveat_on_reference(after);
+    }
     if (const Console console = console_for(flags.output); console.stream == &std::cout) {
         std::cout << to_terminal(console.style, document_of(comparison));
     }

@@ -47,6 +47,8 @@ struct Change {
     std::string waiver{}; ///< the reason for which it is fine after all
     model::Verdict was = model::Verdict::not_run;
     model::Verdict is = model::Verdict::not_run;
+    std::vector<Difference> bad_values{}; ///< the details that show something wrong or slow
+    bool is_blocked{};                    ///< a call now waits where it should not
     bool operator==(const Change&) const = default;
 };
 
@@ -84,6 +86,7 @@ struct Comparison {
     std::vector<run::WaiverUse> waivers{};
     std::vector<run::Waiver> proposals{};         ///< they would excuse the findings
     std::map<std::string, model::Claim> claims{}; ///< those that changed, as far as they are known
+    std::string caveat{};                         ///< what the runs cannot tell
     bool shows_all{}; ///< every change, also on the terminal and in Markdown
 };
 

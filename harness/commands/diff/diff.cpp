@@ -105,6 +105,11 @@ std::string flag_in(const Side& side, const Claim& claim, bool same_release)
     return "";
 }
 
+Verdict verdict_of(const Side& side)
+{
+    return side.result != nullptr ? side.result->outcome.verdict : Verdict::not_run;
+}
+
 bool has_result(const Side& side)
 {
     return side.result != nullptr && side.result->outcome.verdict != Verdict::not_run;
@@ -135,8 +140,8 @@ Change one_sided(const Side& then, const Side& now)
                   .statement = claim.statement,
                   .details = {why, {"verdict", verdict_in(then), verdict_in(now)}},
                   .standing = Standing::unchecked,
-                  .was = has_result(then) ? then.result->outcome.verdict : Verdict::not_run,
-                  .is = has_result(now) ? now.result->outcome.verdict : Verdict::not_run};
+                  .was = verdict_of(then),
+                  .is = verdict_of(now)};
     if (why.before.empty() && why.after.empty()) {
         change.kind = then.result == nullptr ? ChangeKind::added : ChangeKind::lost;
         change.details.erase(change.details.begin());

@@ -2,6 +2,8 @@
 
 #include "model/conditions.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace cuconform::diff {
@@ -33,33 +35,40 @@ bool mentions(const std::string& text, std::initializer_list<std::string_view> w
 
 HarmKind kind_of_harm(const Claim& claim, const Change& change, const Erratum* erratum)
 {
-    std::string seen;
-    for (const Difference& detail : change.details) {
-        seen += ' ' + detail.after;
-    }
+    const auto starts_with = [](std::string_view start) {
+        return [start](const Difference& value) { return value.after.starts_with(start); };
+    };
+    const std::vector<Difference>& values = change.bad_values;
     if (change.kind == ChangeKind::timing) {
         return HarmKind::slower;
     }
-    if (change.is == Verdict::error || mentions(seen, {" SIG", "timed out", "blocks"}) ||
+    if (change.is == Verdict::error || change.is_blocked ||
+        std::ranges::any_of(values, starts_with("SIG")) ||
         (erratum != nullptr && mentions(erratum->correction, {" hang", " crash"}))) {
         return HarmKind::crash;
     }
-    if (!is_decided(change.is) || mentions(seen, {" unsupported", " absent"})) {
+    if (values.empty() && (change.is != Verdict::refuted || change.was == Verdict::refuted)) {
         return HarmKind::untested;
     }
     if (claim.kind == Kind::compile || records_declarations(claim)) {
         return HarmKind::build;
     }
-    // What nobody has explained is taken for the worst. An error code, at least, is not silent.
-    const bool is_wrong = !mentions(seen, {" cudaError", " CUDA_ERROR"}) &&
-                          (erratum != nullptr ? erratum->kind == ErratumKind::fault
-                                              : change.kind != ChangeKind::observation);
-    return is_wrong ? HarmKind::wrong_result : HarmKind::value;
+    // What nobody has explained is taken for the worst. Error codes, at least, are not silent.
+    const bool are_codes =
+        !values.empty() && (std::ranges::all_of(values, starts_with("cudaError")) ||
+                            std::ranges::all_of(values, starts_with("CUDA_ERROR")));
+    const bool is_fault = erratum != nullptr ? erratum->kind == ErratumKind::fault
+                                             : change.kind != ChangeKind::observation;
+    return is_fault && !are_codes ? HarmKind::wrong_result : HarmKind::value;
 }
 
 std::string meaning_of(const Claim& claim, const Change& change, const Erratum* erratum,
                        HarmKind kind)
 {
+    if (kind == HarmKind::untested) {
+        return fmt::format("This can no longer be tested, since it is {}.",
+                           change.details.front().after);
+    }
     if (erratum != nullptr) {
         return erratum->correction;
     }
@@ -68,9 +77,6 @@ std::string meaning_of(const Claim& claim, const Change& change, const Erratum* 
     }
     if (kind == HarmKind::slower) {
         return "This takes more time or memory than before.";
-    }
-    if (kind == HarmKind::untested) {
-        return "What held can no longer be tried or decided here.";
     }
     return (change.kind == ChangeKind::observation
                 ? "Something that no document promises has changed, beside this: "
@@ -98,25 +104,24 @@ public:
         }
         const HarmKind kind =
             is_new_fault ? HarmKind::new_fault : kind_of_harm(claim, change, erratum);
+        const std::string meaning = meaning_of(claim, change, erratum, kind);
         Key key{kind, erratum == nullptr || erratum->cause.empty() ? claim.id : erratum->cause};
-        if (records_declarations(claim) || (kind == HarmKind::untested && erratum == nullptr)) {
-            key.second.clear(); // all of that kind are told at once
+        if (records_declarations(claim) || kind == HarmKind::untested) {
+            key.second = meaning;
         }
         // A claim's changes come gravest first, and what it observed is one more sign of that.
         const Key& first_key = key_by_id_.try_emplace(claim.id, key).first->second;
         key = change.kind == ChangeKind::observation ? first_key : key;
-        Harm& harm =
-            harms_.try_emplace(key, Harm{key.first, meaning_of(claim, change, erratum, kind)})
-                .first->second;
+        Harm& harm = harms_.try_emplace(key, Harm{key.first, meaning}).first->second;
         add_once(harm.ids, claim.id);
         for (const std::string& function : claim.functions) {
             add_once(harm.functions, function);
         }
-        for (const Difference& detail : change.details) {
-            if (kind != HarmKind::untested &&
-                (detail.name != "verdict" || change.details.size() == 1)) {
-                add_once(harm.values, detail);
-            }
+        for (const Difference& value : change.bad_values) {
+            add_once(harm.values, value);
+        }
+        if (kind == HarmKind::crash && change.bad_values.empty()) {
+            add_once(harm.values, change.details.front());
         }
         harm.hosts.insert(setup.host);
     }
@@ -124,6 +129,7 @@ public:
     std::vector<Harm> harms() &&
     {
         std::vector<Harm> all;
+        all.reserve(harms_.size());
         for (auto& [key, harm] : harms_) {
             all.push_back(std::move(harm));
         }

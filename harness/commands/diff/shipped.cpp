@@ -29,15 +29,18 @@ bool is_variation(const Report& run, const std::vector<Report>& all,
 
 } // namespace
 
+bool names_reference_run(const std::string& name)
+{
+    std::error_code unreadable;
+    return !name.empty() && name.find_first_not_of("0123456789.") == std::string::npos &&
+           !std::filesystem::exists(name, unreadable);
+}
+
 std::vector<Report> runs_named(const std::string& name)
 {
     const std::filesystem::path shipped =
         os::own_executable().parent_path().parent_path() / "share/cuconform/reports";
-    const bool is_version =
-        !name.empty() && name.find_first_not_of("0123456789.") == std::string::npos;
-    std::error_code unreadable;
-    if (!is_version || std::filesystem::exists(name, unreadable) ||
-        !report::holds_reports(shipped)) {
+    if (!names_reference_run(name) || !report::holds_reports(shipped)) {
         return report::read_reports(name);
     }
     const std::vector<Report> all = report::read_reports(shipped);

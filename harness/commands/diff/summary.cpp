@@ -47,10 +47,11 @@ std::string opening_sentence(const Comparison& comparison, const std::vector<Har
     if (findings_in(comparison) > 0) {
         return "NEW is worse than OLD: it lacks a GPU.";
     }
-    return standing_of(account_of(comparison)) == Standing::fine
-               ? (waived_lines(comparison).empty() ? "Nothing got worse."
-                                                   : "Only what is waived got worse.")
-               : "It is not known whether anything got worse: not all could be checked.";
+    if (standing_of(account_of(comparison)) != Standing::fine) {
+        return "It is not known whether anything got worse: not all could be checked.";
+    }
+    return waived_lines(comparison).empty() ? "Nothing got worse."
+                                            : "Only what is waived got worse.";
 }
 
 Block setups_table(const Comparison& comparison)
@@ -85,11 +86,12 @@ std::string values_of(const Harm& harm)
         return arrow_of(each) == arrow_of(first);
     };
     const bool are_alike = std::ranges::all_of(harm.values, is_as_first);
-    std::vector<std::string> names{first.name};
-    if (are_alike) {
-        names.clear();
-        std::ranges::transform(harm.values, std::back_inserter(names), &Difference::name);
+    std::vector<std::string> names;
+    std::ranges::transform(harm.values, std::back_inserter(names), &Difference::name);
+    if (!are_alike && harm.values.size() > 10) { // one example would mislead
+        return report::some_of(names);
     }
+    names.resize(are_alike ? names.size() : 1);
     std::erase_if(names, [](const std::string& name) {
         return name == default_variant || name == "verdict";
     });
@@ -157,6 +159,7 @@ Blocks summary_of(const Comparison& comparison)
     blocks.push_back(
         section("waived", strong("Waived"), {first_few(waived_lines(comparison), 3, 30)}));
     blocks.push_back(line(gains_sentence(gains_in(comparison))));
+    blocks.push_back(prose(comparison.caveat));
     return blocks;
 }
 

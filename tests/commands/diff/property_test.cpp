@@ -79,6 +79,8 @@ Diff neutral(Diff diff)
         change.standing = Standing::fine;
         change.cause.clear();
         change.symptom = {};
+        change.bad_values.clear();
+        change.is_blocked = false;
     }
     diff.confirmed = 0;
     diff.problem.reset();

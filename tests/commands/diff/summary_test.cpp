@@ -65,6 +65,22 @@ TEST_CASE("the causes come worst first, and what nobody explained is a wrong res
                                HarmKind::value, HarmKind::untested});
 }
 
+TEST_CASE("a wrong number stays one beside a lost variant, and whatever its variant is called")
+{
+    using enum model::Verdict;
+    const auto run_with = [](model::Verdict first, model::Verdict second) {
+        return std::vector{
+            report_of({{.claim = claim_named("a.b"),
+                        .outcome = outcome_of({variant_with("many blocks", first, "7"),
+                                               variant_with("other", second)})}})};
+    };
+    const std::vector<diff::Harm> harms = harms_in(diff::compare(
+        run_with(holds, holds), run_with(refuted, unsupported), false, diff::Extent::all_hosts));
+    REQUIRE(harms.size() == 1);
+    CHECK(harms[0].kind == HarmKind::wrong_result);
+    CHECK(harms[0].values.size() == 1);
+}
+
 TEST_CASE("claims with one cause are one entry, in the words of their erratum")
 {
     const auto alike = [](const char* id) {
@@ -108,6 +124,10 @@ TEST_CASE_FIXTURE(Program, "the reference runs answer by their versions, on one 
     CHECK_HAS(upgrade.out, "cudaErrorInvalidConfiguration → cudaErrorInvalidValue");
     CHECK_HAS(call({"diff", "580", "595", "--all"}).out,
               "streams.host-code-after-fault  [FINDING]");
+
+    CHECK_HAS(call({"diff", "13.0", "12.4", "--format", "markdown"}).out,
+              "cudaGetDeviceProperties: 0.168");
+    CHECK_HAS(call({"diff", "595", "580"}).out, "now 14");
 
     const os::Finished unknown = call({"diff", "11.8", "13.0"});
     CHECK(unknown.ending.code == 2);
