@@ -152,12 +152,18 @@ constexpr Family negated_float{
     .correction = "neg.s16 negates a half that set gave as a float, in a kernel that also has an "
                   "rcp.rp.f32."};
 
+constexpr Family least_constant{
+    .name = "least-constant",
+    .says = "sub.sat.s32 of the least integer from 0 gives the greatest.",
+    .example = {.code = "sub.sat.s32 result, x, 0x80000000;", .result = 0x7fffffff},
+    .correction = "sub.sat.s32 adds the constant 0x80000000 where it should subtract it."};
+
 void assemble_examples()
 {
     for (const Family& family :
          {packed_add, saturating_sum, borrow, signed_field, long_field, long_shift, narrow_shift,
           float_count, narrow_cnot, high_half, permuted_sign, saturated_half, widened_shift,
-          compared_set, compared_min, negated_float}) {
+          compared_set, compared_min, negated_float, least_constant}) {
         assemble_example(family.example);
     }
 }
@@ -281,3 +287,9 @@ ROW("ptx.ptxas.negated-float", check_example(ptxas, negated_float.example),
     .says = statement(ptxas, negated_float), .errata = {erratum(ptxas, negated_float)});
 ROW("ptx.jit.negated-float", check_example(jit, negated_float.example),
     .says = statement(jit, negated_float), .errata = {erratum(jit, negated_float)});
+
+TABLE(.sources = {ptx_isa("Integer Arithmetic Instructions: sub")}, .compiles = assemble_examples);
+ROW("ptx.ptxas.least-constant", check_example(ptxas, least_constant.example),
+    .says = statement(ptxas, least_constant), .errata = {erratum(ptxas, least_constant)});
+ROW("ptx.jit.least-constant", check_example(jit, least_constant.example),
+    .says = statement(jit, least_constant), .errata = {erratum(jit, least_constant)});

@@ -84,6 +84,10 @@ const std::vector<Family>& known_families()
          [](const Place& at) {
              return at.is({"add.sat", "sub.sat"}) && at.follows({"add", "sub", "mad", "neg"});
          }},
+        {.name = "least-constant",
+         .is_at =
+             [](const Place& at) { return at.is({"sub.sat"}) && at.constant(1) == 0x8000'0000U; },
+         .mended_in = 13000},
         {"narrow-shift",
          [](const Place& at) {
              return at.is({"shl.b16", "shr.u16", "shr.s16"}) && at.constant(1) > 0xffffU;
