@@ -29,12 +29,19 @@ struct DiffFlags {
 
 using Reports = std::vector<model::Report>;
 
+/// Read once, and only if needed: each catalog has megabytes.
+const std::vector<run::Suite>& suites()
+{
+    static const std::vector<run::Suite> installed = run::installed_suites();
+    return installed;
+}
+
 /// Every claim that a waiver could mean; empty if that cannot be told, as on a machine with no
 /// worker and only reports of a few claims.
 std::vector<model::Claim> known_claims(const Reports& before, const Reports& after)
 {
     std::vector<model::Claim> claims;
-    for (const run::Suite& suite : run::installed_suites()) {
+    for (const run::Suite& suite : suites()) {
         std::ranges::copy(suite.catalog.claims, std::back_inserter(claims));
     }
     bool are_all_known = !claims.empty();
@@ -55,7 +62,7 @@ void learn_from_suite(Comparison& comparison)
 {
     const auto lacks_words = [](const auto& each) { return each.second.statement.empty(); };
     if (std::ranges::any_of(comparison.claims, lacks_words)) {
-        for (const run::Suite& suite : run::installed_suites()) {
+        for (const run::Suite& suite : suites()) {
             for (const model::Claim& claim : suite.catalog.claims) {
                 learn(comparison, claim);
             }
@@ -70,11 +77,9 @@ std::string caveat_on_reference(const Reports& runs)
     for (const model::Result& result : runs.front().results) {
         ids.insert(result.claim.id);
     }
-    const std::vector<run::Suite> suites = run::installed_suites();
     std::size_t missing = 0;
     std::set<std::string> areas;
-    for (const model::Claim& claim :
-         suites.empty() ? std::vector<model::Claim>{} : suites.front().catalog.claims) {
+    for (const model::Claim& claim : suites().front().catalog.claims) {
         if (!ids.contains(claim.id)) {
             ++missing;
             areas.insert(area_of(claim));
@@ -100,7 +105,7 @@ ExitCode diff_command(const DiffFlags& flags)
     excuse(comparison, waivers);
     comparison.shows_all = flags.shows_all;
     learn_from_suite(comparison);
-    if (names_reference_run(flags.after.value_or(""))) {
+    if (names_reference_run(flags.after.value_or("")) && !suites().empty()) {
         comparison.caveat = caveat_on_reference(after);
     }
     if (const Console console = console_for(flags.output); console.stream == &std::cout) {

@@ -112,7 +112,7 @@ Verdict verdict_of(const Side& side)
 
 bool has_result(const Side& side)
 {
-    return side.result != nullptr && side.result->outcome.verdict != Verdict::not_run;
+    return verdict_of(side) != Verdict::not_run;
 }
 
 /// Why the run has no result, if that is known.

@@ -43,7 +43,7 @@ std::vector<Report> runs_named(const std::string& name)
     if (!names_reference_run(name) || !report::holds_reports(shipped)) {
         return report::read_reports(name);
     }
-    const std::vector<Report> all = report::read_reports(shipped);
+    static const std::vector<Report> all = report::read_reports(shipped); // OLD and NEW share them
     std::vector<Report> named;
     std::set<std::string> toolkits;
     std::set<std::string> drivers;
