@@ -6,12 +6,6 @@
 
 namespace {
 
-int this_architecture()
-{
-    return (10 * device_attribute(cudaDevAttrComputeCapabilityMajor)) +
-           device_attribute(cudaDevAttrComputeCapabilityMinor);
-}
-
 /// "runs" or "is refused"
 std::string fate_of(const Compilation& image)
 {
@@ -79,7 +73,7 @@ CLAIM(
                 .seen = {{"the GPU's own capability", "runs"}}}})
 {
     const std::vector<int> known = toolkit_architectures();
-    const int own = this_architecture();
+    const int own = gpu_architecture();
     variant("a lower capability", [&] {
         unsupported_unless(known.front() < own, "a toolkit that knows an older GPU than this");
         CHECK(fate_of(ptx_for(known.front())) == "runs");
@@ -101,11 +95,11 @@ CLAIM(
     .compiles = [] { std::ranges::for_each(toolkit_architectures(), cubin_for); })
 {
     for (const int architecture : major_architectures()) {
-        const bool is_own_major = architecture / 10 == this_architecture() / 10;
-        if (is_own_major && architecture <= this_architecture()) {
+        const bool is_own_major = architecture / 10 == gpu_architecture() / 10;
+        if (is_own_major && architecture <= gpu_architecture()) {
             observe("a cubin of its own major version", fate_of(cubin_for(architecture)));
         } else if (!is_own_major) {
-            const int target = CONTROL(architecture, this_architecture());
+            const int target = CONTROL(architecture, gpu_architecture());
             variant(text("sm_", architecture),
                     [&] { CHECK(fate_of(cubin_for(target)) == "is refused"); });
         }
@@ -129,7 +123,7 @@ CLAIM(
     CHECK(cubins_in(fat) == known.size());
     CHECK(fat.output.size() > fat_binary_for({80}).output.size());
     variant("on this GPU", [&] {
-        unsupported_unless(std::ranges::count(known, this_architecture()) == 1,
+        unsupported_unless(std::ranges::count(known, gpu_architecture()) == 1,
                            "a toolkit that knows this GPU");
         CHECK(fate_of(fat) == "runs");
     });

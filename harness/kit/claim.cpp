@@ -1,7 +1,7 @@
 #include "kit/claim.hpp"
 
 #include "kit/check.hpp"
-#include "kit/ptx/assembler.hpp"
+#include "kit/nvcc.hpp"
 #include "kit/ptx/families.hpp"
 #include "model/architecture.hpp"
 
@@ -68,10 +68,10 @@ model::Erratum wrong_code(PtxCompiler compiler, const std::string& family_name,
                            .correction = std::move(correction),
                            .seen = {{"default"}}};
     if (family.since != 0) {
-        erratum.when.push_back(version >= ptx::version_name(family.since).c_str());
+        erratum.when.push_back(version >= cuda_version_name(family.since).c_str());
     }
     if (family.mended_in != 0) {
-        erratum.when.push_back(version < ptx::version_name(family.mended_in).c_str());
+        erratum.when.push_back(version < cuda_version_name(family.mended_in).c_str());
     }
     return erratum;
 }

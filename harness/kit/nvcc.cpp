@@ -7,6 +7,11 @@
 
 namespace cuconform::kit {
 
+std::string cuda_version_name(int version)
+{
+    return std::to_string(version / 1000) + '.' + std::to_string(version % 1000 / 10);
+}
+
 Compilation run_nvcc(const Compiler& compiler, const Snippet& snippet)
 {
     constexpr os::Seconds timeout{300};

@@ -19,6 +19,9 @@ struct Compiler {
     std::filesystem::path host_compiler{}; ///< empty for nvcc's own choice
 };
 
+/// 13000 is "13.0"
+std::string cuda_version_name(int version);
+
 Compilation run_nvcc(const Compiler& compiler, const Snippet& snippet);
 
 /// Defined by the program that holds the kit, as are both lists of architectures. A worker looks up

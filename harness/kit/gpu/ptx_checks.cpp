@@ -8,6 +8,7 @@
 #include "kit/ptx/findings.hpp"
 #include "kit/ptx/sets.hpp"
 #include "kit/ptx/writer.hpp"
+#include "kit/shorthands.hpp"
 
 #include <cuda_runtime_api.h>
 
@@ -31,15 +32,6 @@ Route route_of(PtxCompiler compiler)
     }
     built_architecture_of_gpu();
     return Route::stored;
-}
-
-void check_equal(const char* what, const std::string& seen, const std::string& expected)
-{
-    detail::judge({.passed = seen == expected,
-                   .expression = text(what, " == ", expected),
-                   .left = seen,
-                   .relation = "==",
-                   .right = expected});
 }
 
 ptx::Findings findings_from(Route route, const std::vector<ptx::Mistake>& mistakes)
@@ -81,7 +73,7 @@ void check_no_new_family(const std::vector<ptx::Chain>& chains, Route route)
         evidence(text("of ", chains.size(), " chains, these wrong ones are of known families"),
                  set_aside);
     }
-    check_equal("wrong chains of no known family", text(findings.unexplained), "0");
+    detail::check_code("wrong chains of no known family", text(findings.unexplained), "0");
 }
 
 /// Every pair takes 13 s and 4.5 MB for each architecture, which a build for all cannot spare.
@@ -163,8 +155,8 @@ void check_example(PtxCompiler compiler, const PtxExample& example)
     if (result != program.expected) {
         evidence("wrong.cu", reproducer_of(program, gpu_architecture()));
     }
-    check_equal("result", ptx::hexadecimal(CONTROL(result, result ^ 1)),
-                ptx::hexadecimal(program.expected));
+    detail::check_code("result", ptx::hexadecimal(CONTROL(result, result ^ 1)),
+                       ptx::hexadecimal(program.expected));
 }
 
 void assemble_example(const PtxExample& example)

@@ -9,11 +9,6 @@
 
 namespace cuconform::kit::ptx {
 
-std::string version_name(int version)
-{
-    return text(version / 1000, ".", version % 1000 / 10);
-}
-
 std::string stored_cubin(const std::string& module, int architecture)
 {
     Compilation cubin =
@@ -26,7 +21,7 @@ std::string stored_cubin(const std::string& module, int architecture)
 
 bool has_ptxas()
 {
-    const std::string release = text("release ", version_name(CUDA_VERSION), ",");
+    const std::string release = text("release ", cuda_version_name(CUDA_VERSION), ",");
     const os::Finished asked =
         os::run_to_end({.program = "env", .arguments = {"ptxas", "--version"}}, os::Seconds{10});
     return asked.out.find(release) != std::string::npos;

@@ -5,9 +5,6 @@
 // The toolkit's ptxas. If it refuses a module, that throws.
 namespace cuconform::kit::ptx {
 
-/// "13.1" for 13010.
-std::string version_name(int version);
-
 /// What the build made of the module. Called there, it makes that.
 std::string stored_cubin(const std::string& module, int architecture);
 

@@ -2,6 +2,7 @@
 
 #include "kit/compile.hpp"
 #include "kit/gpu/libcuda.hpp"
+#include "kit/nvcc.hpp"
 #include "worker/build_facts.hpp"
 
 #include <cuda_runtime_api.h>
@@ -60,7 +61,7 @@ void describe_driver(model::Environment& environment)
 {
     int version = 0;
     if (cudaDriverGetVersion(&version) == cudaSuccess && version != 0) {
-        environment.driver_cuda = cuda_version_name(version);
+        environment.driver_cuda = kit::cuda_version_name(version);
     }
     void* const libcuda = kit::detail::libcuda();
     const link_map* loaded = nullptr;
