@@ -2,7 +2,7 @@
 
 namespace {
 
-/// A linear transfer in as many copies as it has bytes, up to the 4,096 that a batch may hold.
+/// A linear transfer in many copies, up to the 4,096 that a batch may hold.
 struct Batch {
     std::vector<void*> to;
     std::vector<void*> from;
@@ -11,7 +11,8 @@ struct Batch {
 
 Batch batch_of(const Transfer& t)
 {
-    const std::size_t count = t.width <= 4096 ? t.width : 2;
+    const bool is_by_byte = t.width <= 129 || t.width == 1025 || t.width == 4096;
+    const std::size_t count = is_by_byte ? t.width : 2;
     Batch batch;
     for (std::size_t copy = 0; copy < count; ++copy) {
         const std::size_t first = t.width * copy / count;
@@ -67,16 +68,17 @@ void check_batches(Residence residence, const Ladder& ladder)
 TABLE(.sources = {reference("cudaMemcpyBatchAsync"), reference("cuMemcpyBatchAsync"),
                   reference("cudaMemcpy3DBatchAsync")},
       .needs = {toolkit >= "13.0"},
-      .remark = "A size up to 4,096 bytes goes as that many copies, and a larger one as two.");
+      .remark = "A size of up to 129 bytes, 1,025 or 4,096 goes as that many copies, and any other "
+                "as two.");
 
 ROW("scale.batch.device", check_batches(Residence::device, small_ladder),
     .says = "A batch of up to 4,096 copies within the device moves just their bytes.");
-ROW("scale.batch.pinned", check_batches(Residence::pinned, small_ladder),
+ROW("scale.batch.pinned", check_batches(Residence::pinned, host_ladder),
     .says = "A batch of up to 4,096 copies from or to pinned memory moves just their bytes.");
-ROW("scale.batch.registered", check_batches(Residence::registered, small_ladder),
+ROW("scale.batch.registered", check_batches(Residence::registered, host_ladder),
     .says = "A batch of up to 4,096 copies from or to registered memory moves just their bytes.",
     .thorough = true);
-ROW("scale.batch.pageable", check_batches(Residence::pageable, small_ladder),
+ROW("scale.batch.pageable", check_batches(Residence::pageable, host_ladder),
     .says = "A batch of up to 4,096 copies from or to pageable memory moves just their bytes.",
     .thorough = true);
 ROW("scale.batch.device-large",

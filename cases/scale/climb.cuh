@@ -28,6 +28,9 @@ using Movers = std::vector<Mover>;
 
 inline constexpr Ladder small_ladder{.top = 12 * MiB, .dense_until = 256 * KiB};
 
+/// Shorter, since the host is slower to reach.
+inline constexpr Ladder host_ladder{.top = 5 * MiB, .dense_until = 128 * KiB};
+
 inline cudaMemcpyKind kind_of(Residence from, Residence to)
 {
     if (from == Residence::device) {

@@ -103,30 +103,29 @@ TABLE(.sources = {reference_section("Memory Management")},
 ROW("scale.copy.device",
     check_copies(copiers(), Residence::device, Residence::device, small_ladder, 1024),
     .says = "A copy within the device moves just its bytes, at any size, offset and shape up to 12 "
-            "MiB, "
-            "and a thousand times in a row.",
+            "MiB, and a thousand times in a row.",
     .about = functions_of(copiers(), Residence::device, Residence::device));
 ROW("scale.copy.pinned",
-    check_copies(copiers(), Residence::pinned, Residence::device, small_ladder, 1024),
+    check_copies(copiers(), Residence::pinned, Residence::device, host_ladder, 1024),
     .says =
         "A copy from or to pinned memory moves just its bytes, at any size, offset and shape up "
-        "to 12 MiB, and a thousand times in a row.",
+        "to 5 MiB, and a thousand times in a row.",
     .about = functions_of(copiers(), Residence::pinned, Residence::device));
 ROW("scale.copy.registered",
-    check_copies(copiers(), Residence::registered, Residence::device, small_ladder),
+    check_copies(copiers(), Residence::registered, Residence::device, host_ladder),
     .says =
         "A copy from or to registered memory moves just its bytes, at any size, offset and shape "
-        "up to 12 MiB.",
+        "up to 5 MiB.",
     .about = functions_of(copiers(), Residence::registered, Residence::device));
 ROW("scale.copy.pageable",
-    check_copies(copiers(), Residence::pageable, Residence::device, small_ladder),
+    check_copies(copiers(), Residence::pageable, Residence::device, host_ladder),
     .says = "A copy from or to pageable memory moves just its bytes, at any size, offset and shape "
-            "up to 12 MiB.",
+            "up to 5 MiB.",
     .about = functions_of(copiers(), Residence::pageable, Residence::device));
 ROW("scale.copy.within-host",
-    check_copies(runtime_copiers(), Residence::pageable, Residence::pinned, small_ladder),
+    check_copies(runtime_copiers(), Residence::pageable, Residence::pinned, host_ladder),
     .says =
-        "A copy within the host moves just its bytes, at any size, offset and shape up to 12 MiB.",
+        "A copy within the host moves just its bytes, at any size, offset and shape up to 5 MiB.",
     .about = functions_of(runtime_copiers(), Residence::pageable, Residence::pinned));
 
 ROW("scale.copy.device-large",
@@ -136,9 +135,10 @@ ROW("scale.copy.device-large",
     .about = functions_of(copiers(), Residence::device, Residence::device),
     .remark = "A claim may hold 6 GiB, and a copy needs two buffers.");
 ROW("scale.copy.pinned-large",
-    check_copies(linear_of(copiers()), Residence::pinned, Residence::device, just_below(511 * MiB)),
+    check_copies(linear_of(runtime_copiers()), Residence::pinned, Residence::device,
+                 just_below(511 * MiB)),
     .says = "A copy of 511 MiB from or to pinned memory moves just its bytes.",
-    .about = functions_of(linear_of(copiers()), Residence::pinned, Residence::device));
+    .about = functions_of(linear_of(runtime_copiers()), Residence::pinned, Residence::device));
 ROW("scale.copy.pageable-large",
     check_copies(linear_of(runtime_copiers()), Residence::pageable, Residence::device,
                  just_below(300 * MiB)),

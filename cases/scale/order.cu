@@ -86,16 +86,20 @@ void check_ways(const std::vector<Way>& ways, unsigned turns = 2048)
             run_turns(relays[0], way, turns);
             check_baton(relays[0], turns);
         });
-        variant(text(way.function, " in ", threads, " threads"), [&] {
-            in_threads(threads, [&](unsigned thread) {
-                MUST(cudaSetDevice(0)); // for the driver's calls
-                run_turns(relays[thread], way, turns / threads / 2);
-            });
-            for (const Relay& relay : relays) {
-                check_baton(relay, turns / threads / 2);
+    }
+    variant("8 threads", [&] {
+        // Each thread goes through every way, and starts with another.
+        const auto each = static_cast<unsigned>(turns / threads / ways.size() / 2 * 2);
+        in_threads(threads, [&](unsigned thread) {
+            MUST(cudaSetDevice(0)); // for the driver's calls
+            for (std::size_t way = 0; way < ways.size(); ++way) {
+                run_turns(relays[thread], ways[(thread + way) % ways.size()], each);
             }
         });
-    }
+        for (const Relay& relay : relays) {
+            check_baton(relay, each * static_cast<unsigned>(ways.size()));
+        }
+    });
 }
 
 /// Takes the turn in its own stream, and then orders the next one after it.
@@ -253,30 +257,33 @@ CLAIM("scale.order.host-waits",
 }
 
 CLAIM("scale.order.callbacks",
-      .says = "A host function runs between the work before and after it each of a thousand times, "
-              "also from eight threads at once.",
+      .says =
+          "A host function runs between the work before and after it each of thousands of times, "
+          "also from eight threads at once.",
       .sources = {reference("cudaLaunchHostFunc"), reference("cudaStreamAddCallback"),
                   reference("cuLaunchHostFunc"), reference("cuStreamAddCallback")})
 {
     static constexpr auto callback = [](auto, auto, void* baton) { take_odd_turn(baton); };
-    check_ways({
-        calling_back("cudaLaunchHostFunc",
-                     [](cudaStream_t stream, void* baton) {
-                         MUST(cudaLaunchHostFunc(stream, take_odd_turn, baton));
-                     }),
-        calling_back("cudaStreamAddCallback",
-                     [](cudaStream_t stream, void* baton) {
-                         MUST(cudaStreamAddCallback(stream, callback, baton, 0));
-                     }),
-        calling_back("cuLaunchHostFunc",
-                     [](cudaStream_t stream, void* baton) {
-                         MUST(cuLaunchHostFunc(stream, take_odd_turn, baton));
-                     }),
-        calling_back("cuStreamAddCallback",
-                     [](cudaStream_t stream, void* baton) {
-                         MUST(cuStreamAddCallback(stream, callback, baton, 0));
-                     }),
-    });
+    check_ways(
+        {
+            calling_back("cudaLaunchHostFunc",
+                         [](cudaStream_t stream, void* baton) {
+                             MUST(cudaLaunchHostFunc(stream, take_odd_turn, baton));
+                         }),
+            calling_back("cudaStreamAddCallback",
+                         [](cudaStream_t stream, void* baton) {
+                             MUST(cudaStreamAddCallback(stream, callback, baton, 0));
+                         }),
+            calling_back("cuLaunchHostFunc",
+                         [](cudaStream_t stream, void* baton) {
+                             MUST(cuLaunchHostFunc(stream, take_odd_turn, baton));
+                         }),
+            calling_back("cuStreamAddCallback",
+                         [](cudaStream_t stream, void* baton) {
+                             MUST(cuStreamAddCallback(stream, callback, baton, 0));
+                         }),
+        },
+        1280);
 }
 
 CLAIM("scale.order.graph-edges",
