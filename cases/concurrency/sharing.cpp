@@ -11,13 +11,6 @@ void cause_error()
     static_cast<void>(cudaDeviceGetAttribute(&value, cudaDevAttrWarpSize, -1));
 }
 
-void* current_context()
-{
-    CUcontext context = nullptr;
-    MUST(cuCtxGetCurrent(&context));
-    return context;
-}
-
 } // namespace
 
 CLAIM("concurrency.error-stays-in-its-thread",
@@ -50,7 +43,7 @@ CLAIM("concurrency.new-thread-gets-primary-context",
     synchronize();
     const bool makes_a_call = CONTROL(true, false);
     const auto [before, after] = in_another_thread([&] {
-        void* const at_first = current_context();
+        auto* const at_first = current_context();
         if (makes_a_call) {
             const Stream stream;
         }

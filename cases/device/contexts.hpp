@@ -2,14 +2,6 @@
 
 #include "kit/kit.hpp"
 
-/// Null if the thread has none.
-inline CUcontext context_of_this_thread()
-{
-    CUcontext context = nullptr;
-    MUST(cuCtxGetCurrent(&context));
-    return context;
-}
-
 /// Asks the driver, which opens no context to answer.
 inline bool is_primary_context_active()
 {

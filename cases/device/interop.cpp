@@ -30,7 +30,7 @@ CLAIM(
     .kind = Kind::own_process, .variables = one_queue())
 {
     in_driver_context(CU_CTX_SCHED_YIELD, [] {
-        auto* const context = context_of_this_thread();
+        auto* const context = current_context();
         variant("memory and kernels", [&] {
             const DeviceValue<int> stored;
             CUcontext owner = nullptr;

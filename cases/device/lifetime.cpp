@@ -37,7 +37,7 @@ CLAIM("device.context-on-first-need",
     variant("cudaFree", [] {
         MUST(cudaFree(nullptr));
         CHECK(is_primary_context_active());
-        CHECK(context_of_this_thread() != nullptr);
+        CHECK(current_context() != nullptr);
     });
 }
 
@@ -50,9 +50,9 @@ CLAIM("device.new-thread-joins-primary",
     const DeviceValue<int> memory;
     auto* const joined = in_another_thread([&] {
         MUST(cudaMemset(memory, 0, sizeof(int)));
-        return context_of_this_thread();
+        return current_context();
     });
-    CHECK(joined == context_of_this_thread());
+    CHECK(joined == current_context());
 }
 
 CLAIM("device.set-device-opens-context",
@@ -71,7 +71,7 @@ CLAIM("device.init-does-not-bind",
     REQUIRE(is_primary_context_active() == false);
     MUST(cudaInitDevice(0, 0, 0));
     variant("it is open", [] { CHECK(is_primary_context_active()); });
-    variant("it is not current", [] { CHECK(context_of_this_thread() == nullptr); });
+    variant("it is not current", [] { CHECK(current_context() == nullptr); });
 }
 
 CLAIM("device.flags-open-context",
@@ -101,10 +101,10 @@ CLAIM("device.reset-closes-context",
       .kind = Kind::own_process, .variables = one_queue())
 {
     MUST(cudaSetDevice(0));
-    auto* const primary = context_of_this_thread();
+    auto* const primary = current_context();
     MUST(cudaDeviceReset());
     variant("it is closed", [] { CHECK(is_primary_context_active() == false); });
-    variant("it is current", [&] { CHECK(context_of_this_thread() == primary); });
+    variant("it is current", [&] { CHECK(current_context() == primary); });
 }
 
 CLAIM("device.reset-starts-afresh",

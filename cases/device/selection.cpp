@@ -23,21 +23,21 @@ CLAIM(
     .says = "cudaSetDevice refuses an ordinal outside 0 to count - 1 with cudaErrorInvalidDevice.",
     .sources = {reference("cudaSetDevice")})
 {
-    auto* const before = context_of_this_thread();
+    auto* const before = current_context();
     check_refuses_bad_ordinals(cudaSetDevice);
-    observe("the thread keeps its context", context_of_this_thread() == before);
+    observe("the thread keeps its context", current_context() == before);
 }
 
 CLAIM("device.set-device-does-not-wait",
       .says = "cudaSetDevice binds the thread to a GPU without waiting for that GPU's work.",
       .sources = {reference("cudaSetDevice")})
 {
-    auto* const primary = context_of_this_thread();
+    auto* const primary = current_context();
     const Gate gate;
     CUcontext bound = nullptr;
     const auto bind = [&] {
         MUST(cudaSetDevice(0));
-        bound = context_of_this_thread();
+        bound = current_context();
     };
     CHECK(gate.while_closed([&] { in_another_thread(bind); }) == Call::returns);
     CHECK(bound == primary);

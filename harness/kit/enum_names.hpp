@@ -37,6 +37,26 @@ std::span<const Enumerator<cudaStreamCaptureMode>> enumerators(cudaStreamCapture
 std::span<const Enumerator<cudaStreamCaptureStatus>> enumerators(cudaStreamCaptureStatus);
 std::span<const Enumerator<cudaSynchronizationPolicy>> enumerators(cudaSynchronizationPolicy);
 std::span<const Enumerator<CUresult>> enumerators(CUresult);
+std::span<const Enumerator<CUaddress_mode>> enumerators(CUaddress_mode);
+std::span<const Enumerator<CUarray_format>> enumerators(CUarray_format);
+std::span<const Enumerator<CUdevice_attribute>> enumerators(CUdevice_attribute);
+std::span<const Enumerator<CUdriverProcAddressQueryResult>>
+    enumerators(CUdriverProcAddressQueryResult);
+std::span<const Enumerator<CUfilter_mode>> enumerators(CUfilter_mode);
+std::span<const Enumerator<CUfunc_cache>> enumerators(CUfunc_cache);
+std::span<const Enumerator<CUfunction_attribute>> enumerators(CUfunction_attribute);
+std::span<const Enumerator<CUgraphExecUpdateResult>> enumerators(CUgraphExecUpdateResult);
+std::span<const Enumerator<CUgraphInstantiateResult>> enumerators(CUgraphInstantiateResult);
+std::span<const Enumerator<CUgraphNodeType>> enumerators(CUgraphNodeType);
+std::span<const Enumerator<CUlimit>> enumerators(CUlimit);
+std::span<const Enumerator<CUmemAccess_flags>> enumerators(CUmemAccess_flags);
+std::span<const Enumerator<CUmemLocationType>> enumerators(CUmemLocationType);
+std::span<const Enumerator<CUmemorytype>> enumerators(CUmemorytype);
+std::span<const Enumerator<CUmoduleLoadingMode>> enumerators(CUmoduleLoadingMode);
+std::span<const Enumerator<CUpointer_attribute>> enumerators(CUpointer_attribute);
+std::span<const Enumerator<CUresourcetype>> enumerators(CUresourcetype);
+std::span<const Enumerator<CUstreamCaptureMode>> enumerators(CUstreamCaptureMode);
+std::span<const Enumerator<CUstreamCaptureStatus>> enumerators(CUstreamCaptureStatus);
 
 /// Null if the value has no name. Of two names for one value, the first.
 template <class Enum>

@@ -10,6 +10,7 @@
 #include "kit/enum_names.hpp"
 #include "kit/gpu/binding.hpp"
 #include "kit/gpu/common_calls.hpp"
+#include "kit/gpu/contexts.hpp"
 #include "kit/gpu/device.hpp"
 #include "kit/gpu/driver_api.hpp"
 #include "kit/gpu/gate.hpp"

@@ -10,8 +10,29 @@ void* driver_symbol(const char* symbol);
 
 namespace detail {
 
-/// Where calls of this symbol go: to libcuda, and under `prove` through the layer of mutants.
-void* bind_driver_function(const char* symbol);
+/// A function of libcuda, reached under `prove` through the layer of mutants.
+class BoundFunction {
+public:
+    explicit BoundFunction(const char* symbol);
+
+    [[nodiscard]] void* address() const { return address_; }
+
+    /// Passes on the result of a call, and counts what it made or released.
+    [[nodiscard]] CUresult counted(CUresult result) const;
+
+private:
+    void* address_;
+    int contexts_made_;
+    int ranges_made_;
+};
+
+/// What calls have made, less what they have released, since this was last asked.
+struct DriverBalance {
+    int contexts{};
+    int address_ranges{}; ///< every mapping lies in one
+};
+
+DriverBalance take_driver_balance();
 
 } // namespace detail
 } // namespace cuconform::kit
@@ -21,7 +42,8 @@ void* bind_driver_function(const char* symbol);
 #define CUCONFORM_BIND(symbol, parameters, ...)                                                    \
     extern "C" CUresult symbol parameters                                                          \
     {                                                                                              \
-        static void* const bound = ::cuconform::kit::detail::bind_driver_function(#symbol);        \
-        return reinterpret_cast<CUresult(*) parameters>(bound)(__VA_ARGS__);                       \
+        static const ::cuconform::kit::detail::BoundFunction bound{#symbol};                       \
+        return bound.counted(                                                                      \
+            reinterpret_cast<CUresult(*) parameters>(bound.address())(__VA_ARGS__));               \
     }
 // NOLINTEND(bugprone-macro-parentheses)

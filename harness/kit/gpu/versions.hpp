@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cuda.h>
 #include <cuda_runtime.h>
 
 // Cases are written against toolkit 13. Toolkit 12 has the same functions under _v2 and _v3 names,
@@ -71,6 +72,71 @@ inline cudaError_t cudaMemPrefetchAsync(const void* memory, size_t bytes, cudaMe
                                         unsigned flags, cudaStream_t stream)
 {
     return cudaMemPrefetchAsync_v2(memory, bytes, location, flags, stream);
+}
+
+inline CUresult cuGraphAddNode(CUgraphNode* node, CUgraph graph, const CUgraphNode* after,
+                               const CUgraphEdgeData* data, size_t count,
+                               CUgraphNodeParams* parameters)
+{
+    return cuGraphAddNode_v2(node, graph, after, data, count, parameters);
+}
+
+inline CUresult cuGraphAddDependencies(CUgraph graph, const CUgraphNode* from,
+                                       const CUgraphNode* to, const CUgraphEdgeData* data,
+                                       size_t count)
+{
+    return cuGraphAddDependencies_v2(graph, from, to, data, count);
+}
+
+inline CUresult cuGraphRemoveDependencies(CUgraph graph, const CUgraphNode* from,
+                                          const CUgraphNode* to, const CUgraphEdgeData* data,
+                                          size_t count)
+{
+    return cuGraphRemoveDependencies_v2(graph, from, to, data, count);
+}
+
+inline CUresult cuGraphGetEdges(CUgraph graph, CUgraphNode* from, CUgraphNode* to,
+                                CUgraphEdgeData* data, size_t* count)
+{
+    return cuGraphGetEdges_v2(graph, from, to, data, count);
+}
+
+inline CUresult cuGraphNodeGetDependencies(CUgraphNode node, CUgraphNode* nodes,
+                                           CUgraphEdgeData* data, size_t* count)
+{
+    return cuGraphNodeGetDependencies_v2(node, nodes, data, count);
+}
+
+inline CUresult cuGraphNodeGetDependentNodes(CUgraphNode node, CUgraphNode* nodes,
+                                             CUgraphEdgeData* data, size_t* count)
+{
+    return cuGraphNodeGetDependentNodes_v2(node, nodes, data, count);
+}
+
+inline CUresult cuStreamGetCaptureInfo(CUstream stream, CUstreamCaptureStatus* status,
+                                       cuuint64_t* id, CUgraph* graph, const CUgraphNode** nodes,
+                                       const CUgraphEdgeData** data, size_t* count)
+{
+    return cuStreamGetCaptureInfo_v3(stream, status, id, graph, nodes, data, count);
+}
+
+inline CUresult cuStreamUpdateCaptureDependencies(CUstream stream, CUgraphNode* nodes,
+                                                  const CUgraphEdgeData* data, size_t count,
+                                                  unsigned flags)
+{
+    return cuStreamUpdateCaptureDependencies_v2(stream, nodes, data, count, flags);
+}
+
+inline CUresult cuMemAdvise(CUdeviceptr memory, size_t bytes, CUmem_advise advice,
+                            CUmemLocation location)
+{
+    return cuMemAdvise_v2(memory, bytes, advice, location);
+}
+
+inline CUresult cuMemPrefetchAsync(CUdeviceptr memory, size_t bytes, CUmemLocation location,
+                                   unsigned flags, CUstream stream)
+{
+    return cuMemPrefetchAsync_v2(memory, bytes, location, flags, stream);
 }
 
 // NOLINTEND(readability-identifier-naming)
