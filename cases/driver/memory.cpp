@@ -1,4 +1,4 @@
-#include "kit/kit.hpp"
+#include "driver.hpp"
 
 CLAIM("driver.alloc-of-nothing",
       .says = "cuMemAlloc returns CUDA_ERROR_INVALID_VALUE for a size of 0.",

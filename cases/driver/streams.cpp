@@ -1,4 +1,4 @@
-#include "kit/kit.hpp"
+#include "driver.hpp"
 
 CLAIM("driver.stream-keeps-flags",
       .says = "cuStreamGetFlags gives the flags that cuStreamCreate made the stream with.",
