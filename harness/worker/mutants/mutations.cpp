@@ -32,16 +32,18 @@ bool provides(const Signature& function)
 
 bool can_be_skipped(const Signature& function)
 {
-    return function.returns_code() && !provides(function) &&
-           (!function.is_of_driver() || is_safe_to_skip_in_driver(function)) &&
+    return function.returns_code() &&
+           (function.is_of_driver() ? is_safe_to_skip_in_driver(function) : !provides(function)) &&
            !function.name_has({"Synchronize"}); // see does-not-wait
 }
 
 void do_nothing(const Call& call)
 {
     const Signature& function = call.signature();
-    if (function.is_one_of({"cudaFreeAsync"})) {
+    if (function.is_one_of({"cudaFreeAsync", "cuMemFreeAsync"})) {
         defer_async_free(call);
+    } else if (function.is_one_of({"cuMemUnmap", "cuMemAddressFree"})) {
+        defer_release_of_range(call);
     } else if (function.name_has({"cudaFree", "cuMemFree", "cuMemRelease", "Destroy", "Unregister",
                                   "Unload", "Close"}) &&
                function.parameters().size() == 1 &&
@@ -120,14 +122,17 @@ void overstate_output(const Call& call)
 
 bool adds_node(const Signature& function)
 {
-    return function.find("cudaGraphNode_t*", "pGraphNode").has_value();
+    return function.find("cudaGraphNode_t*", function.is_of_driver() ? "phGraphNode" : "pGraphNode")
+        .has_value();
 }
 
 bool gives_address(const Signature& function)
 {
-    return function.is_one_of({"cudaGetSymbolAddress", "cudaHostGetDevicePointer",
-                               "cudaLibraryGetGlobal", "cudaLibraryGetManaged",
-                               "cudaIpcOpenMemHandle", "cudaMemPoolImportPointer"});
+    return function.is_one_of(
+        {"cudaGetSymbolAddress", "cudaHostGetDevicePointer", "cudaLibraryGetGlobal",
+         "cudaLibraryGetManaged", "cudaIpcOpenMemHandle", "cudaMemPoolImportPointer",
+         "cuModuleGetGlobal", "cuMemHostGetDevicePointer", "cuLibraryGetGlobal",
+         "cuLibraryGetManaged", "cuIpcOpenMemHandle", "cuMemPoolImportPointer"});
 }
 
 std::span<const Mutation> generic_mutations()
@@ -149,12 +154,10 @@ std::span<const Mutation> generic_mutations()
 
 std::vector<Mutation> mutations_of(const Signature& function)
 {
-    const std::vector families =
-        function.is_of_driver()
-            ? std::vector{generic_mutations(), mutations_of_driver_api(), mutations_of_scale()}
-            : std::vector{generic_mutations(),     mutations_of_arguments(), mutations_of_order(),
-                          mutations_of_memory(),   mutations_of_answers(),   mutations_of_graphs(),
-                          mutations_of_textures(), mutations_of_scale()};
+    const std::array families{
+        generic_mutations(),     mutations_of_arguments(),  mutations_of_order(),
+        mutations_of_memory(),   mutations_of_answers(),    mutations_of_graphs(),
+        mutations_of_textures(), mutations_of_driver_api(), mutations_of_scale()};
     std::vector<Mutation> mutations;
     for (const std::span<const Mutation> family : families) {
         std::ranges::copy_if(family, std::back_inserter(mutations),

@@ -19,7 +19,7 @@ struct Mutation {
 /// Those that a declaration alone decides, in either API.
 std::span<const Mutation> generic_mutations();
 
-// Those that look like a driver's bugs, a file each in gpu/. These fit the runtime's functions.
+// Those that look like a driver's bugs, a file each in gpu/. Most fit both APIs.
 std::span<const Mutation> mutations_of_arguments();
 std::span<const Mutation> mutations_of_order();
 std::span<const Mutation> mutations_of_memory();
@@ -27,7 +27,7 @@ std::span<const Mutation> mutations_of_answers();
 std::span<const Mutation> mutations_of_graphs();
 std::span<const Mutation> mutations_of_textures();
 
-/// The same for the driver API's.
+/// Those of what only the driver API has.
 std::span<const Mutation> mutations_of_driver_api();
 
 /// Those of either API that show only at a size, after many calls, as a leak or as a slowdown.

@@ -1,6 +1,7 @@
 #include "worker/mutants/signature.hpp"
 
 #include <algorithm>
+#include <array>
 #include <sstream>
 
 namespace cuconform::mutants {
@@ -27,6 +28,27 @@ std::string documented_name(std::string_view symbol)
 {
     symbol.remove_prefix(symbol.starts_with("__") ? 2 : 0);
     return std::string{symbol.substr(0, symbol.find('_'))}; // _v2, _ptsz, _ptds
+}
+
+/// The runtime's name for a type of the driver that is the same thing, so that one mutation serves
+/// both APIs. Empty for any other.
+std::string_view runtime_twin_of(std::string_view type)
+{
+    using Twin = std::pair<std::string_view, std::string_view>;
+    constexpr std::array twins{Twin{"CUstream", "cudaStream_t"},
+                               Twin{"CUstreamCaptureMode", "enum cudaStreamCaptureMode"},
+                               Twin{"CUgraph", "cudaGraph_t"},
+                               Twin{"CUgraph*", "cudaGraph_t*"},
+                               Twin{"CUgraphNode*", "cudaGraphNode_t*"},
+                               Twin{"CUgraphNodeParams*", "struct cudaGraphNodeParams*"},
+                               Twin{"const CUgraphEdgeData*", "const cudaGraphEdgeData*"},
+                               Twin{"CUuserObject", "cudaUserObject_t"},
+                               Twin{"CUhostFn", "cudaHostFn_t"},
+                               Twin{"CUstreamCallback", "cudaStreamCallback_t"},
+                               Twin{"CUlogsCallback", "cudaLogsCallback_t"},
+                               Twin{"const CUmemPoolProps*", "const struct cudaMemPoolProps*"}};
+    const auto* const twin = std::ranges::find(twins, type, &Twin::first);
+    return twin != twins.end() ? twin->second : "";
 }
 
 } // namespace
@@ -63,7 +85,8 @@ bool Signature::name_has(std::initializer_list<std::string_view> parts) const
 std::optional<std::size_t> Signature::find(std::string_view type, std::string_view name) const
 {
     const auto found = std::ranges::find_if(parameters_, [&](const Parameter& parameter) {
-        return parameter.type == type && (name.empty() || parameter.name == name);
+        return (parameter.type == type || runtime_twin_of(parameter.type) == type) &&
+               (name.empty() || parameter.name == name);
     });
     if (found == parameters_.end()) {
         return std::nullopt;

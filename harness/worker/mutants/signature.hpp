@@ -34,6 +34,7 @@ public:
     [[nodiscard]] bool name_has(std::initializer_list<std::string_view> parts) const;
 
     /// The position of the first parameter of this type, and of this name if one is given.
+    /// A runtime type such as cudaStream_t also finds its twin in the driver API.
     [[nodiscard]] std::optional<std::size_t> find(std::string_view type,
                                                   std::string_view name = "") const;
 

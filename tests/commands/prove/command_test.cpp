@@ -163,8 +163,12 @@ TEST_CASE("no mutant can leave a caller with a bad address or a bad new handle")
     for (const char* function : {"cuMemAlloc", "cuModuleGetGlobal", "cuGraphClone"}) {
         CHECK(std::ranges::count(mutations_of(function), "does-nothing") == 0);
     }
-    CHECK(mutations_of("cuMemSetAccess").empty());
-    CHECK(mutations_of("cuStreamWriteValue32").empty());
+    CHECK(mutations_of("cuMemSetAccess") == Strings{"grants-all-access"});
+    CHECK(mutations_of("cuStreamWaitValue32") == Strings{"does-nothing"});
+    CHECK(mutations_of("cuCheckpointProcessUnlock").empty());
+    CHECK(mutations_of("cuGraphAddMemFreeNode") == mutations_of("cudaGraphAddMemFreeNode"));
+    CHECK(mutations_of("cuMemcpyHtoDAsync") ==
+          Strings{"does-nothing", "stops-short", "blocks", "uses-another-stream"});
     CHECK(mutations_of("cudaGetSymbolAddress") == Strings{"gives-another-address"});
     CHECK(mutations_of("cudaUserObjectRetain") == Strings{"retains-one-more"});
     CHECK(mutations_of("cudaGraphAddMemAllocNode") == Strings{"drops-the-dependencies"});

@@ -62,8 +62,9 @@ void load_empty_library(const Call& call)
         const bool is_written = write(descriptor, empty_library.data(), empty_library.size()) > 0;
         return is_written ? "/proc/self/fd/" + std::to_string(descriptor) : "";
     }();
-    call.argument<const void*>(1) =
-        call.signature().name_has({"File"}) ? file.data() : empty_library.data();
+    call.argument<const void*>(1) = call.signature().parameters().at(1).type == "const char*"
+                                        ? file.data()
+                                        : empty_library.data();
     call.proceed();
 }
 
@@ -85,16 +86,19 @@ std::span<const Mutation> mutations_of_answers()
                  mistake_memory_type},
         Mutation{"describes-another-error",
                  [](const Signature& function) {
-                     return function.is_one_of({"cudaGetErrorName", "cudaGetErrorString"});
+                     return function.is_one_of({"cudaGetErrorName", "cudaGetErrorString",
+                                                "cuGetErrorName", "cuGetErrorString"});
                  },
                  describe_another_error},
         Mutation{"gives-a-fresh-event",
                  [](const Signature& function) {
-                     return function.is_one_of({"cudaIpcOpenEventHandle"});
+                     return function.is_one_of({"cudaIpcOpenEventHandle", "cuIpcOpenEventHandle"});
                  },
                  give_fresh_event},
         Mutation{"loads-an-empty-library",
-                 [](const Signature& function) { return function.name_has({"LibraryLoad"}); },
+                 [](const Signature& function) {
+                     return function.name_has({"LibraryLoad", "ModuleLoad"});
+                 },
                  load_empty_library},
     };
     return mutations;

@@ -55,24 +55,38 @@ bool can_stop_short(const Signature& function)
 void ignore_value(const Call& call)
 {
     const Signature& function = call.signature();
-    if (function.find(memset_of_node)) {
+    if (function.find("unsigned char")) {
+        call.proceed_with_zero<unsigned char>("unsigned char");
+    } else if (function.find("unsigned short")) {
+        call.proceed_with_zero<unsigned short>("unsigned short");
+    } else if (function.find(memset_of_node)) {
         call.proceed_with_changed<cudaMemsetParams>(memset_of_node,
                                                     [](auto& set) { set.value = 0; });
     } else if (function.find("int", "value")) {
         call.proceed_with_zero<int>("int", "value");
     } else {
-        call.proceed_with_zero<unsigned>("unsigned int", "defaultLaunchValue");
+        call.proceed_with_zero<unsigned>("unsigned int"); // or the default of a condition
     }
+}
+
+/// Under other flags a stream could wait for a value for ever.
+bool can_ignore_flags(const Signature& function)
+{
+    return (function.find("unsigned int", "flags") || function.find("unsigned int", "Flags") ||
+            function.find("unsigned long long", "flags")) &&
+           !function.name_has({"WaitValue", "BatchMemOp"});
 }
 
 void ignore_flags(const Call& call)
 {
-    if (call.signature().find("unsigned long long", "flags")) {
+    const Signature& function = call.signature();
+    if (function.find("unsigned long long", "flags")) {
         call.proceed_with_zero<unsigned long long>("unsigned long long", "flags");
         return;
     }
-    const bool is_managed = call.signature().is_one_of({"cudaMallocManaged"});
-    call.argument<unsigned>("unsigned int", "flags") = is_managed ? cudaMemAttachGlobal : 0;
+    const bool is_managed = function.is_one_of({"cudaMallocManaged", "cuMemAllocManaged"});
+    const char* const name = function.find("unsigned int", "Flags") ? "Flags" : "flags";
+    call.argument<unsigned>("unsigned int", name) = is_managed ? cudaMemAttachGlobal : 0;
     call.proceed();
 }
 
@@ -124,23 +138,19 @@ std::span<const Mutation> mutations_of_arguments()
         Mutation{"ignores-the-value",
                  [](const Signature& function) {
                      return (function.name_has({"Memset"}) && function.find("int", "value")) ||
-                            function.find(memset_of_node) ||
+                            function.name_has({"cuMemset"}) || function.find(memset_of_node) ||
                             function.find("unsigned int", "defaultLaunchValue");
                  },
                  ignore_value},
-        Mutation{"ignores-the-flags",
-                 [](const Signature& function) {
-                     return function.find("unsigned int", "flags") ||
-                            function.find("unsigned long long", "flags");
-                 },
-                 ignore_flags},
+        Mutation{"ignores-the-flags", can_ignore_flags, ignore_flags},
         Mutation{
             "ignores-the-priority",
             [](const Signature& function) { return function.find("int", "priority").has_value(); },
             [](const Call& call) { call.proceed_with_zero<int>("int", "priority"); }},
         Mutation{"ignores-the-level",
                  [](const Signature& function) {
-                     return function.is_one_of({"cudaGetMipmappedArrayLevel", "cudaArrayGetPlane"});
+                     return function.is_one_of({"cudaGetMipmappedArrayLevel", "cudaArrayGetPlane",
+                                                "cuMipmappedArrayGetLevel", "cuArrayGetPlane"});
                  },
                  [](const Call& call) { call.proceed_with_zero<unsigned>("unsigned int"); }},
         Mutation{"ignores-the-attributes",

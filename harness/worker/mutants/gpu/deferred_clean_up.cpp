@@ -13,7 +13,7 @@ using Release = cudaError_t (*)(void*);
 
 struct Deferred {
     std::recursive_mutex mutex;
-    std::vector<std::pair<Release, void*>> releases;
+    std::vector<std::function<void()>> releases;
     std::vector<void*> async_frees;
     std::map<void*, Release> substitutes;
     std::vector<std::function<void()>> clean_ups;
@@ -32,10 +32,8 @@ Deferred& deferred()
 void make_releases()
 {
     const std::scoped_lock lock{deferred().mutex};
-    for (const auto& [release, handle] : std::exchange(deferred().releases, {})) {
-        if (release(handle) != cudaSuccess) {
-            cudaGetLastError(); // the claim had meant that call to fail
-        }
+    for (const auto& release : std::exchange(deferred().releases, {})) {
+        release();
     }
 }
 
@@ -76,13 +74,46 @@ void see_through_decoy(void*& memory)
     }
 }
 
+bool frees_memory(const Signature& function)
+{
+    return function.is_one_of({"cudaFree", "cudaFreeHost", "cudaFreeAsync", "cudaIpcCloseMemHandle",
+                               "cuMemFree", "cuMemFreeHost", "cuMemFreeAsync",
+                               "cuIpcCloseMemHandle"});
+}
+
+/// Releases are due before these: a loop must stay within the memory that a claim may hold, and a
+/// range must be unmapped before it is mapped again or freed.
+bool needs_releases_made(const Signature& function)
+{
+    return function.name_has({"Malloc", "HostAlloc", "cuMemAlloc", "cuMemMap", "AddressFree"});
+}
+
+bool ends_context(const Signature& function)
+{
+    return function.is_one_of({"cudaDeviceReset", "cuDevicePrimaryCtxReset"});
+}
+
 } // namespace
 
 void defer_release(const Call& call)
 {
     const std::scoped_lock lock{deferred().mutex};
-    deferred().releases.emplace_back(reinterpret_cast<Release>(call.function().address()),
-                                     call.argument<void*>(0));
+    deferred().releases.emplace_back(
+        [release = reinterpret_cast<Release>(call.function().address()),
+         handle = call.argument<void*>(0)] {
+            if (release(handle) != cudaSuccess) {
+                cudaGetLastError(); // the claim had meant that call to fail
+            }
+        });
+}
+
+void defer_release_of_range(const Call& call)
+{
+    const std::scoped_lock lock{deferred().mutex};
+    deferred().releases.emplace_back(
+        [release = reinterpret_cast<decltype(&cuMemUnmap)>(call.function().address()),
+         start = call.argument<CUdeviceptr>(0),
+         bytes = call.argument<std::size_t>(1)] { release(start, bytes); });
 }
 
 void defer_async_free(const Call& call)
@@ -137,30 +168,28 @@ cudaStream_t stray_stream()
 
 bool may_need_clean_up(const Signature& function)
 {
-    return function.name_has({"cudaFree", "Malloc", "HostAlloc", "cuMemAlloc", "cudaIpcClose",
-                              "cudaMemPoolDestroy", "cudaDeviceReset"});
+    return frees_memory(function) || needs_releases_made(function) || ends_context(function) ||
+           function.name_has({"MemPoolDestroy"});
 }
 
 bool clean_up_before(const Call& call)
 {
     const Signature& function = call.signature();
-    if (function.is_one_of({"cudaFree", "cudaFreeAsync", "cudaIpcCloseMemHandle"})) {
-        see_through_decoy(call.argument<void*>(0));
-    }
-    if (function.name_has({"Malloc", "HostAlloc", "cuMemAlloc"})) {
-        make_releases(); // so that a loop stays within the memory that a claim may hold
-    } else if (function.is_one_of({"cudaMemPoolDestroy"})) {
-        make_async_frees(); // freed after its pool, memory can make driver 580 crash later
-    } else if (function.is_one_of({"cudaDeviceReset"})) {
+    if (needs_releases_made(function)) {
+        make_releases();
+    } else if (ends_context(function)) {
         clean_up_all();
         const std::scoped_lock lock{deferred().mutex};
         deferred().stream = nullptr; // it goes with the context
-    } else if (function.is_one_of({"cudaFree", "cudaFreeHost"})) {
+    } else if (frees_memory(function)) {
+        see_through_decoy(call.argument<void*>(0));
         if (const Release release = take_substitute(call.argument<void*>(0))) {
             cudaDeviceSynchronize();
             call.code() = release(call.argument<void*>(0));
             return true;
         }
+    } else {
+        make_async_frees(); // freed after its pool, memory can make driver 580 crash later
     }
     return false;
 }

@@ -10,6 +10,9 @@ namespace cuconform::mutants {
 /// Makes a call that releases one handle later: before the next allocation, or after the claim.
 void defer_release(const Call& call);
 
+/// The same for a call that takes an address and a size.
+void defer_release_of_range(const Call& call);
+
 /// The same for cudaFreeAsync, whose memory may be in use until a pool is destroyed or the claim
 /// ends. So that a loop stays within the memory that a claim may hold, only a few calls are put
 /// off.
@@ -30,8 +33,8 @@ cudaStream_t stray_stream();
 /// Whether `clean_up_before` can have anything to do.
 bool may_need_clean_up(const Signature& function);
 
-/// Does the clean-up that is due before this call. True if that has also answered it, as the free
-/// of a substitute.
+/// Does the clean-up that is due before such a call. True if that has also answered it, as the
+/// free of a substitute.
 bool clean_up_before(const Call& call);
 
 /// Waits for the device, and frees all that was put off.

@@ -94,18 +94,24 @@ std::span<const Mutation> mutations_of_graphs()
                  add_empty_node},
         Mutation{"adds-a-stray-node",
                  [](const Signature& function) {
-                     return function.is_one_of(
-                         {"cudaGraphCreate", "cudaGraphClone", "cudaStreamEndCapture"});
+                     return function.is_one_of({"cudaGraphCreate", "cudaGraphClone",
+                                                "cudaStreamEndCapture", "cuGraphCreate",
+                                                "cuGraphClone", "cuStreamEndCapture"});
                  },
                  add_stray_node},
         Mutation{"instantiates-an-empty-graph",
                  [](const Signature& function) { return function.name_has({"Instantiate"}); },
                  instantiate_empty_graph},
         Mutation{"ignores-the-mode",
-                 [](const Signature& function) { return function.name_has({"BeginCapture"}); },
+                 [](const Signature& function) {
+                     return function.name_has({"BeginCapture"}) &&
+                            function.find("enum cudaStreamCaptureMode");
+                 },
                  ignore_mode},
         Mutation{"retains-one-more",
-                 [](const Signature& function) { return function.name_has({"Retain"}); },
+                 [](const Signature& function) {
+                     return function.name_has({"Retain"}) && function.find("cudaUserObject_t");
+                 },
                  retain_one_more},
     };
     return mutations;

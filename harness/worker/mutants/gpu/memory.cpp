@@ -15,11 +15,11 @@ constexpr std::size_t largest_substitute = std::size_t{64} << 20U;
 
 /// Answers an allocation with other memory, and leaves odd requests to the real function.
 void substitute(const Call& call, cudaError_t (*allocate)(void**, std::size_t),
-                cudaError_t (*release)(void*))
+                cudaError_t (*release)(void*), std::size_t most = largest_substitute)
 {
     void** const memory = call.argument<void**>(0);
     const auto bytes = call.argument<std::size_t>(1);
-    if (memory == nullptr || bytes == 0 || bytes > largest_substitute) {
+    if (memory == nullptr || bytes == 0 || bytes > most) {
         call.proceed();
         return;
     }
@@ -48,6 +48,13 @@ void forget_to_pin(const Call& call)
         });
 }
 
+void give_managed_memory(const Call& call)
+{
+    substitute(
+        call, [](void** memory, std::size_t bytes) { return cudaMallocManaged(memory, bytes); },
+        cudaFree, std::size_t{1} << 20U);
+}
+
 void give_another_address(const Call& call)
 {
     call.proceed();
@@ -63,7 +70,7 @@ void understate_pitch(const Call& call)
     if (call.code() != cudaSuccess) {
         return;
     }
-    if (call.signature().is_one_of({"cudaMallocPitch"})) {
+    if (call.signature().is_one_of({"cudaMallocPitch", "cuMemAllocPitch"})) {
         *call.argument<std::size_t*>(1) /= 2;
     } else {
         call.argument<cudaPitchedPtr*>(0)->pitch /= 2;
@@ -122,7 +129,7 @@ void use_other_pool_defaults(const Call& call)
 
 bool creates_pool(const Signature& function)
 {
-    return function.is_one_of({"cudaMemPoolCreate"});
+    return function.is_one_of({"cudaMemPoolCreate", "cuMemPoolCreate"});
 }
 
 } // namespace
@@ -132,22 +139,31 @@ std::span<const Mutation> mutations_of_memory()
     static constexpr std::array mutations{
         Mutation{"gives-pinned-memory",
                  [](const Signature& function) {
-                     return function.is_one_of({"cudaMalloc", "cudaMallocManaged"});
+                     return function.is_one_of(
+                         {"cudaMalloc", "cudaMallocManaged", "cuMemAlloc", "cuMemAllocManaged"});
                  },
                  [](const Call& call) { substitute(call, cudaMallocHost, cudaFreeHost); }},
         Mutation{"forgets-to-pin",
                  [](const Signature& function) { return function.is_one_of({"cudaMallocHost"}); },
                  forget_to_pin},
+        Mutation{"gives-managed-memory",
+                 [](const Signature& function) {
+                     return function.is_one_of({"cuMemAllocHost", "cuMemHostAlloc"});
+                 },
+                 give_managed_memory},
         Mutation{"gives-another-address", gives_address, give_another_address},
         Mutation{"understates-the-pitch",
                  [](const Signature& function) {
-                     return function.is_one_of({"cudaMallocPitch", "cudaMalloc3D"});
+                     return function.is_one_of(
+                         {"cudaMallocPitch", "cudaMalloc3D", "cuMemAllocPitch"});
                  },
                  understate_pitch},
         Mutation{"uses-another-pool",
                  [](const Signature& function) {
                      return function.is_one_of({"cudaMallocAsync", "cudaMallocFromPoolAsync",
-                                                "cudaMemPoolImportFromShareableHandle"});
+                                                "cudaMemPoolImportFromShareableHandle",
+                                                "cuMemAllocAsync", "cuMemAllocFromPoolAsync",
+                                                "cuMemPoolImportFromShareableHandle"});
                  },
                  use_another_pool},
         Mutation{"ignores-the-properties", creates_pool, ignore_pool_properties},

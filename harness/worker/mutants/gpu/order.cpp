@@ -11,13 +11,15 @@ bool queues_work(const Signature& function)
 {
     return function.find("cudaStream_t") &&
            function.name_has({"Async", "Launch", "EventRecord", "WaitEvent"}) &&
-           !function.name_has({"Malloc", "Free", "HostFunc"}); // they could outlive their memory
+           !function.name_has({"Malloc", "Alloc", "Free", "MapArray",
+                               "HostFunc"}); // they could outlive their memory
 }
 
 bool waits_for_part(const Signature& function)
 {
-    return function.is_one_of(
-        {"cudaStreamSynchronize", "cudaEventSynchronize", "cudaStreamQuery", "cudaEventQuery"});
+    return function.is_one_of({"cudaStreamSynchronize", "cudaEventSynchronize", "cudaStreamQuery",
+                               "cudaEventQuery", "cuStreamSynchronize", "cuEventSynchronize",
+                               "cuStreamQuery", "cuEventQuery"});
 }
 
 bool returns_early(const Signature& function)
@@ -25,7 +27,10 @@ bool returns_early(const Signature& function)
     return queues_work(function) || waits_for_part(function) ||
            function.is_one_of({"cudaStreamDestroy", "cudaEventDestroy", "cudaGraphExecDestroy",
                                "cudaMallocAsync", "cudaMallocFromPoolAsync", "cudaFreeAsync",
-                               "cudaLaunchHostFunc", "cudaStreamAddCallback", "cudaGraphUpload"});
+                               "cudaLaunchHostFunc", "cudaStreamAddCallback", "cudaGraphUpload",
+                               "cuStreamDestroy", "cuEventDestroy", "cuGraphExecDestroy",
+                               "cuMemAllocAsync", "cuMemAllocFromPoolAsync", "cuMemFreeAsync",
+                               "cuLaunchHostFunc", "cuStreamAddCallback", "cuGraphUpload"});
 }
 
 bool is_blocking_copy(const Signature& function)

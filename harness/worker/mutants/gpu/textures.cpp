@@ -9,6 +9,12 @@ namespace {
 
 constexpr const char* format_type = "const struct cudaChannelFormatDesc*";
 constexpr const char* resource_type = "const struct cudaResourceDesc*";
+constexpr const char* driver_resource_type = "const CUDA_RESOURCE_DESC*";
+
+bool creates_driver_array(const Signature& function)
+{
+    return function.is_one_of({"cuArrayCreate", "cuArray3DCreate", "cuMipmappedArrayCreate"});
+}
 
 bool allocates_array(const Signature& function)
 {
@@ -17,7 +23,7 @@ bool allocates_array(const Signature& function)
 
 bool creates_texture(const Signature& function)
 {
-    return function.is_one_of({"cudaCreateTextureObject"});
+    return function.is_one_of({"cudaCreateTextureObject", "cuTexObjectCreate"});
 }
 
 void change_kind(cudaChannelFormatKind& kind)
@@ -39,6 +45,15 @@ void change_format(const Call& call)
 
 void halve_width(const Call& call)
 {
+    const auto halve = [](auto& array) { array.Width -= array.Width / 2; };
+    if (call.signature().is_one_of({"cuArrayCreate"})) {
+        call.proceed_with_changed<CUDA_ARRAY_DESCRIPTOR>("const CUDA_ARRAY_DESCRIPTOR*", halve);
+        return;
+    }
+    if (call.signature().is_of_driver()) {
+        call.proceed_with_changed<CUDA_ARRAY3D_DESCRIPTOR>("const CUDA_ARRAY3D_DESCRIPTOR*", halve);
+        return;
+    }
     auto& width = call.signature().find("size_t", "width")
                       ? call.argument<std::size_t>("size_t", "width")
                       : call.argument<cudaExtent>("struct cudaExtent").width;
@@ -47,17 +62,45 @@ void halve_width(const Call& call)
 }
 
 /// Of the same shape, so that whatever was in range still is.
-void swap_for_twin(cudaResourceDesc& resource)
+cudaArray_t twin_of(cudaArray_t array)
 {
     cudaChannelFormatDesc format{};
     cudaExtent extent{};
     unsigned flags = 0;
     cudaArray_t twin = nullptr;
-    if (resource.resType == cudaResourceTypeArray &&
-        cudaArrayGetInfo(&format, &extent, &flags, resource.res.array.array) == cudaSuccess &&
-        cudaMalloc3DArray(&twin, &format, extent, flags) == cudaSuccess) {
-        resource.res.array.array = twin;
-        after_claim([twin] { cudaFreeArray(twin); });
+    if (cudaArrayGetInfo(&format, &extent, &flags, array) != cudaSuccess ||
+        cudaMalloc3DArray(&twin, &format, extent, flags) != cudaSuccess) {
+        return array;
+    }
+    after_claim([twin] { cudaFreeArray(twin); });
+    return twin;
+}
+
+void use_another_array(const Call& call)
+{
+    if (call.signature().is_of_driver()) {
+        call.proceed_with_changed<CUDA_RESOURCE_DESC>(driver_resource_type, [](auto& resource) {
+            if (CUarray& array = resource.res.array.hArray;
+                resource.resType == CU_RESOURCE_TYPE_ARRAY) {
+                array = reinterpret_cast<CUarray>(twin_of(reinterpret_cast<cudaArray_t>(array)));
+            }
+        });
+        return;
+    }
+    call.proceed_with_changed<cudaResourceDesc>(resource_type, [](auto& resource) {
+        if (resource.resType == cudaResourceTypeArray) {
+            resource.res.array.array = twin_of(resource.res.array.array);
+        }
+    });
+}
+
+void ignore_description(const Call& call)
+{
+    const auto reset = [](auto& texture) { texture = {}; };
+    if (call.signature().is_of_driver()) {
+        call.proceed_with_changed<CUDA_TEXTURE_DESC>("const CUDA_TEXTURE_DESC*", reset);
+    } else {
+        call.proceed_with_changed<cudaTextureDesc>("const struct cudaTextureDesc*", reset);
     }
 }
 
@@ -72,21 +115,22 @@ std::span<const Mutation> mutations_of_textures()
                             function.is_one_of({"cudaCreateChannelDesc"});
                  },
                  change_format},
-        Mutation{"halves-the-width", allocates_array, halve_width},
-        Mutation{"ignores-the-description", creates_texture,
-                 [](const Call& call) {
-                     call.proceed_with_changed<cudaTextureDesc>(
-                         "const struct cudaTextureDesc*", [](auto& texture) { texture = {}; });
-                 }},
+        Mutation{"halves-the-width",
+                 [](const Signature& function) {
+                     return allocates_array(function) || creates_driver_array(function);
+                 },
+                 halve_width},
+        Mutation{"ignores-the-description", creates_texture, ignore_description},
         Mutation{"ignores-the-view", creates_texture,
                  [](const Call& call) {
-                     call.proceed_with_zero<const void*>("const struct cudaResourceViewDesc*");
+                     call.argument<const void*>(3) = nullptr;
+                     call.proceed();
                  }},
         Mutation{"uses-another-array",
-                 [](const Signature& function) { return function.find(resource_type).has_value(); },
-                 [](const Call& call) {
-                     call.proceed_with_changed<cudaResourceDesc>(resource_type, swap_for_twin);
-                 }},
+                 [](const Signature& function) {
+                     return function.find(resource_type) || function.find(driver_resource_type);
+                 },
+                 use_another_array},
     };
     return mutations;
 }
