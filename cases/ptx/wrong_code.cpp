@@ -150,7 +150,26 @@ constexpr Family negated_float{
                 .x = 1,
                 .result = 0xc400},
     .correction = "neg.s16 negates a half that set gave as a float, in a kernel that also has an "
-                  "rcp.rp.f32."};
+                  "rcp.rp.f32. In such a kernel neg, abs and cvt can all take the result of set or "
+                  "cnot for another type."};
+
+constexpr Family packed_abs{
+    .name = "packed-abs",
+    .says = "abs.f16x2 clears the signs of both halves, also after an abs.f32.",
+    .example = {.code = "abs.f32 r1, x; abs.f16x2 result, r1;",
+                .x = 0x3c00bc00,
+                .result = 0x3c003c00},
+    .correction =
+        "abs.f16x2 and abs.bf16x2 are dropped after abs.f32, which leaves the low half its sign."};
+
+constexpr Family clamped_float{
+    .name = "clamped-float",
+    .says = "min.f32 gives the lesser of its operands, also if an integer add.sat wrote one.",
+    .example = {.code = "add.sat.s32 r1, x, y; min.f32 result, r1, 0f40000000;",
+                .x = 0x40800000,
+                .result = 0x40000000},
+    .correction = "min and max of floats take an integer that was clamped with .sat to lie between "
+                  "0.0 and 1.0, and are dropped."};
 
 constexpr Family least_constant{
     .name = "least-constant",
@@ -163,7 +182,7 @@ void assemble_examples()
     for (const Family& family :
          {packed_add, saturating_sum, borrow, signed_field, long_field, long_shift, narrow_shift,
           float_count, narrow_cnot, high_half, permuted_sign, saturated_half, widened_shift,
-          compared_set, compared_min, negated_float, least_constant}) {
+          compared_set, compared_min, negated_float, packed_abs, clamped_float, least_constant}) {
         assemble_example(family.example);
     }
 }
@@ -293,3 +312,19 @@ ROW("ptx.ptxas.least-constant", check_example(ptxas, least_constant.example),
     .says = statement(ptxas, least_constant), .errata = {erratum(ptxas, least_constant)});
 ROW("ptx.jit.least-constant", check_example(jit, least_constant.example),
     .says = statement(jit, least_constant), .errata = {erratum(jit, least_constant)});
+
+TABLE(.sources = {ptx_isa("Half Precision Floating Point Instructions: abs"),
+                  ptx_isa("Type Information for Instructions and Operands")},
+      .compiles = assemble_examples);
+ROW("ptx.ptxas.packed-abs", check_example(ptxas, packed_abs.example),
+    .says = statement(ptxas, packed_abs), .errata = {erratum(ptxas, packed_abs)});
+ROW("ptx.jit.packed-abs", check_example(jit, packed_abs.example),
+    .says = statement(jit, packed_abs), .errata = {erratum(jit, packed_abs)});
+
+TABLE(.sources = {ptx_isa("Floating Point Instructions: min"),
+                  ptx_isa("Type Information for Instructions and Operands")},
+      .compiles = assemble_examples);
+ROW("ptx.ptxas.clamped-float", check_example(ptxas, clamped_float.example),
+    .says = statement(ptxas, clamped_float), .errata = {erratum(ptxas, clamped_float)});
+ROW("ptx.jit.clamped-float", check_example(jit, clamped_float.example),
+    .says = statement(jit, clamped_float), .errata = {erratum(jit, clamped_float)});

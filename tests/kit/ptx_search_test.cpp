@@ -127,6 +127,11 @@ TEST_CASE("a family is known by what feeds its instruction")
     const ptx::Step negation = step_of("neg.s16", {first_result});
     CHECK(ptx::family_of({half, negation}, 13000) == &ptx::family_named("negated-float"));
     CHECK(ptx::family_of({step_of("not.b16", {first_input}), negation}, 13000) == nullptr);
+    const auto lesser = step_of("min.f32", {first_result, first_input});
+    CHECK(ptx::family_of({step_of("add.sat.s32", {first_input, first_input}), lesser}, 13000) ==
+          &ptx::family_named("clamped-float"));
+    CHECK(ptx::family_of({step_of("add.s32", {first_input, first_input}), lesser}, 13000) ==
+          nullptr);
     CHECK(ptx::family_of({step_of("min.u16", {fixed(0x81), first_input}),
                           step_of("setp.eq.u16", {fixed(0x81), first_result})},
                          13000) == &ptx::family_named("compared-min"));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <initializer_list>
+#include <span>
 #include <stdexcept>
 
 namespace cuconform::kit::ptx {
@@ -28,6 +29,14 @@ public:
             }
         }
         return false;
+    }
+
+    /// Whether an earlier step clamps an integer.
+    [[nodiscard]] bool follows_a_clamp() const
+    {
+        return std::ranges::any_of(std::span{*chain_}.first(index_), [](const Step& step) {
+            return !is_real(step.form->result) && step.form->name.find(".sat") != std::string::npos;
+        });
     }
 
     [[nodiscard]] bool is_last() const { return index_ + 1 == chain_->size(); }
@@ -110,7 +119,17 @@ const std::vector<Family>& known_families()
              },
          .since = 12080},
         {"negated-float",
-         [](const Place& at) { return at.form().row == "neg" && at.takes_a_real(0); }},
+         [](const Place& at) {
+             return (at.form().row == "neg" && at.takes_a_real(0)) ||
+                    (at.is({"neg.f", "neg.bf", "abs.f", "abs.bf", "cvt.r"}) && at.is_computed(0) &&
+                     at.follows({"set.", "cnot"}));
+         }},
+        {"packed-abs",
+         [](const Place& at) { return at.is({"abs.f16x2", "abs.bf16x2"}) && at.follows({"abs"}); }},
+        {"clamped-float",
+         [](const Place& at) {
+             return at.is({"min", "max"}) && is_real(at.form().result) && at.follows_a_clamp();
+         }},
         {"float-count",
          [](const Place& at) {
              return at.is({"shl.b64", "shr.u64", "shr.s64"}) && at.takes_a_real(1);
