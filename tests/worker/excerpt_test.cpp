@@ -62,5 +62,16 @@ ROW(
     CHECK(source::excerpt(file, "a.rows") == "");
 }
 
+TEST_CASE("an excerpt has what a macro uses, also if that is defined after the macro")
+{
+    const std::string wanted = "#define CHECK_TWICE(value) check(2 * (value))\n\n"
+                               "int limit = 3;\n\n"
+                               "void check(int value)\n{\n    use(limit);\n}\n\n"
+                               "ROW(\"a.row\", CHECK_TWICE(1), .says = \"One.\");\n";
+    const os::TemporaryFolder folder;
+    os::write_atomically(folder.path() / "topic.cu", wanted + "\nvoid check() {}\n");
+    CHECK(source::excerpt(folder.path() / "topic.cu", "a.row") == wanted);
+}
+
 } // namespace
 } // namespace cuconform::tests

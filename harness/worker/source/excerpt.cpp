@@ -19,6 +19,7 @@ struct Block {
     std::string id{}; ///< of a claim or a row
     Names defines{};
     Names uses{};
+    bool has_macro{};
 };
 
 struct File {
@@ -52,6 +53,7 @@ Block block_of(const std::string& text)
     for (const std::string& line : lines_of(text)) {
         if (const auto match = macro.find_in(line)) {
             block.defines.insert(match->back());
+            block.has_macro = true;
         }
     }
     return block;
@@ -121,17 +123,26 @@ const File& contents_of(const fs::path& file)
 
 std::string excerpt(const fs::path& file, const std::string& id)
 {
-    // C++ defines a name before its use, so one pass backwards finds all that the claim needs.
+    // C++ defines a name before its use, so one pass backwards finds all that the claim needs. But
+    // a macro may use what comes after it, and that takes another.
     const std::vector<Block>& blocks = contents_of(file).blocks;
-    Names needed;
-    std::string code;
-    for (const Block& block : std::views::reverse(blocks)) {
-        if (overlap(block.defines, needed) || (code.empty() && block.id == id)) {
-            code.insert(0, block.text + (code.empty() ? "" : "\n"));
-            needed.insert(block.uses.begin(), block.uses.end());
+    for (Names used_by_macros;;) {
+        const std::size_t known = used_by_macros.size();
+        Names needed = used_by_macros;
+        std::string code;
+        for (const Block& block : std::views::reverse(blocks)) {
+            if (code.empty() ? block.id == id : overlap(block.defines, needed)) {
+                code.insert(0, block.text + (code.empty() ? "" : "\n"));
+                needed.insert(block.uses.begin(), block.uses.end());
+                if (block.has_macro) {
+                    used_by_macros.insert(block.uses.begin(), block.uses.end());
+                }
+            }
+        }
+        if (used_by_macros.size() == known) {
+            return code;
         }
     }
-    return code;
 }
 
 std::string system_includes_of(const fs::path& file)
