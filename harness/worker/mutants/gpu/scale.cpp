@@ -26,11 +26,16 @@ bool is_batch(const Signature& function)
 /// The length of a batch is its count of copies, of which there are at most 4,096.
 void stop_short_when_large(const Call& call)
 {
-    if (is_batch(call.signature())) {
+    constexpr std::size_t large = 1U << 20U;
+    const Signature& function = call.signature();
+    const auto sizes = function.is_of_driver() ? function.find("size_t*", "sizes")
+                                               : function.find("const size_t*", "sizes");
+    if (sizes && call.argument<const std::size_t*>(*sizes)[0] > large) {
+        change_length(call, [](std::size_t count) { return count - 1; });
+    } else if (is_batch(function)) {
         change_length(call, [](std::size_t count) { return count - (count > 1000 ? 1 : 0); });
     } else {
-        change_length(call,
-                      [](std::size_t length) { return length - (length > 1U << 20U ? 1 : 0); });
+        change_length(call, [](std::size_t length) { return length - (length > large ? 1 : 0); });
     }
 }
 
