@@ -66,6 +66,9 @@ function(add_function result name arguments)
         string(REPLACE "__host__" "__host__ __device__" result "${result}")
     endif()
     add_member(${name} "${result} ${name}${name}(${arguments})")
+    if(name STREQUAL "cuGraphInstantiate") # libcuda has it under a longer name, which claims cite
+        add_member(${name}WithFlags "${result} ${name}${name}(${arguments})")
+    endif()
 endfunction()
 
 function(index_api_header name)
