@@ -58,6 +58,18 @@ void grant_all_access(const Call& call)
     asked = nullptr;
 }
 
+void map_tiles_at_the_start(const Call& call)
+{
+    auto& asked = call.argument<CUarrayMapInfo*>(0);
+    std::vector<CUarrayMapInfo> entries(asked, asked + call.argument<unsigned>(1));
+    for (CUarrayMapInfo& entry : entries) {
+        entry.offset = 0;
+    }
+    asked = entries.data();
+    call.proceed();
+    asked = nullptr;
+}
+
 const char* option_count_of(const Signature& function)
 {
     return function.name_has({"Library"}) ? "numJitOptions" : "numOptions";
@@ -124,6 +136,10 @@ std::span<const Mutation> mutations_of_driver_api()
         Mutation{"maps-other-memory",
                  [](const Signature& function) { return function.is_one_of({"cuMemMap"}); },
                  map_other_memory},
+        Mutation{
+            "ignores-the-offset",
+            [](const Signature& function) { return function.is_one_of({"cuMemMapArrayAsync"}); },
+            map_tiles_at_the_start},
         Mutation{"grants-all-access",
                  [](const Signature& function) {
                      return function.find("const CUmemAccessDesc*").has_value();
