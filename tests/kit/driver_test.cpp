@@ -76,6 +76,9 @@ TEST_CASE_FIXTURE(WithLibcuda, "a mutant of a driver function proves a claim and
     CHECK(std::ranges::count(proof.driver_functions, model::Coverage::called,
                              &model::FunctionProof::status) == 1);
     CHECK(proof.driver_functions.size() > 380);
+    // Its declaration is broken over two lines.
+    CHECK(std::ranges::count(proof.driver_functions, "cuLinkCreate", &model::FunctionProof::name) ==
+          1);
 }
 
 TEST_CASE_FIXTURE(Program, "a handle that cannot be destroyed is reported")

@@ -62,6 +62,9 @@ std::vector<Entry> documented_in(const std::string& header, const Dialect& diale
     std::string comment;
     std::istringstream lines{header};
     for (std::string line; std::getline(lines >> std::ws, line);) {
+        if (std::string name; line == "CUresult" && std::getline(lines >> std::ws, name)) {
+            line += " " + name; // the linker's functions have their names on the next line
+        }
         if (!line.starts_with(dialect.opening)) {
             comment += line + '\n';
             continue;

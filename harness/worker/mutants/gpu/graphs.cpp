@@ -37,6 +37,9 @@ void add_empty_node(const Call& call)
         cudaGraphAddEmptyNode(call.argument<cudaGraphNode_t*>(0), call.argument<cudaGraph_t>(1),
                               call.argument<const cudaGraphNode_t*>(2),
                               call.argument<std::size_t>("size_t", "numDependencies"));
+    if (call.signature().is_of_driver()) {
+        cudaGetLastError(); // which the driver's own function would not have set
+    }
 }
 
 void add_stray_node(const Call& call)

@@ -51,7 +51,12 @@ void halve_width(const Call& call)
         return;
     }
     if (call.signature().is_of_driver()) {
-        call.proceed_with_changed<CUDA_ARRAY3D_DESCRIPTOR>("const CUDA_ARRAY3D_DESCRIPTOR*", halve);
+        call.proceed_with_changed<CUDA_ARRAY3D_DESCRIPTOR>(
+            "const CUDA_ARRAY3D_DESCRIPTOR*", [&](auto& array) {
+                if ((array.Flags & CUDA_ARRAY3D_CUBEMAP) == 0) { // its faces must stay square
+                    halve(array);
+                }
+            });
         return;
     }
     auto& width = call.signature().find("size_t", "width")
