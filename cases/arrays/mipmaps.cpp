@@ -76,6 +76,7 @@ CLAIM("arrays.levels-are-clamped",
       .sources = {reference("cudaMallocMipmappedArray")},
       .errata = {
           {.kind = ErratumKind::documentation,
+           .cause = "layers-are-no-depth",
            .correction = "The formula counts the depth of every array, but the layers of a layered "
                          "one do not count: 32 layers of 4 by 4 get 3 levels, not 6.",
            .seen = {{"32 layers", "3"}}}})

@@ -98,6 +98,7 @@ CLAIM(
     .remark = "The published reference says so in a note, for which the header has only a tag. A "
               "GPU that uses the host's page tables reaches both parts alike.",
     .errata = {{.kind = ErratumKind::documentation,
+                .cause = "partly-registered-copy",
                 .correction =
                     "The copy is refused only if the range starts in registered memory. One that "
                     "starts in pageable memory and runs on into registered memory succeeds.",

@@ -41,7 +41,11 @@ CLAIM("driver.array.nv12-needs-no-flag",
       .sources = {reference("cuArray3DCreate"), reference_type("CU_AD_FORMAT_NV12")},
       .needs = {toolkit >= "12.8", driver_cuda >= "12.8"},
       .remark = "The reference lists the format with no condition, also for cuArrayCreate, which "
-                "takes no flags.")
+                "takes no flags.",
+      .errata = {{.kind = ErratumKind::implied,
+                  .correction = "Without a flag the format is refused. With "
+                                "CUDA_ARRAY3D_VIDEO_ENCODE_DECODE it is taken.",
+                  .seen = {{"default", "CUDA_ERROR_INVALID_VALUE"}}}})
 {
     check_video_format(CU_AD_FORMAT_NV12, 0);
 }

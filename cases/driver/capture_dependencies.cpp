@@ -193,6 +193,9 @@ CLAIM("driver.capture.graph-waits-for-the-end",
       .sources = {reference("cuStreamBeginCaptureToGraph")},
       .needs = {attribute(cudaDevAttrComputeMode) == 0},
       .remark = "An error during a capture may destroy its graph, so a child makes the call.",
+      .errata = {{.kind = ErratumKind::documentation,
+                  .correction = "The graph can be instantiated while the capture goes on.",
+                  .seen = {{"default", "CUDA_SUCCESS"}}}},
       .thorough = true)
 {
     const ChildRun run = run_in_child(one_queue(), [] {

@@ -248,7 +248,12 @@ ROW("driver.context.wait-spares-the-host", check_wait_spares_the_host(Scope::pri
     .says = "cuCtxWaitEvent makes the GPU wait, and not the calling thread.");
 ROW("driver.context.wait-in-capture", check_wait_in_capture(Scope::primary, Scope::converted),
     .says = "If the event or a stream of the context is part of a capture, cuCtxWaitEvent returns "
-            "CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED and invalidates it.");
+            "CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED and invalidates it.",
+    .errata = {{.kind = ErratumKind::documentation,
+                .cause = "captured-event-code",
+                .correction = "The code for a captured event is CUDA_ERROR_CAPTURED_EVENT. The "
+                              "capture is invalidated as promised.",
+                .seen = {{"the event was captured", "CUDA_ERROR_CAPTURED_EVENT"}}}});
 
 TABLE(.sources = {reference("cuGreenCtxRecordEvent")},
       .needs = {toolkit >= "12.6", driver_cuda >= "12.6"});
@@ -273,6 +278,10 @@ ROW("driver.green.wait", check_waits(Scope::green),
 ROW("driver.green.wait-spares-the-host", check_wait_spares_the_host(Scope::green),
     .says = "cuGreenCtxWaitEvent makes the GPU wait, and not the calling thread.");
 ROW("driver.green.wait-in-capture", check_wait_in_capture(Scope::green, Scope::green),
-    .says =
-        "If the event or a stream of the green context is part of a capture, "
-        "cuGreenCtxWaitEvent returns CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED and invalidates it.");
+    .says = "If the event or a stream of the green context is part of a capture, "
+            "cuGreenCtxWaitEvent returns CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED and invalidates it.",
+    .errata = {{.kind = ErratumKind::documentation,
+                .cause = "captured-event-code",
+                .correction = "The code for a captured event is CUDA_ERROR_CAPTURED_EVENT. The "
+                              "capture is invalidated as promised.",
+                .seen = {{"the event was captured", "CUDA_ERROR_CAPTURED_EVENT"}}}});

@@ -74,8 +74,8 @@ CLAIM("driver.context.destroy-from-another-thread",
     variant("a synchronize",
             [] { CHECK_FAILS(cuCtxSynchronize(), CUDA_ERROR_CONTEXT_IS_DESTROYED); });
     variant("a new stream", [] {
-        OwnedDriverStream stream;
-        CHECK_FAILS(cuStreamCreate(stream.put(), 0), CUDA_ERROR_CONTEXT_IS_DESTROYED);
+        CUstream stream = nullptr; // not owned, since a refusal writes a handle too
+        CHECK_FAILS(cuStreamCreate(&stream, 0), CUDA_ERROR_CONTEXT_IS_DESTROYED);
     });
     variant("its id", [] {
         unsigned long long id = 0;

@@ -180,7 +180,12 @@ CLAIM("driver.copy.array-formats-may-differ",
 CLAIM("driver.copy.array-element-sizes-match",
       .says = "cuMemcpyAtoA refuses arrays whose elements differ in size.",
       .sources = {reference("cuMemcpyAtoA")},
-      .remark = "The reference demands equal sizes, and only implies a refusal.")
+      .remark = "The reference demands equal sizes, and only implies a refusal.",
+      .errata = {{.kind = ErratumKind::implied,
+                  .cause = "array-elements-unchecked",
+                  .correction = "The sizes are not compared, and the call succeeds.",
+                  .seen = {{"to narrower elements", "CUDA_SUCCESS"},
+                           {"to wider elements", "CUDA_SUCCESS"}}}})
 {
     const OwnedDriverArray words = array_shaped({16, 0, 0, CU_AD_FORMAT_UNSIGNED_INT32, 1, 0});
     const OwnedDriverArray bytes = array_shaped(bytes_shaped(64));
@@ -192,7 +197,12 @@ CLAIM("driver.copy.array-element-sizes-match",
 CLAIM("driver.copy.array-counts-whole-elements",
       .says = "cuMemcpyAtoD and cuMemcpyAtoA refuse a length that ends inside an element.",
       .sources = {reference("cuMemcpyAtoD"), reference("cuMemcpyAtoA")},
-      .remark = "The reference demands whole elements, and only implies a refusal.")
+      .remark = "The reference demands whole elements, and only implies a refusal.",
+      .errata = {{.kind = ErratumKind::implied,
+                  .cause = "array-elements-unchecked",
+                  .correction = "A length of 6 bytes is accepted for elements of 4.",
+                  .seen = {{"cuMemcpyAtoD, array to device", "CUDA_SUCCESS"},
+                           {"cuMemcpyAtoA, array to array", "CUDA_SUCCESS"}}}})
 {
     using enum DriverStorage;
     on_driver_routes({copier_a_to_d, copier_a_to_a}, {{array, device}, {array, array}},
@@ -205,7 +215,12 @@ CLAIM("driver.copy.array-counts-whole-elements",
 CLAIM("driver.copy.array-to-aligned-address",
       .says = "cuMemcpyAtoD refuses a target that is not aligned for the array's elements.",
       .sources = {reference("cuMemcpyAtoD")},
-      .remark = "The reference demands the alignment, and only implies a refusal.")
+      .remark = "The reference demands the alignment, and only implies a refusal.",
+      .errata = {
+          {.kind = ErratumKind::implied,
+           .cause = "array-elements-unchecked",
+           .correction = "A target that is 2 bytes past a boundary is accepted for elements of 4.",
+           .seen = {{"default", "CUDA_SUCCESS"}}}})
 {
     const OwnedDriverArray words = array_shaped({16, 0, 0, CU_AD_FORMAT_UNSIGNED_INT32, 1, 0});
     const DeviceArray<char> target(64);
@@ -218,7 +233,12 @@ CLAIM("driver.copy.partly-registered",
               "only a part is registered.",
       .sources = {reference("cuMemcpy"), reference("cuMemcpyHtoD")},
       .needs = {attribute(cudaDevAttrHostRegisterSupported) == 1,
-                attribute(cudaDevAttrUnifiedAddressing) == 1})
+                attribute(cudaDevAttrUnifiedAddressing) == 1},
+      .errata = {{.kind = ErratumKind::documentation,
+                  .cause = "partly-registered-copy",
+                  .correction = "The copy is refused only if the range starts in registered "
+                                "memory. One that starts in pageable memory succeeds.",
+                  .seen = {{"the second half registered", "CUDA_SUCCESS"}}}})
 {
     const auto host = std::make_unique<ThreePages>();
     OwnedRegistration registration;

@@ -165,7 +165,20 @@ ROW("driver.copy.column-starts-an-element",
     with_2d_and_3d({{array, array}}, check_column_starts_an_element),
     .says = "cuMemcpy2D, cuMemcpy3D and their other forms refuse a first column that lies inside "
             "an element of an array.",
-    .remark = "The reference demands a multiple of the element size, and only implies a refusal.");
+    .remark = "The reference demands a multiple of the element size, and only implies a refusal.",
+    .errata = {{.kind = ErratumKind::implied,
+                .cause = "array-elements-unchecked",
+                .correction = "Every form accepts such a column, at either end.",
+                .seen = {{"cuMemcpy2D, the source's", "CUDA_SUCCESS"},
+                         {"cuMemcpy2D, the target's", "CUDA_SUCCESS"},
+                         {"cuMemcpy2DUnaligned, the source's", "CUDA_SUCCESS"},
+                         {"cuMemcpy2DUnaligned, the target's", "CUDA_SUCCESS"},
+                         {"cuMemcpy2DAsync, the source's", "CUDA_SUCCESS"},
+                         {"cuMemcpy2DAsync, the target's", "CUDA_SUCCESS"},
+                         {"cuMemcpy3D, the source's", "CUDA_SUCCESS"},
+                         {"cuMemcpy3D, the target's", "CUDA_SUCCESS"},
+                         {"cuMemcpy3DAsync, the source's", "CUDA_SUCCESS"},
+                         {"cuMemcpy3DAsync, the target's", "CUDA_SUCCESS"}}}});
 
 TABLE(.sources = {reference("cuMemcpy3D"), reference("cuMemcpy3DAsync")});
 ROW("driver.copy.height-holds-the-rows", with_3d({{pinned, device}}, check_height_holds_the_rows),
@@ -177,17 +190,44 @@ ROW("driver.copy.one-slice-needs-no-height",
     .says = "cuMemcpy3D and its Async form take a slice height of 0 when they copy one slice.");
 ROW("driver.copy.level-must-be-zero", with_3d({{device, device}}, check_level_is_zero),
     .says = "cuMemcpy3D and its Async form refuse any srcLOD or dstLOD but 0.",
-    .remark = "The reference demands 0, and only implies a refusal.");
+    .remark = "The reference demands 0, and only implies a refusal.",
+    .errata = {{.kind = ErratumKind::implied,
+                .cause = "unused-copy-fields-unchecked",
+                .correction = "Another level is accepted, at either end.",
+                .seen = {{"cuMemcpy3D, the source's", "CUDA_SUCCESS"},
+                         {"cuMemcpy3D, the target's", "CUDA_SUCCESS"},
+                         {"cuMemcpy3DAsync, the source's", "CUDA_SUCCESS"},
+                         {"cuMemcpy3DAsync, the target's", "CUDA_SUCCESS"}}}});
 ROW("driver.copy.reserved-must-be-null", with_3d({{device, device}}, check_reserved_is_null),
     .says = "cuMemcpy3D and its Async form refuse a reserved field that is not null.",
     .sources = {reference_type("CUDA_MEMCPY3D")},
-    .remark = "The reference demands null, and only implies a refusal.");
+    .remark = "The reference demands null, and only implies a refusal.",
+    .errata = {{.kind = ErratumKind::implied,
+                .cause = "unused-copy-fields-unchecked",
+                .correction = "A reserved field that is set is accepted, at either end.",
+                .seen = {{"cuMemcpy3D, the source's", "CUDA_SUCCESS"},
+                         {"cuMemcpy3D, the target's", "CUDA_SUCCESS"},
+                         {"cuMemcpy3DAsync, the source's", "CUDA_SUCCESS"},
+                         {"cuMemcpy3DAsync, the target's", "CUDA_SUCCESS"}}}});
 
 CLAIM("driver.copy.pitch-limit",
       .says = "cuMemcpy2D, cuMemcpy3D and their Async forms return an error for a pitch above "
               "CU_DEVICE_ATTRIBUTE_MAX_PITCH.",
       .sources = {reference("cuMemcpy2D"), reference("cuMemcpy2DAsync"), reference("cuMemcpy3D"),
-                  reference("cuMemcpy3DAsync")})
+                  reference("cuMemcpy3DAsync")},
+      .errata = {
+          {.kind = ErratumKind::documentation,
+           .cause = "max-pitch-unchecked",
+           .correction =
+               "A pitch above the limit is accepted for pageable memory, as source and as target.",
+           .seen = {{"cuMemcpy2D, pageable to device", "CUDA_SUCCESS"},
+                    {"cuMemcpy2D, device to pageable", "CUDA_SUCCESS"},
+                    {"cuMemcpy2DAsync, pageable to device", "CUDA_SUCCESS"},
+                    {"cuMemcpy2DAsync, device to pageable", "CUDA_SUCCESS"},
+                    {"cuMemcpy3D, pageable to device", "CUDA_SUCCESS"},
+                    {"cuMemcpy3D, device to pageable", "CUDA_SUCCESS"},
+                    {"cuMemcpy3DAsync, pageable to device", "CUDA_SUCCESS"},
+                    {"cuMemcpy3DAsync, device to pageable", "CUDA_SUCCESS"}}}})
 {
     on_driver_routes({copier_2d, copier_2d_async, copier_3d, copier_3d_async},
                      {{pageable, device}, {device, pageable}}, check_pitch_limit);

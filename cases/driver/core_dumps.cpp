@@ -56,7 +56,11 @@ CLAIM("driver.core-dump.sizes",
 CLAIM("driver.core-dump.default-switches",
       .says = "By default cuCoredumpGetAttribute and cuCoredumpGetAttributeGlobal report that no "
               "dump is enabled, and that one would be whole and also dump the host.",
-      .sources = {reference("cuCoredumpGetAttribute"), reference("cuCoredumpGetAttributeGlobal")})
+      .sources = {reference("cuCoredumpGetAttribute"), reference("cuCoredumpGetAttributeGlobal")},
+      .errata = {{.kind = ErratumKind::documentation,
+                  .correction = "cuCoredumpGetAttribute lists CU_COREDUMP_ENABLE_USER_TRIGGER, but "
+                                "refuses it. Ask cuCoredumpGetAttributeGlobal.",
+                  .seen = {{"the context", "CUDA_ERROR_INVALID_VALUE, 2"}}}})
 {
     with_each_core_dump_scope([](const CoreDumpScope& scope) {
         CHECK(scope.is_on(CU_COREDUMP_ENABLE_ON_EXCEPTION) == 0);
@@ -69,7 +73,15 @@ CLAIM("driver.core-dump.default-switches",
 CLAIM("driver.core-dump.default-paths",
       .says = "By default cuCoredumpGetAttribute and cuCoredumpGetAttributeGlobal give "
               "core.cuda.HOSTNAME.PID as the file, and corepipe.cuda.HOSTNAME.PID as the pipe.",
-      .sources = {reference("cuCoredumpGetAttribute"), reference("cuCoredumpGetAttributeGlobal")})
+      .sources = {reference("cuCoredumpGetAttribute"), reference("cuCoredumpGetAttributeGlobal")},
+      .errata = {
+          {.kind = ErratumKind::documentation,
+           .correction = "A path that was never set reads back as an empty string. "
+                         "cuCoredumpGetAttribute refuses CU_COREDUMP_PIPE, though it lists it.",
+           .seen = {{"the context, the file", "false"},
+                    {"the context, the pipe", "CUDA_ERROR_INVALID_VALUE, false"},
+                    {"the process, the file", "false"},
+                    {"the process, the pipe", "false"}}}})
 {
     with_each_core_dump_scope([](const CoreDumpScope& scope) {
         variant("the file", [&] { check_default_path(scope, CU_COREDUMP_FILE, "core.cuda."); });
@@ -106,18 +118,28 @@ CLAIM("driver.core-dump.enabled-before-init",
       .sources = {reference("cuCoredumpSetAttributeGlobal")},
       .remark = "The reference implies this: it offers the function in place of variables that are "
                 "set before CUDA starts, and CUDA_ERROR_NOT_INITIALIZED is not among its codes.",
+      .errata =
+          {{.kind = ErratumKind::fault,
+            .correction =
+                "cuCoredumpSetAttributeGlobal crashes the process if it is called before cuInit.",
+            .seen = {{"default", "SIGSEGV"}}}},
       .thorough = true)
 {
     const ChildRun run = run_in_child([] {
         const CUresult result = process.set(CU_COREDUMP_ENABLE_ON_EXCEPTION, true);
         unsupported_unless(result != CUDA_ERROR_NOT_SUPPORTED, "core dumps");
+        std::puts(describe(result).c_str());
+        std::fflush(stdout);
         bool is_on = false;
         std::size_t size = sizeof is_on;
         MUST(cuCoredumpGetAttributeGlobal(CU_COREDUMP_ENABLE_ON_EXCEPTION, &is_on, &size));
-        std::puts(text(result, ", then ", is_on ? "on" : "off").c_str());
+        std::puts(is_on ? "on" : "off");
     });
-    const std::string outcome = run.lines.empty() ? run.ending : run.lines.front();
-    CHECK(outcome == "CUDA_SUCCESS, then on");
+    observe("answers", run.lines);
+    CHECK(run.ending == "exit 0");
+    if (run.ending == "exit 0") {
+        CHECK(run.lines == Lines{"CUDA_SUCCESS", "on"});
+    }
 }
 
 CLAIM("driver.core-dump.keeps-file",

@@ -59,4 +59,9 @@ ROW("driver.copy.decompress.flags-must-be-zero", check_flags_refused(),
     .remark = "A GPU without the engine may refuse the call for that reason.");
 ROW("driver.copy.decompress.error-index", check_index_of_error(),
     .says = "When cuMemBatchDecompressAsync fails, it gives the index of the operation at fault, "
-            "or SIZE_MAX if none is.");
+            "or SIZE_MAX if none is.",
+    .errata = {{.when = {compute_capability < "10.0"},
+                .kind = ErratumKind::implied,
+                .correction = "On a GPU without a decompression engine the call fails with "
+                              "CUDA_ERROR_NOT_SUPPORTED, and leaves the index unwritten.",
+                .seen = {{"default", "false"}}}});

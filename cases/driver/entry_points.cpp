@@ -301,7 +301,11 @@ CLAIM("driver.entry-point.per-thread-forms",
 CLAIM("driver.entry-point.falls-back-to-legacy",
       .says = "Where it finds no per-thread form of a function, cuGetProcAddress gives the legacy "
               "one.",
-      .sources = {reference("cuGetProcAddress")})
+      .sources = {reference("cuGetProcAddress")},
+      .errata = {{.kind = ErratumKind::documentation,
+                  .correction = "It falls back only for a function that never got a per-thread "
+                                "form. For a version from before one that did, it gives null.",
+                  .seen = {{"a version from before it had one", "null"}}}})
 {
     const auto per_thread = [](const char* name, int version) {
         return symbol_at(

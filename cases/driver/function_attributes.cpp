@@ -124,7 +124,12 @@ CLAIM("driver.function.architectures",
 CLAIM("driver.function.cache-mode",
       .says =
           "cuFuncGetAttribute tells whether a function was compiled with ptxas's option -dlcm=ca.",
-      .sources = {reference("cuFuncGetAttribute")}, .compiles = build_launch_samples)
+      .sources = {reference("cuFuncGetAttribute")}, .compiles = build_launch_samples,
+      .errata = {{.kind = ErratumKind::documentation,
+                  .cause = "cache-mode-unreported",
+                  .correction = "CU_FUNC_ATTRIBUTE_CACHE_MODE_CA is 0 also for machine code that "
+                                "was compiled with that option.",
+                  .seen = {{"with it", "0"}}}})
 {
     constexpr auto mode = CU_FUNC_ATTRIBUTE_CACHE_MODE_CA;
     variant("with it",

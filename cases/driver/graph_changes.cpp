@@ -197,6 +197,7 @@ CLAIM("driver.executable.memset-keeps-its-memory-kind",
               "memory.",
       .sources = {reference("cuGraphExecMemsetNodeSetParams")},
       .errata = {{.kind = ErratumKind::implied,
+                  .cause = "memset-kind-unchecked",
                   .correction = "The reference demands the same kind of allocation, and only "
                                 "implies a refusal. The change returns CUDA_SUCCESS.",
                   .seen = {{"default", "CUDA_SUCCESS"}}}},

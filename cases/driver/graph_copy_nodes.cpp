@@ -107,7 +107,12 @@ CLAIM("driver.node.memcpy-memory-types",
 CLAIM("driver.node.memcpy-keeps-the-restrictions",
       .says = "cuGraphAddMemcpyNode refuses what cuMemcpy3D forbids: a row wider than its pitch, a "
               "box taller than its slice, or a level of detail.",
-      .sources = {reference("cuGraphAddMemcpyNode"), reference_type("CUDA_MEMCPY3D")})
+      .sources = {reference("cuGraphAddMemcpyNode"), reference_type("CUDA_MEMCPY3D")},
+      .errata = {{.kind = ErratumKind::implied,
+                  .cause = "unused-copy-fields-unchecked",
+                  .correction = "The pitch and the height are checked. A level of detail is "
+                                "accepted, as by cuMemcpy3D.",
+                  .seen = {{"the level of detail", "CUDA_SUCCESS"}}}})
 {
     const std::vector<int> from(volume);
     const DeviceArray<int> to(volume);

@@ -46,6 +46,16 @@ struct Six {
 
     [[nodiscard]] CUgraphNode node(int number) const { return nodes.at(number - 1); }
 
+    /// Of the one edge that leads to that node.
+    [[nodiscard]] EdgeBytes data_into(int number) const
+    {
+        CUgraphNode from = nullptr;
+        CUgraphEdgeData data = unwritten;
+        std::size_t count = 1;
+        MUST(cuGraphNodeGetDependencies(node(number), &from, &data, &count));
+        return bytes_of(data);
+    }
+
     /// 0 for null.
     [[nodiscard]] int number_of(CUgraphNode wanted) const
     {
@@ -246,6 +256,7 @@ CLAIM("driver.graph.remove-matches-edge-data",
       .sources = {reference("cuGraphRemoveDependencies")},
       .errata = {
           {.kind = ErratumKind::fault,
+           .cause = "removal-ignores-edge-data",
            .correction = "cuGraphRemoveDependencies removes an edge whose data does not "
                          "match. It succeeds also when the port given is not the edge's.",
            .seen = {{"none for a port", "CUDA_SUCCESS"}, {"a port for none", "CUDA_SUCCESS"}}}})
@@ -272,22 +283,24 @@ CLAIM("driver.graph.destroy-node",
 CLAIM("driver.graph.edges-take-data",
       .says = "cuGraphAddDependencies gives each edge the data at its index, or zeroes if there is "
               "no array of data.",
-      .sources = {reference("cuGraphAddDependencies"), reference_type("CUgraphEdgeData")})
+      .sources = {reference("cuGraphAddDependencies"), reference_type("CUgraphEdgeData")},
+      .errata = {{.kind = ErratumKind::fault,
+                  .correction = "cuGraphAddDependencies gives every edge the data of the first.",
+                  .seen = {{"default", "[0, 0, 0, 0, 0, 0, 0, 0]"}}}})
 {
     const Six six;
     const std::array given{plain, on_launch};
     MUST(six.change(cuGraphAddDependencies, {12, 34}, given.data()));
     MUST(six.change(cuGraphAddDependencies, {56}));
-    const auto data_into = [&](int number) {
-        CUgraphNode from = nullptr;
-        CUgraphEdgeData data = unwritten;
-        std::size_t count = 1;
-        MUST(cuGraphNodeGetDependencies(six.node(number), &from, &data, &count));
-        return bytes_of(data);
-    };
-    CHECK(data_into(2) == EdgeBytes{});
-    CHECK(data_into(4) == bytes_of(on_launch));
-    CHECK(data_into(6) == EdgeBytes{});
+    CHECK(six.data_into(2) == EdgeBytes{});
+    CHECK(six.data_into(4) == bytes_of(on_launch));
+    CHECK(six.data_into(6) == EdgeBytes{});
+
+    const Six reversed{};
+    const std::array other_way{on_launch, plain};
+    MUST(reversed.change(cuGraphAddDependencies, {12, 34}, other_way.data()));
+    observe("the first edge, with the data swapped", reversed.data_into(2));
+    observe("the second edge, with the data swapped", reversed.data_into(4));
 }
 
 CLAIM("driver.graph.edge-data-must-be-valid",

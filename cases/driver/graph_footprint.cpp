@@ -66,8 +66,7 @@ CLAIM("driver.graph-memory.attributes-count-a-launch",
 
 CLAIM("driver.graph-memory.watermarks-reset",
       .says = "cuDeviceSetGraphMemAttribute with 0 makes a high watermark forget its peak.",
-      .sources = {reference("cuDeviceSetGraphMemAttribute")}, .needs = {has_driver_memory_nodes()},
-      .thorough = true)
+      .sources = {reference("cuDeviceSetGraphMemAttribute")}, .needs = {has_driver_memory_nodes()})
 {
     run_graph(Transient{}.executable);
     reserved_after_trim();

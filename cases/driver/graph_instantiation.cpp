@@ -197,6 +197,7 @@ CLAIM("driver.executable.flags-read-back",
       .says = "cuGraphExecGetFlags gives the flags with which an executable was instantiated.",
       .sources = {reference("cuGraphExecGetFlags")},
       .errata = {{.kind = ErratumKind::fault,
+                  .cause = "priority-flag-lost",
                   .correction = "cuGraphExecGetFlags leaves out the flag for node priorities. The "
                                 "reference excepts only the upload flag.",
                   .seen = {{"flags 8", "0"}}}})

@@ -13,8 +13,7 @@ CUresult launch_and_wait(CUgraphExec executable)
 } // namespace
 
 CLAIM("driver.graph-memory.allocation-node",
-      .says = "cuGraphAddMemAllocNode adds an allocation node after the given ones, none of which "
-              "may be listed twice.",
+      .says = "cuGraphAddMemAllocNode adds an allocation node after the given ones.",
       .sources = {reference("cuGraphAddMemAllocNode")}, .needs = {has_driver_memory_nodes()})
 {
     const Graph graph;
@@ -24,7 +23,15 @@ CLAIM("driver.graph-memory.allocation-node",
     const Nodes earlier{root.node(), add_empty(graph)};
     const DriverGraphBlock later{graph, earlier};
     CHECK(std::ranges::is_permutation(dependencies_of(later.node()), earlier));
-    check_any_error(try_driver_allocation(graph, driver_allocation_node(), Nodes(2, root.node())));
+}
+
+CLAIM("driver.graph-memory.dependency-listed-twice",
+      .says = "cuGraphAddMemAllocNode refuses a dependency that is listed twice.",
+      .sources = {reference("cuGraphAddMemAllocNode")}, .needs = {has_driver_memory_nodes()})
+{
+    const Graph graph;
+    check_any_error(
+        try_driver_allocation(graph, driver_allocation_node(), Nodes(2, add_empty(graph))));
 }
 
 CLAIM("driver.graph-memory.usable-between-its-nodes",

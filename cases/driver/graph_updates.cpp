@@ -185,7 +185,14 @@ CLAIM("driver.executable.update-with-no-graph",
       .says = "Given an invalid value, such as a null graph, cuGraphExecUpdate fails and reports "
               "CU_GRAPH_EXEC_UPDATE_ERROR.",
       .sources = {reference("cuGraphExecUpdate")},
-      .needs = {attribute(cudaDevAttrComputeMode) == 0}, .thorough = true)
+      .needs = {attribute(cudaDevAttrComputeMode) == 0},
+      .errata =
+          {{.kind = ErratumKind::documentation,
+            .cause = "update-result-unwritten",
+            .correction =
+                "The call fails and leaves the result as it was, so a zeroed one reads as success.",
+            .seen = {{"default", "[failed, CU_GRAPH_EXEC_UPDATE_SUCCESS]"}}}},
+      .thorough = true)
 {
     const ChildRun run = run_in_child(one_queue(), [] {
         MUST(cudaSetDevice(0));

@@ -204,7 +204,11 @@ CLAIM("driver.green.descriptor-joins-groups",
 CLAIM("driver.green.descriptor-of-two-splits",
       .says = "cuDevResourceGenerateDesc returns CUDA_ERROR_INVALID_RESOURCE_CONFIGURATION for "
               "groups that do not come from one call that split them.",
-      .sources = {reference("cuDevResourceGenerateDesc")}, .needs = {driver_cuda >= "12.6"})
+      .sources = {reference("cuDevResourceGenerateDesc")}, .needs = {driver_cuda >= "12.6"},
+      .errata = {{.kind = ErratumKind::documentation,
+                  .correction = "Groups from two splits of one GPU are accepted.",
+                  .seen = {{"splits of one size", "CUDA_SUCCESS"},
+                           {"splits of two sizes", "CUDA_SUCCESS"}}}})
 {
     const CUdevResource first = sm_groups(2).groups.front();
     const auto check_refused_with = [&](const CUdevResource& second) {

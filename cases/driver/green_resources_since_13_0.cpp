@@ -23,6 +23,13 @@ void check_is_aligned(const CUdevResource& sms)
     evidence("the resource", text(sms.sm.smCount, " SMs, aligned to ", alignment));
 }
 
+void check_split_is_aligned()
+{
+    const SmSplit split = split_sms(sms_of_gpu(), usual_sm_group, 1);
+    variant("a group", [&] { check_is_aligned(split.groups.at(0)); });
+    variant("the remainder", [&] { check_is_aligned(split.remainder); });
+}
+
 } // namespace
 
 CLAIM("driver.green.split-granularity",
@@ -48,18 +55,27 @@ CLAIM("driver.green.split-granularity",
     }
 }
 
-CLAIM("driver.green.count-is-aligned",
-      .says = "In a resource from cuDeviceGetDevResource or from a split, the number of SMs is a "
-              "multiple of the number that it says are scheduled together.",
-      .sources = {reference_type("CUdevSmResource"), reference("cuDeviceGetDevResource"),
-                  reference("cuDevSmResourceSplitByCount")},
-      .needs = {toolkit >= "13.0", attribute(cudaDevAttrMultiProcessorCount) >= 16})
-{
-    const SmSplit split = split_sms(sms_of_gpu(), usual_sm_group, 1);
-    variant("the GPU's", [] { check_is_aligned(sms_as_reported()); });
-    variant("a group", [&] { check_is_aligned(split.groups.at(0)); });
-    variant("the remainder", [&] { check_is_aligned(split.remainder); });
-}
+TABLE(.sources = {reference_type("CUdevSmResource")},
+      .needs = {toolkit >= "13.0", attribute(cudaDevAttrMultiProcessorCount) >= 16});
+ROW("driver.green.count-is-aligned", check_is_aligned(sms_as_reported()),
+    .says = "The number of SMs that cuDeviceGetDevResource gives is a multiple of the number that "
+            "it says are scheduled together.",
+    .sources = {reference("cuDeviceGetDevResource")},
+    .errata = {
+        {.when = {compute_capability >= "9.0"},
+         .kind = ErratumKind::documentation,
+         .correction =
+             "A whole GPU can have any number of SMs. An H100 reports 132, and an alignment of 8.",
+         .seen = {{"default", "false"}}}});
+ROW("driver.green.split-is-aligned", check_split_is_aligned(),
+    .says = "In each resource from cuDevSmResourceSplitByCount, the number of SMs is a multiple of "
+            "the number that it says are scheduled together.",
+    .sources = {reference("cuDevSmResourceSplitByCount")},
+    .errata = {{.when = {driver_cuda < "13.2"},
+                .kind = ErratumKind::fault,
+                .correction = "cuDevSmResourceSplitByCount leaves smCoscheduledAlignment at 0 in "
+                              "what it gives. libcuda 595 fills it in.",
+                .seen = {{"a group", "0, false"}, {"the remainder", "0, false"}}}});
 
 CLAIM(
     "driver.green.descriptor-joins-remainder",

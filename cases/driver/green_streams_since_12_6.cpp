@@ -52,8 +52,12 @@ CLAIM("driver.green.stream-needs-its-flag",
       .sources = {reference("cuGreenCtxStreamCreate")}, .needs = {toolkit >= "12.6"})
 {
     const GreenPartition green;
-    OwnedDriverStream stream;
-    check_any_error(cuGreenCtxStreamCreate(stream.put(), green, CU_STREAM_DEFAULT, 0));
+    CUstream stream = nullptr; // not owned, since a refusal writes a handle too
+    const CUresult result = cuGreenCtxStreamCreate(&stream, green, CU_STREAM_DEFAULT, 0);
+    check_any_error(result);
+    if (result == CUDA_SUCCESS) {
+        cuStreamDestroy(stream);
+    }
 }
 
 CLAIM("driver.green.stream-priority",

@@ -186,6 +186,7 @@ CLAIM("driver.host-memory.flags-only-those-given",
       .sources = {reference("cuMemHostGetFlags")},
       .errata = {{.when = {attribute(cudaDevAttrUnifiedAddressing) == 1},
                   .kind = ErratumKind::implied,
+                  .cause = "mapped-flag-added",
                   .correction = "With unified addressing it reports CU_MEMHOSTALLOC_DEVICEMAP for "
                                 "every allocation, whether or not that flag was given.",
                   .seen = {{"no flags", "2"}}}})
@@ -220,6 +221,7 @@ CLAIM("driver.host-memory.flags-of-other-memory",
       .sources = {reference("cuMemHostGetFlags")},
       .errata = {
           {.kind = ErratumKind::documentation,
+           .cause = "flags-of-registered-memory",
            .correction = "It also succeeds for memory from cuMemHostRegister, so it cannot tell "
                          "which of cuMemFreeHost and cuMemHostUnregister a pointer needs.",
            .seen = {{"registered", "CUDA_SUCCESS"}}}})

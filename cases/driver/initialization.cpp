@@ -1,13 +1,15 @@
 #include "driver.hpp"
 
+#include <set>
+
 // Starting the driver, its version, and the texts of its errors.
 namespace {
 
 constexpr const char* empty_ptx = ".version 7.0\n.target sm_70\n.address_size 64\n"
                                   ".visible .entry nothing() { ret; }\n";
 
-/// What a new process prints: whether cuInit has brought in the compiler of PTX.
-Lines compiler_after_start(bool opts_out)
+/// NVIDIA's libraries in a new process after cuInit, without their versions.
+Lines libraries_after_start(bool opts_out)
 {
     const auto program = [](bool is_opting_out) {
         if (is_opting_out) {
@@ -16,9 +18,15 @@ Lines compiler_after_start(bool opts_out)
             unsetenv("CUDA_FORCE_PRELOAD_LIBRARIES");
         }
         MUST(cuInit(0));
-        const bool is_loaded =
-            whole_file("/proc/self/maps").find("ptxjitcompiler") != std::string::npos;
-        std::puts(is_loaded ? "loaded" : "not loaded");
+        const std::string maps = whole_file("/proc/self/maps");
+        std::set<std::string> names;
+        for (auto at = maps.find("libnv"); at != std::string::npos;
+             at = maps.find("libnv", at + 1)) {
+            names.insert(maps.substr(at, maps.find_first_of(".\n", at) - at));
+        }
+        for (const std::string& name : names) {
+            std::puts(name.c_str());
+        }
     };
     return run_in_child(one_queue(), program, opts_out).lines;
 }
@@ -111,14 +119,17 @@ CLAIM("driver.init.without-gpus",
 }
 
 CLAIM("driver.init.preloads-the-compiler",
-      .says = "cuInit loads the libraries that compile PTX, unless CUDA_FORCE_PRELOAD_LIBRARIES is "
-              "0.",
+      .says = "cuInit loads libraries for the JIT, unless CUDA_FORCE_PRELOAD_LIBRARIES is 0.",
       .sources = {reference("cuInit")}, .needs = {driver_cuda >= "13.0"},
-      .remark = "They are taken to include the library whose name has ptxjitcompiler in it.",
+      .remark =
+          "The reference does not name them, so any library that only the default loads counts.",
       .thorough = true)
 {
-    variant("by default", [] { CHECK(compiler_after_start(false) == Lines{"loaded"}); });
-    variant("opting out", [] { CHECK(compiler_after_start(true) == Lines{"not loaded"}); });
+    const Lines by_default = libraries_after_start(false);
+    const Lines opting_out = libraries_after_start(true);
+    observe("by default", by_default);
+    observe("opting out", opting_out);
+    CHECK(by_default.size() > opting_out.size());
 }
 
 CLAIM("driver.init.jit-disabled",

@@ -64,8 +64,7 @@ CLAIM("driver.ipc.memory-is-shared",
               "reads and writes the same memory, which outlasts its closing the handle.",
       .sources = {reference("cuIpcGetMemHandle"), reference("cuIpcOpenMemHandle")},
       .needs = {attribute(cudaDevAttrIpcEventSupport) == 1, attribute(cudaDevAttrIntegrated) == 0,
-                attribute(cudaDevAttrComputeMode) == cudaComputeModeDefault},
-      .thorough = true)
+                attribute(cudaDevAttrComputeMode) == cudaComputeModeDefault})
 {
     const auto importer = [](CUipcMemHandle handle) {
         MUST(cudaSetDevice(0));
@@ -246,8 +245,7 @@ CLAIM("driver.ipc.event-follows-exporter",
               "follows that process's record, in queries and in waits.",
       .sources = {reference("cuIpcGetEventHandle"), reference("cuIpcOpenEventHandle")},
       .needs = {attribute(cudaDevAttrIpcEventSupport) == 1,
-                attribute(cudaDevAttrComputeMode) == cudaComputeModeDefault},
-      .thorough = true)
+                attribute(cudaDevAttrComputeMode) == cudaComputeModeDefault})
 {
     const auto importer = [](CUipcEventHandle handle, int signal) {
         const OwnedDriverEvent event = open_event(handle);

@@ -218,7 +218,11 @@ CLAIM("driver.launch.synchronization-policy",
       .says = "cuLaunchKernelEx takes a synchronization policy among its attributes.",
       .sources = {reference("cuLaunchKernelEx")},
       .remark = "The function's text gives it the effect that it has on a stream, while the enum "
-                "calls it valid for streams alone.")
+                "calls it valid for streams alone.",
+      .errata = {{.kind = ErratumKind::documentation,
+                  .correction = "The enum is right: a launch that is given a policy fails with "
+                                "CUDA_ERROR_INVALID_VALUE.",
+                  .seen = {{"default", "CUDA_ERROR_INVALID_VALUE"}}}})
 {
     const DeviceValue<int> stored;
     const auto policy = driver_launch_attribute(CU_LAUNCH_ATTRIBUTE_SYNCHRONIZATION_POLICY,

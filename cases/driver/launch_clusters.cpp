@@ -99,7 +99,14 @@ CLAIM("driver.function.compiled-cluster-is-final",
       .says = "cuFuncSetAttribute returns CUDA_ERROR_NOT_PERMITTED for a cluster dimension that "
               "the function was compiled with.",
       .sources = {reference("cuFuncSetAttribute")},
-      .needs = {attribute(cudaDevAttrClusterLaunch) == 1}, .compiles = build_launch_samples)
+      .needs = {attribute(cudaDevAttrClusterLaunch) == 1}, .compiles = build_launch_samples,
+      .errata = {
+          {.kind = ErratumKind::documentation,
+           .cause = "compiled-cluster-code",
+           .correction = "The call is refused, but with CUDA_ERROR_INVALID_VALUE.",
+           .seen = {{"CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH", "CUDA_ERROR_INVALID_VALUE"},
+                    {"CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT", "CUDA_ERROR_INVALID_VALUE"},
+                    {"CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH", "CUDA_ERROR_INVALID_VALUE"}}}})
 {
     const LaunchSamples samples;
     for (const auto which : required_dimensions) {
@@ -207,11 +214,18 @@ CLAIM("driver.occupancy.largest-cluster",
     CHECK_SUCCEEDS(launch_in(std::max(largest, portable)));
 }
 
-CLAIM("driver.occupancy.largest-cluster-ignores-configured",
-      .says =
-          "cuOccupancyMaxPotentialClusterSize ignores the cluster dimensions in its configuration.",
-      .sources = {reference("cuOccupancyMaxPotentialClusterSize")},
-      .needs = {attribute(cudaDevAttrClusterLaunch) == 1})
+CLAIM(
+    "driver.occupancy.largest-cluster-ignores-configured",
+    .says =
+        "cuOccupancyMaxPotentialClusterSize ignores the cluster dimensions in its configuration.",
+    .sources = {reference("cuOccupancyMaxPotentialClusterSize")},
+    .needs = {attribute(cudaDevAttrClusterLaunch) == 1},
+    .errata = {
+        {.kind = ErratumKind::documentation,
+         .cause = "configured-cluster-checked",
+         .correction =
+             "They do not change the answer, but clusters too large to launch make the call fail.",
+         .seen = {{"64 blocks", "CUDA_ERROR_INVALID_CLUSTER_SIZE"}}}})
 {
     CUfunction function = function_of(storing(nullptr, 7));
     const int unconfigured = largest_cluster(function);
@@ -232,7 +246,12 @@ CLAIM("driver.occupancy.largest-cluster-follows-function",
       .says = "cuOccupancyMaxPotentialClusterSize gives the size that a function requires, and "
               "keeps within its launch bounds.",
       .sources = {reference("cuOccupancyMaxPotentialClusterSize")},
-      .needs = {attribute(cudaDevAttrClusterLaunch) == 1}, .compiles = build_launch_samples)
+      .needs = {attribute(cudaDevAttrClusterLaunch) == 1}, .compiles = build_launch_samples,
+      .errata = {{.kind = ErratumKind::fault,
+                  .cause = "cluster-size-ignores-kernel",
+                  .correction = "cuOccupancyMaxPotentialClusterSize ignores a kernel's required "
+                                "cluster size and its launch bounds. It gives 8 for both.",
+                  .seen = {{"a required size", "8"}, {"launch bounds", "8"}}}})
 {
     const LaunchSamples samples;
     variant("a required size", [&] { CHECK(largest_cluster(samples["in_fixed_clusters"]) == 4); });
@@ -280,7 +299,11 @@ CLAIM("driver.occupancy.active-clusters-need-size",
       .says = "cuOccupancyMaxActiveClusters fails if neither the function nor the configuration "
               "gives a cluster size.",
       .sources = {reference("cuOccupancyMaxActiveClusters")},
-      .needs = {attribute(cudaDevAttrClusterLaunch) == 1})
+      .needs = {attribute(cudaDevAttrClusterLaunch) == 1},
+      .errata = {{.kind = ErratumKind::documentation,
+                  .cause = "cluster-size-optional",
+                  .correction = "The call succeeds without a cluster size.",
+                  .seen = {{"default", "CUDA_SUCCESS"}}}})
 {
     int clusters = -1;
     check_any_error(

@@ -141,6 +141,7 @@ CLAIM("driver.library.global-not-found",
       .sources = {reference("cuLibraryGetGlobal")}, .compiles = build_sample_module,
       .errata = {
           {.kind = ErratumKind::documentation,
+           .cause = "kernel-as-global",
            .correction = "The name of one of the library's kernels fails with "
                          "CUDA_ERROR_INVALID_VALUE. An unknown name gives the documented code.",
            .seen = {{"a kernel", "CUDA_ERROR_INVALID_VALUE"}}}})
@@ -219,6 +220,7 @@ CLAIM("driver.library.unified-function-not-found",
                 "file, whose format is not documented.",
       .compiles = build_sample_module,
       .errata = {{.kind = ErratumKind::documentation,
+                  .cause = "no-unified-functions-code",
                   .correction = "For a library that has no unified functions, the call fails with "
                                 "CUDA_ERROR_INVALID_VALUE.",
                   .seen = {{"default", "CUDA_ERROR_INVALID_VALUE"}}}})

@@ -76,6 +76,7 @@ ROW("driver.kernel.binary-version", check_binary_version(),
 ROW("driver.kernel.cache-mode", check_reports("store_7", CU_FUNC_ATTRIBUTE_CACHE_MODE_CA, 1),
     .says = "cuKernelGetAttribute tells that a kernel was compiled with -Xptxas -dlcm=ca.",
     .errata = {{.kind = ErratumKind::documentation,
+                .cause = "cache-mode-unreported",
                 .correction = "CU_FUNC_ATTRIBUTE_CACHE_MODE_CA is 0 also for machine code that was "
                               "compiled with that option.",
                 .seen = {{"default", "0"}}}});

@@ -78,6 +78,7 @@ CLAIM("driver.kernel.compiled-cluster-is-final",
       .sources = {reference("cuKernelSetAttribute")},
       .needs = {attribute(cudaDevAttrClusterLaunch) == 1}, .compiles = build_cluster_kernels,
       .errata = {{.kind = ErratumKind::documentation,
+                  .cause = "compiled-cluster-code",
                   .correction = "The call is refused, but with CUDA_ERROR_INVALID_VALUE.",
                   .seen = {{"default", "CUDA_ERROR_INVALID_VALUE"}}}})
 {

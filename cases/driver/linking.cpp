@@ -133,7 +133,12 @@ CLAIM("driver.link.unusable-input",
       .says = "cuLinkAddData tells invalid PTX, PTX that is too new, and machine code for another "
               "GPU apart by its error.",
       .sources = {reference("cuLinkAddData"), reference_type("CUresult")},
-      .compiles = build_sample_formats, .thorough = true)
+      .compiles = build_sample_formats,
+      .errata = {{.kind = ErratumKind::implied,
+                  .correction = "A fat binary with no code for the GPU is accepted. The reference "
+                                "only lists the code.",
+                  .seen = {{"another GPU", "CUDA_SUCCESS"}}}},
+      .thorough = true)
 {
     variant("invalid PTX", [] {
         CHECK_FAILS(PendingLink{}.add(CU_JIT_INPUT_PTX, ptx_with_unknown_instruction()),

@@ -164,7 +164,12 @@ ROW("driver.managed.read-mostly-write-reaches-all", check_writes_reach_all_copie
             "other last wrote.");
 ROW("driver.managed.advice-ignores-the-location", check_location_ignored(),
     .says = "cuMemAdvise ignores the location when it sets or unsets read-mostly, or unsets the "
-            "preferred location.");
+            "preferred location.",
+    .errata = {{.kind = ErratumKind::documentation,
+                .cause = "advice-location-checked",
+                .correction =
+                    "The id is ignored, but the type is checked, so a zeroed location is refused.",
+                .seen = {{"a zeroed location", "CUDA_ERROR_INVALID_VALUE"}}}});
 ROW("driver.managed.preference", check_preference(),
     .says = "cuMemAdvise makes a GPU the preferred location of a range, or the host whatever the "
             "id, or none again.",

@@ -205,6 +205,10 @@ CLAIM("driver.managed.attach-flags",
       .sources = {reference("cuStreamAttachMemAsync")},
       .needs = {attribute(cudaDevAttrManagedMemory) == 1, attribute(cudaDevAttrComputeMode) == 0},
       .remark = "The text demands one of the three, and only implies an error for the rest.",
+      .errata = {{.kind = ErratumKind::implied,
+                  .cause = "attach-without-flags",
+                  .correction = "With flags of 0 the process dies of SIGSEGV.",
+                  .seen = {{"no flag", "SIGSEGV"}}}},
       .thorough = true)
 {
     variant("no flag", [] { check_child_cannot_attach(0); });

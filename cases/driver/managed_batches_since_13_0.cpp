@@ -168,6 +168,7 @@ ROW("driver.managed.batch-indices-checked", check_indices(),
             "they start at 0, rise, and stay below the number of ranges.",
     .errata = {
         {.kind = ErratumKind::implied,
+         .cause = "batch-indices-unchecked",
          .correction = "The text says that the indices must rise, and only implies that this is "
                        "checked. It is not: a batch whose indices repeat or fall is accepted.",
          .seen = {{"[0, 0], prefetch", "CUDA_SUCCESS"},

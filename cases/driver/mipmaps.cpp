@@ -51,7 +51,12 @@ CLAIM("driver.mipmap.every-shape",
 CLAIM("driver.mipmap.levels-are-clamped",
       .says = "cuMipmappedArrayCreate clamps the number of levels to at least 1, and at most 1 "
               "more than the whole binary logarithm of the largest extent.",
-      .sources = {reference("cuMipmappedArrayCreate")})
+      .sources = {reference("cuMipmappedArrayCreate")},
+      .errata = {{.kind = ErratumKind::documentation,
+                  .cause = "layers-are-no-depth",
+                  .correction = "The layers of a layered array do not count as its depth: 32 "
+                                "layers of 4 by 4 get 3 levels.",
+                  .seen = {{"32 layers", "3"}}}})
 {
     const auto check = [](const NamedDescriptor& each, unsigned asked, unsigned expected) {
         with_new_mipmap(each, asked,

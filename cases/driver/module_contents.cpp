@@ -140,7 +140,13 @@ CLAIM("driver.module.global-variable",
 
 CLAIM("driver.module.global-not-found",
       .says = "cuModuleGetGlobal returns CUDA_ERROR_NOT_FOUND unless a variable has that name.",
-      .sources = {reference("cuModuleGetGlobal")}, .compiles = build_sample_module)
+      .sources = {reference("cuModuleGetGlobal")}, .compiles = build_sample_module,
+      .errata = {
+          {.kind = ErratumKind::documentation,
+           .cause = "kernel-as-global",
+           .correction = "The name of one of the module's kernels fails with "
+                         "CUDA_ERROR_INVALID_VALUE. An unknown name gives the documented code.",
+           .seen = {{"a kernel", "CUDA_ERROR_INVALID_VALUE"}}}})
 {
     const OwnedModule module = driver_module_from(sample_module_image());
     variant("an unknown name",

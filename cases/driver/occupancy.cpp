@@ -184,10 +184,19 @@ CLAIM("driver.occupancy.suggestion-flags",
     });
 }
 
-CLAIM("driver.occupancy.available-shared-fits",
-      .says = "With the dynamic shared size that cuOccupancyAvailableDynamicSMemPerBlock gives for "
-              "N blocks, N blocks fit on a multiprocessor.",
-      .sources = {reference("cuOccupancyAvailableDynamicSMemPerBlock")})
+CLAIM(
+    "driver.occupancy.available-shared-fits",
+    .says = "With the dynamic shared size that cuOccupancyAvailableDynamicSMemPerBlock gives for "
+            "N blocks, N blocks fit on a multiprocessor.",
+    .sources = {reference("cuOccupancyAvailableDynamicSMemPerBlock")},
+    .errata = {
+        {.when = {driver_cuda < "13.2", attribute(cudaDevAttrReservedSharedMemoryPerBlock) > 0},
+         .kind = ErratumKind::fault,
+         .cause = "reserved-shared-forgotten",
+         .correction =
+             "cuOccupancyAvailableDynamicSMemPerBlock gives more bytes than fit. It leaves out the "
+             "shared memory that the driver reserves for each block, which libcuda 595 subtracts.",
+         .seen = {{"N = 8"}, {"N = 16"}}}})
 {
     for (const int blocks : {1, 8, 16}) {
         variant(text("N = ", blocks), [&] {

@@ -261,7 +261,12 @@ CLAIM("driver.old-launch.texture",
 
 CLAIM("driver.old-launch.texture-unit",
       .says = "cuParamSetTexRef refuses any texture unit but CU_PARAM_TR_DEFAULT.",
-      .sources = {reference("cuParamSetTexRef")}, .thorough = true)
+      .sources = {reference("cuParamSetTexRef")},
+      .errata = {{.kind = ErratumKind::implied,
+                  .cause = "reference-rules-unchecked",
+                  .correction = "The reference demands the default unit, but another is accepted.",
+                  .seen = {{"default", "CUDA_SUCCESS"}}}},
+      .thorough = true)
 {
     check_any_error(FetchingFunction{}.add_texture(1));
 }

@@ -80,7 +80,11 @@ CLAIM(
 
 CLAIM("driver.peer.enable-not-itself",
       .says = "cuCtxEnablePeerAccess returns CUDA_ERROR_INVALID_CONTEXT for the current context.",
-      .sources = {reference("cuCtxEnablePeerAccess")})
+      .sources = {reference("cuCtxEnablePeerAccess")},
+      .errata = {{.kind = ErratumKind::documentation,
+                  .cause = "own-peer-code",
+                  .correction = "It returns CUDA_ERROR_PEER_ACCESS_UNSUPPORTED.",
+                  .seen = {{"default", "CUDA_ERROR_PEER_ACCESS_UNSUPPORTED"}}}})
 {
     CHECK_FAILS(try_enabling(current_context()), CUDA_ERROR_INVALID_CONTEXT);
 }
@@ -126,7 +130,13 @@ CLAIM("driver.peer.access-needs-valid-peer",
       .says = "For a null peer, cuCtxEnablePeerAccess and cuCtxDisablePeerAccess return "
               "CUDA_ERROR_INVALID_CONTEXT.",
       .sources = {reference("cuCtxEnablePeerAccess"), reference("cuCtxDisablePeerAccess")},
-      .needs = {attribute(cudaDevAttrComputeMode) == cudaComputeModeDefault}, .thorough = true)
+      .needs = {attribute(cudaDevAttrComputeMode) == cudaComputeModeDefault},
+      .errata = {{.when = {driver_cuda >= "13.2"},
+                  .kind = ErratumKind::documentation,
+                  .correction =
+                      "From libcuda 595 both return CUDA_ERROR_INVALID_VALUE for a null peer.",
+                  .seen = {{"default", "[CUDA_ERROR_INVALID_VALUE, CUDA_ERROR_INVALID_VALUE]"}}}},
+      .thorough = true)
 {
     const ChildRun child = run_in_child(one_queue(), [] {
         MUST(cudaSetDevice(0));

@@ -229,7 +229,12 @@ ROW("driver.pointer.two-addresses-differ", check_addresses_differ(),
     .says = "For registered and write-combined memory, cuPointerGetAttribute gives a device "
             "pointer that is not the host's.",
     .remark =
-        "The text of cuMemHostRegister says otherwise of a GPU that can use the host's pointer.");
+        "The text of cuMemHostRegister says otherwise of a GPU that can use the host's pointer.",
+    .errata = {{.when = {attribute(cudaDevAttrCanUseHostPointerForRegisteredMem) == 1},
+                .kind = ErratumKind::documentation,
+                .correction = "On a GPU that can use the host's pointer for registered memory, "
+                              "both kinds have one address.",
+                .seen = {{"registered", "true"}, {"write-combined", "true"}}}});
 ROW("driver.pointer.same-address-in-every-context", check_same_in_every_context(),
     .says = "cuPointerGetAttribute gives the same device pointer for registered or write-combined "
             "memory in every context.",
@@ -244,7 +249,14 @@ ROW("driver.pointer.mapped", check_mapped(),
     .says = "cuPointerGetAttribute says that an address with memory behind it is mapped.");
 ROW("driver.pointer.not-mapped", check_not_mapped(),
     .says = "cuPointerGetAttribute says that an address with no memory behind it is not mapped.",
-    .sources = {reference_type("CU_POINTER_ATTRIBUTE_MAPPED")});
+    .sources = {reference_type("CU_POINTER_ATTRIBUTE_MAPPED")},
+    .errata = {
+        {.kind = ErratumKind::implied,
+         .correction = "The call fails with CUDA_ERROR_INVALID_VALUE for such an address, and "
+                       "leaves the answer unwritten. cuPointerGetAttributes does answer.",
+         .seen = {{"beside a mapping", "CUDA_ERROR_INVALID_VALUE, 7"},
+                  {"unmapped again", "CUDA_ERROR_INVALID_VALUE, 7"},
+                  {"null", "CUDA_ERROR_INVALID_VALUE, 7"}}}});
 ROW("driver.pointer.mapping", check_mapping_holds_the_pointer(),
     .says = "The mapping whose base and size cuPointerGetAttribute gives contains the address.",
     .sources = {reference_type("CU_POINTER_ATTRIBUTE_MAPPING_BASE_ADDR"),

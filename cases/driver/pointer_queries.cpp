@@ -179,7 +179,14 @@ CLAIM("driver.pointer.list-takes-any-pointer",
 CLAIM("driver.pointer.list-defaults-are-null",
       .says = "For a pointer that CUDA does not know, cuPointerGetAttributes sets every attribute "
               "to null.",
-      .sources = {reference("cuPointerGetAttributes")})
+      .sources = {reference("cuPointerGetAttributes")},
+      .errata = {{.kind = ErratumKind::documentation,
+                  .correction = "The host pointer and the ordinal are not null. The start and the "
+                                "size of the range are left unwritten, though the call succeeds.",
+                  .seen = {{"CU_POINTER_ATTRIBUTE_HOST_POINTER", "not null"},
+                           {"CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL", "not null"},
+                           {"CU_POINTER_ATTRIBUTE_RANGE_START_ADDR", "unwritten"},
+                           {"CU_POINTER_ATTRIBUTE_RANGE_SIZE", "unwritten"}}}})
 {
     const CUdeviceptr freed = MemorySample{SampleKind::device}.start();
     for (const CUpointer_attribute which : listed) {

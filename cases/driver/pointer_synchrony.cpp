@@ -22,7 +22,12 @@ OwnedDriverMemory whole_block()
 CLAIM("driver.pointer.sync-memops-reads-back",
       .says = "cuPointerSetAttribute sets and unsets CU_POINTER_ATTRIBUTE_SYNC_MEMOPS on memory "
               "from any of CUDA's allocators.",
-      .sources = {reference("cuPointerSetAttribute"), reference("cuPointerGetAttribute")})
+      .sources = {reference("cuPointerSetAttribute"), reference("cuPointerGetAttribute")},
+      .errata = {
+          {.kind = ErratumKind::implied,
+           .correction = "For memory from cuMemMap the call fails with CUDA_ERROR_NOT_SUPPORTED, "
+                         "which it does not list. The reference names no exception.",
+           .seen = {{"virtual", "CUDA_ERROR_NOT_SUPPORTED"}}}})
 {
     constexpr std::array allocated{SampleKind::device, SampleKind::pinned, SampleKind::managed,
                                    SampleKind::pooled, SampleKind::mapped};

@@ -240,6 +240,7 @@ CLAIM("driver.pool.destroy-defers-to-allocations",
       .remark = "It has its own process for the fault that pools.destroyed-before-last-free shows.",
       .thorough = true)
 {
+    synchronize(); // opens the context
     DriverPool pool = make_driver_pool();
     MUST(cuDeviceSetMemPool(gpu, pool)); // to see it go
     const Stream stream;

@@ -111,7 +111,12 @@ CLAIM("driver.pool.location-must-be-listed",
               "location, and for no allocation type.",
       .sources = {reference("cuMemGetDefaultMemPool"), reference("cuMemGetMemPool"),
                   reference("cuMemSetMemPool")},
-      .needs = {toolkit >= "13.0", attribute(cudaDevAttrMemoryPoolsSupported) == 1})
+      .needs = {toolkit >= "13.0", attribute(cudaDevAttrMemoryPoolsSupported) == 1},
+      .errata = {
+          {.kind = ErratumKind::documentation,
+           .cause = "current-node-pool-code",
+           .correction = "For the current NUMA node all three return CUDA_ERROR_NOT_SUPPORTED.",
+           .seen = {{"the current NUMA node", "CUDA_ERROR_NOT_SUPPORTED"}}}})
 {
     const auto check_refused = [](CUmemLocation location, CUmemAllocationType type) {
         CUmemoryPool pool = nullptr;

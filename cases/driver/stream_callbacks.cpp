@@ -151,7 +151,12 @@ CLAIM("driver.stream.callback-may-not-call-cuda",
       .says = "Within a callback from cuStreamAddCallback, a call of CUDA returns "
               "CUDA_ERROR_NOT_PERMITTED.",
       .sources = {reference("cuStreamAddCallback")},
-      .needs = {attribute(cudaDevAttrComputeMode) == 0}, .thorough = true)
+      .needs = {attribute(cudaDevAttrComputeMode) == 0},
+      .errata = {{.kind = ErratumKind::documentation,
+                  .correction =
+                      "Only some calls are refused. cuStreamQuery and cuEventRecord succeed.",
+                  .seen = {{"cuStreamQuery", "CUDA_SUCCESS"}, {"cuEventRecord", "CUDA_SUCCESS"}}}},
+      .thorough = true)
 {
     Lines results = run_in_child(one_queue(), [] { call_cuda_in_callback(); }).lines;
     results.resize(tried_in_callback.size(), "no result");

@@ -81,22 +81,27 @@ CLAIM("driver.surface-reference.reads-and-writes",
 }
 
 CLAIM("driver.surface-reference.bound-array",
-      .says = "cuSurfRefGetArray gives the array that cuSurfRefSetArray bound, and before that "
-              "returns CUDA_ERROR_INVALID_VALUE.",
+      .says = "cuSurfRefGetArray gives the array that cuSurfRefSetArray bound.",
       .sources = {reference("cuSurfRefGetArray"), reference("cuSurfRefSetArray")},
       .compiles = build_image_with_references)
 {
     const OwnedDriverArray array = writable_array();
     const OwnedModule module = driver_module_from(image_with_references());
-    auto* const surface = surface_of(module);
     CUarray bound = nullptr;
-    variant("never bound",
-            [&] { CHECK_FAILS(cuSurfRefGetArray(&bound, surface), CUDA_ERROR_INVALID_VALUE); });
-    variant("bound", [&] {
-        CHECK_SUCCEEDS(cuSurfRefSetArray(surface, array, 0));
-        CHECK_SUCCEEDS(cuSurfRefGetArray(&bound, surface));
-        CHECK(bound == array.get());
-    });
+    CHECK_SUCCEEDS(cuSurfRefSetArray(surface_of(module), array, 0));
+    CHECK_SUCCEEDS(cuSurfRefGetArray(&bound, surface_of(module)));
+    CHECK(bound == array.get());
+}
+
+CLAIM(
+    "driver.surface-reference.nothing-bound",
+    .says =
+        "cuSurfRefGetArray returns CUDA_ERROR_INVALID_VALUE for a reference that was never bound.",
+    .sources = {reference("cuSurfRefGetArray")}, .compiles = build_image_with_references)
+{
+    const OwnedModule module = driver_module_from(image_with_references());
+    CUarray bound = nullptr;
+    CHECK_FAILS(cuSurfRefGetArray(&bound, surface_of(module)), CUDA_ERROR_INVALID_VALUE);
 }
 
 CLAIM("driver.surface-reference.array-must-allow-it",

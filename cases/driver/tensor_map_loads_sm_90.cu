@@ -244,6 +244,23 @@ public:
     void check_load(const CUtensorMap& map, TensorEncoder encode, const TensorRequest& request,
                     const Origin& from) const
     {
+        const auto [has_arrived, wrong_elements, stays_in_its_box] =
+            load(map, encode, request, from);
+        CHECK(has_arrived);
+        CHECK(wrong_elements == 0);
+        CHECK(stays_in_its_box);
+    }
+
+    struct Findings {
+        bool has_arrived;
+        int wrong_elements;
+        bool stays_in_its_box;
+    };
+
+    /// Loads through the map, and compares with what the request describes.
+    [[nodiscard]] Findings load(const CUtensorMap& map, TensorEncoder encode,
+                                const TensorRequest& request, const Origin& from) const
+    {
         const bool is_im2col = encode == encode_im2col;
         const std::vector<Point> points = (is_im2col ? im2col_points : tiled_points)(request, from);
         const unsigned each = element_of(request).bytes;
@@ -262,9 +279,7 @@ public:
         }
         const bool stays_in_its_box =
             std::count(loaded.bytes + bytes, std::end(loaded.bytes), untouched) == capacity - bytes;
-        CHECK(loaded.has_arrived);
-        CHECK(wrong_elements == 0);
-        CHECK(stays_in_its_box);
+        return {loaded.has_arrived, wrong_elements, stays_in_its_box};
     }
 
 private:
@@ -483,11 +498,22 @@ CLAIM(
     .says =
         "cuTensorMapEncodeIm2col takes the offsets of a corner in the order depth, height, width.",
     .sources = {reference("cuTensorMapEncodeIm2col")},
-    .remark = "The load begins between the corners, whichever way they are read.")
+    .remark = "The load begins between the corners, whichever way they are read.",
+    .errata = {{.kind = ErratumKind::documentation,
+                .correction = "The order is the reverse, as for the sizes: width, height, depth. A "
+                              "map that follows the text loads other pixels, with no error.",
+                .seen = {{"default", "80"}}}})
 {
     TensorRequest request = images(0, 0);
     request.upper_corner = {-1, -2};
-    TensorBench{}.check_im2col(request);
+    const TensorBench bench;
+    bench.check_im2col(request);
+
+    CUtensorMap map{};
+    MUST(encode_im2col(&map, bench.memory(), request));
+    request.upper_corner = {-2, -1};
+    observe("wrong elements if the order is reversed",
+            bench.load(map, encode_im2col, request, {}).wrong_elements);
 }
 
 CLAIM("driver.tensor-map.new-address",

@@ -173,7 +173,12 @@ TABLE(.sources = {reference("cuTensorMapEncodeTiled"), reference("cuTensorMapEnc
       .needs = {compute_capability >= "9.0"});
 ROW("driver.tensor-map.alignment", check_map_alignment(),
     .says = "cuTensorMapEncodeTiled and cuTensorMapEncodeIm2col write a map only on a boundary of "
-            "64 bytes.");
+            "64 bytes.",
+    .errata = {{.kind = ErratumKind::implied,
+                .cause = "tensor-rules-unchecked",
+                .correction = "The reference demands the alignment, but a map on a boundary of 32 "
+                              "bytes is accepted.",
+                .seen = {{"tiled", "CUDA_SUCCESS"}, {"im2col", "CUDA_SUCCESS"}}}});
 ROW("driver.tensor-map.unknown-choices", check_enums(TensorRules{}),
     .says = "cuTensorMapEncodeTiled and cuTensorMapEncodeIm2col refuse a value that is not in its "
             "enum.");
@@ -190,7 +195,14 @@ ROW("driver.tensor-map.strides-cover-dimensions", check_no_overlap(TensorRules{}
     .says = "cuTensorMapEncodeTiled and cuTensorMapEncodeIm2col refuse a stride that is less than "
             "the dimensions within it take up.",
     .remark = "Implied: the reference lists this among its requirements, as a formula with an "
-              "assertion.");
+              "assertion.",
+    .errata = {{.kind = ErratumKind::implied,
+                .cause = "tensor-rules-unchecked",
+                .correction = "Strides that make rows overlap are accepted, 0 among them.",
+                .seen = {{"half a row, im2col", "CUDA_SUCCESS"},
+                         {"half a row, tiled", "CUDA_SUCCESS"},
+                         {"0, im2col", "CUDA_SUCCESS"},
+                         {"0, tiled", "CUDA_SUCCESS"}}}});
 ROW("driver.tensor-map.step-rules", check_steps(TensorRules{}),
     .says = "cuTensorMapEncodeTiled and cuTensorMapEncodeIm2col take element strides from 1 to 8, "
             "and no others.");
@@ -199,7 +211,14 @@ ROW("driver.tensor-map.row-within-swizzle", check_swizzle_span(TensorRules{}),
             "than the span of its swizzle.");
 ROW("driver.tensor-map.interleaved-swizzle", check_interleaved_swizzle(TensorRules{}),
     .says = "cuTensorMapEncodeTiled and cuTensorMapEncodeIm2col need the 32-byte swizzle for a "
-            "tensor interleaved by 32, and take any for one interleaved by 16.");
+            "tensor interleaved by 32, and take any for one interleaved by 16.",
+    .errata = {{.kind = ErratumKind::implied,
+                .cause = "tensor-rules-unchecked",
+                .correction = "The reference demands that swizzle, but others are accepted.",
+                .seen = {{"32 with none, im2col", "CUDA_SUCCESS"},
+                         {"32 with none, tiled", "CUDA_SUCCESS"},
+                         {"32 with 64, im2col", "CUDA_SUCCESS"},
+                         {"32 with 64, tiled", "CUDA_SUCCESS"}}}});
 ROW("driver.tensor-map.nan-needs-reals", check_nan_needs_reals(TensorRules{}),
     .says = "cuTensorMapEncodeTiled and cuTensorMapEncodeIm2col refuse to fill with NaN around a "
             "tensor of integers.");
@@ -227,7 +246,12 @@ ROW("driver.tensor-map.column-rules", check_column(im2col_rules()),
 CLAIM("driver.tensor-map.new-address-rules",
       .says = "cuTensorMapReplaceAddress needs an address on a boundary of 16 bytes, or of 32 if "
               "the tensor is interleaved by 32.",
-      .sources = {reference("cuTensorMapReplaceAddress")}, .needs = {compute_capability >= "9.0"})
+      .sources = {reference("cuTensorMapReplaceAddress")}, .needs = {compute_capability >= "9.0"},
+      .errata = {{.kind = ErratumKind::implied,
+                  .cause = "tensor-rules-unchecked",
+                  .correction = "The reference demands the earlier alignment, but 16 bytes are "
+                                "accepted for an interleaved tensor too.",
+                  .seen = {{"interleaved", "CUDA_SUCCESS"}}}})
 {
     const DeviceArray<std::uint8_t> memory(65 * KiB);
     const auto check_boundary = [&](const TensorRequest& request, std::size_t boundary) {

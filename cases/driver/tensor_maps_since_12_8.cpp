@@ -29,7 +29,11 @@ CLAIM("driver.tensor-map.wide-needs-10",
       .says = "cuTensorMapEncodeIm2colWide is refused on a device below compute capability 10.0.",
       .sources = {reference("cuTensorMapEncodeIm2colWide")},
       .needs = {toolkit >= "12.8", compute_capability < "10.0"},
-      .remark = "Implied: the reference calls it unsupported there, and names no error.")
+      .remark = "Implied: the reference calls it unsupported there, and names no error.",
+      .errata = {{.kind = ErratumKind::implied,
+                  .correction = "The call succeeds below compute capability 10.0, so it cannot "
+                                "tell whether the GPU has the mode.",
+                  .seen = {{"a valid request", "CUDA_SUCCESS"}}}})
 {
     wide_rules().refuse("a valid request", {.swizzle = swizzle_128});
 }

@@ -109,7 +109,12 @@ CLAIM("driver.texture.description-reads-back",
 
 CLAIM("driver.texture.border-colour-reads-back",
       .says = "cuTexObjectGetTextureDesc gives the border colour with which the texture was made.",
-      .sources = {reference("cuTexObjectGetTextureDesc")})
+      .sources = {reference("cuTexObjectGetTextureDesc")},
+      .errata = {{.kind = ErratumKind::fault,
+                  .cause = "border-colour-lost",
+                  .correction = "cuTexObjectGetTextureDesc does not give the border colour. "
+                                "Fetches do use the colour that was given.",
+                  .seen = {{"default"}}}})
 {
     const OwnedDriverArray array = array_shaped(floats_shaped(2, 2));
     CUDA_TEXTURE_DESC given = sampling_with(normalized, CU_TR_ADDRESS_MODE_BORDER);
@@ -144,7 +149,11 @@ CLAIM("driver.texture.view-reads-back",
 CLAIM("driver.texture.no-view-to-read",
       .says = "cuTexObjectGetResourceViewDesc returns CUDA_ERROR_INVALID_VALUE for a texture made "
               "without a view.",
-      .sources = {reference("cuTexObjectGetResourceViewDesc")})
+      .sources = {reference("cuTexObjectGetResourceViewDesc")},
+      .errata = {{.kind = ErratumKind::documentation,
+                  .cause = "missing-view-succeeds",
+                  .correction = "The call succeeds for a texture that was made without a view.",
+                  .seen = {{"default", "CUDA_SUCCESS"}}}})
 {
     const OwnedDriverArray array = array_shaped(floats_shaped(4));
     CUDA_RESOURCE_VIEW_DESC view{};
@@ -223,7 +232,11 @@ CLAIM("driver.texture.resource-flags-must-be-zero",
 CLAIM("driver.texture.mipmap-needs-normalized-coordinates",
       .says = "cuTexObjectCreate refuses a mipmapped array without CU_TRSF_NORMALIZED_COORDINATES.",
       .sources = {reference("cuTexObjectCreate")},
-      .remark = "The reference demands the flag, and only implies a refusal.")
+      .remark = "The reference demands the flag, and only implies a refusal.",
+      .errata = {{.kind = ErratumKind::implied,
+                  .cause = "mipmap-coordinates-unchecked",
+                  .correction = "The texture is made without the flag.",
+                  .seen = {{"default", "CUDA_SUCCESS"}}}})
 {
     check_any_error(try_texture_object(mipmap_resource(mipmap_shaped(floats_shaped(8, 8), 4))));
 }
@@ -244,7 +257,11 @@ CLAIM("driver.texture.view-needs-a-plain-array",
       .says = "cuTexObjectCreate refuses a view of linear memory, of pitched memory and of a "
               "block-compressed array.",
       .sources = {reference("cuTexObjectCreate")},
-      .remark = "The reference allows a view only for other arrays, and only implies a refusal.")
+      .remark = "The reference allows a view only for other arrays, and only implies a refusal.",
+      .errata = {{.kind = ErratumKind::implied,
+                  .cause = "view-of-memory-accepted",
+                  .correction = "A view of linear or pitched memory is accepted.",
+                  .seen = {{"linear memory", "CUDA_SUCCESS"}, {"pitched memory", "CUDA_SUCCESS"}}}})
 {
     const DeviceArray<float> memory(KiB);
     const auto check = [](const CUDA_RESOURCE_DESC& resource, const CUDA_RESOURCE_VIEW_DESC& view) {

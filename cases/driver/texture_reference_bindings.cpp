@@ -62,11 +62,16 @@ private:
 void check_getter_follows(Binding kind)
 {
     const Bindable reference;
-    variant("never bound", [&] { reference.check_getter(kind, false); });
-    variant("bound", [&] {
-        reference.bind(kind);
-        reference.check_getter(kind, true);
-    });
+    reference.bind(kind);
+    reference.check_getter(kind, true);
+}
+
+void check_nothing_is_bound()
+{
+    const Bindable reference;
+    variant("an array", [&] { reference.check_getter(Binding::array, false); });
+    variant("a mipmap", [&] { reference.check_getter(Binding::mipmap, false); });
+    variant("an address", [&] { reference.check_getter(Binding::line, false); });
 }
 
 void check_supersedes(Binding later)
@@ -187,7 +192,11 @@ CLAIM("driver.texture-reference.reads-mipmap",
 CLAIM(
     "driver.texture-reference.must-override-format",
     .says = "cuTexRefSetArray and cuTexRefSetMipmappedArray fail without CU_TRSA_OVERRIDE_FORMAT.",
-    .sources = {reference("cuTexRefSetArray"), reference("cuTexRefSetMipmappedArray")})
+    .sources = {reference("cuTexRefSetArray"), reference("cuTexRefSetMipmappedArray")},
+    .errata = {{.kind = ErratumKind::implied,
+                .cause = "reference-rules-unchecked",
+                .correction = "The reference demands the flag, but both calls succeed without it.",
+                .seen = {{"an array", "CUDA_SUCCESS"}, {"a mipmap", "CUDA_SUCCESS"}}}})
 {
     const OwnedDriverArray array = array_for_reference();
     const OwnedReferenceMipmap mipmap = mipmap_for_reference();
@@ -219,17 +228,19 @@ CLAIM("driver.texture-reference.format-of-array",
 
 TABLE(.remark = "The reference comes from cuTexRefCreate.");
 ROW("driver.texture-reference.bound-array", check_getter_follows(Binding::array),
-    .says = "cuTexRefGetArray gives the array that cuTexRefSetArray bound, and before that returns "
-            "CUDA_ERROR_INVALID_VALUE.",
+    .says = "cuTexRefGetArray gives the array that cuTexRefSetArray bound.",
     .sources = {reference("cuTexRefGetArray"), reference("cuTexRefSetArray")});
 ROW("driver.texture-reference.bound-mipmap", check_getter_follows(Binding::mipmap),
-    .says = "cuTexRefGetMipmappedArray gives what cuTexRefSetMipmappedArray bound, and before that "
-            "returns CUDA_ERROR_INVALID_VALUE.",
+    .says = "cuTexRefGetMipmappedArray gives what cuTexRefSetMipmappedArray bound.",
     .sources = {reference("cuTexRefGetMipmappedArray"), reference("cuTexRefSetMipmappedArray")});
 ROW("driver.texture-reference.bound-address", check_getter_follows(Binding::line),
-    .says = "cuTexRefGetAddress gives the address that cuTexRefSetAddress bound, and before that "
-            "returns CUDA_ERROR_INVALID_VALUE.",
+    .says = "cuTexRefGetAddress gives the address that cuTexRefSetAddress bound.",
     .sources = {reference("cuTexRefGetAddress"), reference("cuTexRefSetAddress")});
+ROW("driver.texture-reference.nothing-bound", check_nothing_is_bound(),
+    .says = "cuTexRefGetArray, cuTexRefGetMipmappedArray and cuTexRefGetAddress return "
+            "CUDA_ERROR_INVALID_VALUE for a reference that was never bound.",
+    .sources = {reference("cuTexRefGetArray"), reference("cuTexRefGetMipmappedArray"),
+                reference("cuTexRefGetAddress")});
 ROW("driver.texture-reference.array-supersedes", check_supersedes(Binding::array),
     .says = "cuTexRefSetArray ends a reference's binding to memory of another kind.",
     .sources = {reference("cuTexRefSetArray")});

@@ -49,7 +49,11 @@ CLAIM("driver.texture-reference.offset",
 CLAIM("driver.texture-reference.linear-limit",
       .says = "cuTexRefSetAddress refuses more texels than the GPU's limit for linear memory.",
       .sources = {reference("cuTexRefSetAddress")},
-      .remark = "The allocation is far smaller than the range, which is never read.")
+      .remark = "The allocation is far smaller than the range, which is never read.",
+      .errata = {{.kind = ErratumKind::implied,
+                  .cause = "reference-rules-unchecked",
+                  .correction = "The reference sets the limit, but one texel more is accepted.",
+                  .seen = {{"default", "CUDA_SUCCESS"}}}})
 {
     const DeviceArray<float> memory(4);
     const OwnedTextureReference loose = loose_texture_reference();
@@ -113,7 +117,11 @@ CLAIM("driver.texture-reference.limits-of-rows",
 
 CLAIM("driver.texture-reference.format-of-rows-is-final",
       .says = "cuTexRefSetFormat fails for a reference that cuTexRefSetAddress2D has bound.",
-      .sources = {reference("cuTexRefSetAddress2D"), reference("cuTexRefSetFormat")})
+      .sources = {reference("cuTexRefSetAddress2D"), reference("cuTexRefSetFormat")},
+      .errata = {{.kind = ErratumKind::implied,
+                  .cause = "reference-rules-unchecked",
+                  .correction = "The reference forbids that order, but the call succeeds.",
+                  .seen = {{"default", "CUDA_SUCCESS"}}}})
 {
     const DeviceArray<float> memory(256);
     const OwnedTextureReference loose = loose_texture_reference();

@@ -168,7 +168,11 @@ ROW("driver.texture-reference.flags-read-back",
 
 CLAIM("driver.texture-reference.two-dimensions-are-read",
       .says = "cuTexRefGetAddressMode fails for any dimension but 0 and 1.",
-      .sources = {reference("cuTexRefGetAddressMode")})
+      .sources = {reference("cuTexRefGetAddressMode")},
+      .errata = {
+          {.kind = ErratumKind::implied,
+           .correction = "The reference calls only 0 and 1 valid, but 2 is read too. 3 is refused.",
+           .seen = {{"dimension 2", "CUDA_SUCCESS"}}}})
 {
     const OwnedTextureReference loose = loose_texture_reference();
     for (const int dimension : {2, 3}) {
@@ -203,7 +207,11 @@ CLAIM("driver.texture-reference.plain-coordinates-are-clamped",
       .says = "Without normalized coordinates, a mode from cuTexRefSetAddressMode is refused or "
               "acts as the clamp mode.",
       .sources = {reference("cuTexRefSetAddressMode"), reference("cuTexRefSetArray")},
-      .compiles = build_image_with_references)
+      .compiles = build_image_with_references,
+      .errata = {{.kind = ErratumKind::implied,
+                  .correction = "The reference calls only the clamp mode supported, but the border "
+                                "mode works too. Wrapping and mirroring act as clamping.",
+                  .seen = {{"CU_TR_ADDRESS_MODE_BORDER", "0"}}}})
 {
     const ArraySampler sampler{0};
     for (const CUaddress_mode mode :

@@ -112,6 +112,7 @@ CLAIM("driver.user-object.destructor-thread",
       .says = "The destructor of an object from cuUserObjectCreate runs on an internal thread.",
       .sources = {reference("cuUserObjectCreate")},
       .errata = {{.kind = ErratumKind::documentation,
+                  .cause = "destructor-on-calling-thread",
                   .correction = "When cuUserObjectRelease gives up the last reference, the "
                                 "destructor runs on the calling thread, not on an internal one.",
                   .seen = {{"default", "true"}}}})

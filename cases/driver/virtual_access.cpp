@@ -141,7 +141,11 @@ CLAIM("driver.virtual.access-needs-whole-mappings",
       .says = "cuMemSetAccess refuses a range that whole mappings do not fill.",
       .sources = {reference("cuMemSetAccess")},
       .remark = "The reference asks for a range that is mapped throughout and contains its "
-                "allocations, which is read as all of each.")
+                "allocations, which is read as all of each.",
+      .errata = {{.kind = ErratumKind::implied,
+                  .correction = "A range with a gap between two mappings is accepted, so success "
+                                "does not show that all of it is mapped.",
+                  .seen = {{"a gap in the middle", "CUDA_SUCCESS"}}}})
 {
     const std::size_t granule = granule_bytes();
     const PhysicalMemory memory = make_physical(2 * granule);

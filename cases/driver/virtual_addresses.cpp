@@ -94,7 +94,12 @@ CLAIM("driver.virtual.reserve-counts-host-pages",
       .says = "cuMemAddressReserve takes a size that is a multiple of the host's page size, and no "
               "other.",
       .sources = {reference("cuMemAddressReserve")},
-      .remark = "The reference demands such a multiple, and only implies that any one will do.")
+      .remark = "The reference demands such a multiple, and only implies that any one will do.",
+      .errata = {{.kind = ErratumKind::implied,
+                  .correction = "Whole host pages are not enough. Reserve a multiple of what "
+                                "cuMemGetAllocationGranularity gives.",
+                  .seen = {{"one page", "CUDA_ERROR_INVALID_VALUE"},
+                           {"a granule and a page", "CUDA_ERROR_INVALID_VALUE"}}}})
 {
     const std::size_t granule = granule_bytes();
     variant("one page", [] { CHECK_SUCCEEDS(ReservedRange{}.reserve(bytes_in_host_page())); });

@@ -192,13 +192,21 @@ CLAIM("driver.virtual.properties-read-back",
         properties.allocFlags.gpuDirectRDMACapable = 1;
         check_properties_read_back(properties);
     });
-    variant("a tile pool", [] {
-        unsupported_unless(device_attribute(cudaDevAttrSparseCudaArraySupported) == 1,
-                           "sparse arrays");
-        CUmemAllocationProp properties = physical_properties();
-        properties.allocFlags.usage = CU_MEM_CREATE_USAGE_TILE_POOL;
-        check_properties_read_back(properties);
-    });
+}
+
+CLAIM(
+    "driver.virtual.usage-reads-back",
+    .says = "cuMemGetAllocationPropertiesFromHandle tells that memory was created as a tile pool.",
+    .sources = {reference("cuMemGetAllocationPropertiesFromHandle")},
+    .needs = {attribute(cudaDevAttrSparseCudaArraySupported) == 1},
+    .errata = {{.kind = ErratumKind::fault,
+                .correction = "cuMemGetAllocationPropertiesFromHandle leaves out that memory is a "
+                              "tile pool. Its usage reads back as 0.",
+                .seen = {{"default", "0"}}}})
+{
+    CUmemAllocationProp properties = physical_properties();
+    properties.allocFlags.usage = CU_MEM_CREATE_USAGE_TILE_POOL;
+    check_properties_read_back(properties);
 }
 
 CLAIM("driver.virtual.compression-is-a-hint",

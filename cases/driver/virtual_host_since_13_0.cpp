@@ -54,7 +54,12 @@ CLAIM("driver.virtual.create-on-host",
       .says = "cuMemCreate makes memory on the host, or on one of its NUMA nodes, which a GPU can "
               "be given to use.",
       .sources = {reference("cuMemCreate"), reference("cuMemGetAllocationPropertiesFromHandle")},
-      .needs = {toolkit >= "13.0"})
+      .needs = {toolkit >= "13.0"},
+      .errata = {
+          {.kind = ErratumKind::documentation,
+           .cause = "host-location-becomes-numa",
+           .correction = "Memory that was created for the host reads back as that of a NUMA node.",
+           .seen = {{"the host", "CU_MEM_LOCATION_TYPE_HOST_NUMA"}}}})
 {
     const DeviceValue<int> read;
     for_each_host_mapping([&](CUmemLocation location, const auto& memory, const auto& range) {
@@ -110,7 +115,12 @@ CLAIM("driver.virtual.host-access-ignores-id",
 CLAIM("driver.virtual.numa-access-needs-numa-memory",
       .says = "cuMemSetAccess refuses to give a NUMA node access to memory that was created for "
               "CU_MEM_LOCATION_TYPE_HOST.",
-      .sources = {reference("cuMemSetAccess")}, .needs = {toolkit >= "13.0"})
+      .sources = {reference("cuMemSetAccess")}, .needs = {toolkit >= "13.0"},
+      .errata = {
+          {.kind = ErratumKind::documentation,
+           .cause = "host-location-becomes-numa",
+           .correction = "The access is given, since such memory counts as that of a NUMA node.",
+           .seen = {{"default", "CUDA_SUCCESS"}}}})
 {
     const CUmemAllocationProp properties = physical_properties(anywhere_on_host());
     const std::size_t granule = granule_bytes(properties);

@@ -123,7 +123,12 @@ CLAIM("driver.virtual.map-a-part",
       .says = "cuMemMap maps as much of an allocation as it is told to, which may be less than "
               "the whole.",
       .sources = {reference("cuMemMap")},
-      .remark = "The reference asks that the offset and size stay within the allocation.")
+      .remark = "The reference asks that the offset and size stay within the allocation.",
+      .errata = {
+          {.kind = ErratumKind::implied,
+           .correction =
+               "Only a whole allocation can be mapped. Less fails with CUDA_ERROR_NOT_SUPPORTED.",
+           .seen = {{"default", "CUDA_ERROR_NOT_SUPPORTED"}}}})
 {
     const std::size_t granule = granule_bytes();
     const PhysicalMemory memory = make_physical(2 * granule);
@@ -165,7 +170,11 @@ CLAIM("driver.virtual.map-counts-granules",
 
 CLAIM("driver.virtual.map-stays-in-bounds",
       .says = "cuMemMap refuses a size that goes past the allocation or past the reservation.",
-      .sources = {reference("cuMemMap")})
+      .sources = {reference("cuMemMap")},
+      .errata = {{.kind = ErratumKind::implied,
+                  .correction = "The reference demands a reserved range, but a mapping that runs "
+                                "past the end of its reservation can succeed.",
+                  .seen = {{"past the reservation", "CUDA_SUCCESS"}}}})
 {
     const std::size_t granule = granule_bytes();
     const PhysicalMemory memory = make_physical(2 * granule);

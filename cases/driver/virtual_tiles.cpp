@@ -296,6 +296,7 @@ CLAIM("driver.virtual.tiles-need-a-valid-region",
       .needs = {attribute(cudaDevAttrSparseCudaArraySupported) == 1}, .variables = one_queue(),
       .thorough = true)
 {
+    synchronize(); // opens the context
     check_refused("an offset within a tile",
                   [](auto& entry) { entry.subresource.sparseLevel.offsetX /= 2; });
     check_refused("half a tile",
@@ -313,6 +314,7 @@ CLAIM("driver.virtual.tiles-need-a-valid-entry",
       .needs = {attribute(cudaDevAttrSparseCudaArraySupported) == 1}, .variables = one_queue(),
       .thorough = true)
 {
+    synchronize(); // opens the context
     const PhysicalMemory plain = make_physical(half_pool);
     const OwnedDriverArray dense = make_array(0, 0);
     check_refused("an ordinary array", [&](auto& entry) { entry.resource.array = dense; });

@@ -124,6 +124,7 @@ CLAIM("executables.flags-read-back",
       .sources = {reference("cudaGraphExecGetFlags")},
       .errata = {
           {.kind = ErratumKind::fault,
+           .cause = "priority-flag-lost",
            .correction =
                "cudaGraphExecGetFlags leaves out the flag for node priorities. The reference "
                "excepts only the upload flag, and not cudaGraphInstantiateFlagUseNodePriority.",

@@ -174,6 +174,7 @@ CLAIM("executables.memset-keeps-its-memory-kind",
       .sources = {reference("cudaGraphExecMemsetNodeSetParams")},
       .errata = {
           {.kind = ErratumKind::implied,
+           .cause = "memset-kind-unchecked",
            .correction =
                "The reference demands the same kind of allocation, and only implies a refusal. A "
                "change between device and pinned memory returns cudaSuccess either way.",

@@ -251,6 +251,7 @@ CLAIM("executables.update-with-no-graph",
       .sources = {reference("cudaGraphExecUpdate")},
       .errata = {
           {.kind = ErratumKind::documentation,
+           .cause = "update-result-unwritten",
            .correction =
                "The call returns cudaErrorInvalidValue and leaves the result as it was, so a "
                "zeroed one reads as cudaGraphExecUpdateSuccess. Check the returned code first.",

@@ -171,6 +171,7 @@ CLAIM("graphs.remove-matches-edge-data",
       .sources = {reference("cudaGraphRemoveDependencies")},
       .errata = {
           {.kind = ErratumKind::fault,
+           .cause = "removal-ignores-edge-data",
            .correction = "cudaGraphRemoveDependencies removes an edge whose data does not match. "
                          "It succeeds also when the port given is not the edge's.",
            .seen = {{"none for a port", "cudaSuccess"}, {"a port for none", "cudaSuccess"}}}})

@@ -121,6 +121,7 @@ CLAIM("launch.compiled-cluster-is-final",
       .needs = {toolkit >= "12.8", attribute(cudaDevAttrClusterLaunch) == 1},
       .compiles = compile_cluster_image,
       .errata = {{.kind = ErratumKind::documentation,
+                  .cause = "compiled-cluster-code",
                   .correction = "The call is refused, but with cudaErrorInvalidValue.",
                   .seen = {{"cudaFuncSetAttribute", "cudaErrorInvalidValue"},
                            {"cudaKernelSetAttributeForDevice", "cudaErrorInvalidValue"}}}})

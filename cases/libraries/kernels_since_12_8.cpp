@@ -122,6 +122,7 @@ CLAIM("libraries.cache-mode-reported",
       .sources = {reference("cudaFuncGetAttributes"), reference_type("cudaFuncAttributes")},
       .needs = {toolkit >= "12.8"}, .compiles = compile_library_of_kernels,
       .errata = {{.kind = ErratumKind::documentation,
+                  .cause = "cache-mode-unreported",
                   .correction =
                       "cacheModeCA is 0 also for machine code that was compiled with that option.",
                   .seen = {{"with it", "0"}}}})

@@ -161,6 +161,7 @@ CLAIM("libraries.unified-function-not-found",
                 "file, whose format is not documented.",
       .compiles = compile_library_of_kernels,
       .errata = {{.kind = ErratumKind::documentation,
+                  .cause = "no-unified-functions-code",
                   .correction = "For a library that has no unified functions, the call fails with "
                                 "cudaErrorInvalidValue.",
                   .seen = {{"an unknown name", "cudaErrorInvalidValue"},

@@ -88,6 +88,7 @@ CLAIM(
     .needs = {toolkit >= "12.8", attribute(cudaDevAttrManagedMemory) == 1},
     .compiles = compile_library_of_variables,
     .errata = {{.kind = ErratumKind::documentation,
+                .cause = "kernel-as-global",
                 .correction = "The name of one of the library's kernels fails with "
                               "cudaErrorInvalidValue. An unknown name gives the documented code.",
                 .seen = {{"a kernel", "cudaErrorInvalidValue"}}}})

@@ -147,6 +147,7 @@ CLAIM("logs.short-buffer-keeps-newest",
       .remark = "How much is written depends on what the log held before, so the longest of 50 "
                 "dumps is judged.",
       .errata = {{.kind = ErratumKind::fault,
+                  .cause = "log-overruns-buffer",
                   .correction = "cudaLogsDumpToMemory can write past the end of its buffer. Given "
                                 "1024 bytes, it wrote a string of more than 1024 characters. The "
                                 "messages fit, but not together with the note.",
@@ -194,6 +195,7 @@ CLAIM("logs.flags-must-be-zero",
                   reference("cudaLogsDumpToFile")},
       .needs = {toolkit >= "13.0"},
       .errata = {{.kind = ErratumKind::implied,
+                  .cause = "log-flags-unchecked",
                   .correction = "The reference only implies a refusal: it says that the flags must "
                                 "be 0, and lists the code. All three functions accept flags of 1.",
                   .seen = {{"cudaLogsCurrent", "cudaSuccess"},

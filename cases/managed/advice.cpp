@@ -59,6 +59,7 @@ CLAIM("managed.advice-ignores-the-location",
       .sources = {reference("cudaMemAdvise")},
       .needs = {attribute(cudaDevAttrConcurrentManagedAccess) == 1},
       .errata = {{.kind = ErratumKind::documentation,
+                  .cause = "advice-location-checked",
                   .correction = "The id is ignored, but the type is checked: a zeroed "
                                 "cudaMemLocation gives cudaErrorInvalidValue. Pass the host as "
                                 "the location.",

@@ -80,6 +80,7 @@ CLAIM("managed.attach-flags",
       .sources = {reference("cudaStreamAttachMemAsync")}, .kind = Kind::own_process,
       .needs = {attribute(cudaDevAttrManagedMemory) == 1}, .variables = one_queue(),
       .errata = {{.kind = ErratumKind::implied,
+                  .cause = "attach-without-flags",
                   .correction = "The text demands one of the three, and only implies an error for "
                                 "the rest. With flags of 0 the process dies of SIGSEGV.",
                   .seen = {{"no flag", "SIGSEGV"}}}})

@@ -132,6 +132,7 @@ CLAIM("managed.batch-indices-checked",
                   reference("cudaMemDiscardAndPrefetchBatchAsync")},
       .needs = {toolkit >= "13.0", attribute(cudaDevAttrConcurrentManagedAccess) == 1},
       .errata = {{.kind = ErratumKind::implied,
+                  .cause = "batch-indices-unchecked",
                   .correction = "The text says that the indices must rise, and only implies "
                                 "that this is checked. It is not: a batch whose indices repeat "
                                 "or fall is accepted. A first index other than 0, or a last one "

@@ -30,6 +30,7 @@ CLAIM(
     .needs = {attribute(cudaDevAttrClusterLaunch) == 1},
     .errata = {
         {.kind = ErratumKind::documentation,
+         .cause = "configured-cluster-checked",
          .correction = "They do not change the answer, but they are checked: clusters too large to "
                        "launch make the call fail with cudaErrorInvalidClusterSize.",
          .seen = {{"64 blocks", "cudaErrorInvalidClusterSize"}}}})
@@ -75,6 +76,7 @@ CLAIM("occupancy.active-clusters-need-size",
       .sources = {reference("cudaOccupancyMaxActiveClusters")},
       .needs = {attribute(cudaDevAttrClusterLaunch) == 1},
       .errata = {{.kind = ErratumKind::documentation,
+                  .cause = "cluster-size-optional",
                   .correction = "The call succeeds without a cluster size.",
                   .seen = {{"default", "cudaSuccess"}}}})
 {

@@ -93,6 +93,7 @@ CLAIM("occupancy.available-shared-fits",
       .errata = {
           {.when = {driver_cuda < "13.2", attribute(cudaDevAttrReservedSharedMemoryPerBlock) > 0},
            .kind = ErratumKind::fault,
+           .cause = "reserved-shared-forgotten",
            .correction = "cudaOccupancyAvailableDynamicSMemPerBlock gives more bytes than fit. It "
                          "leaves out the shared memory that the driver reserves for each block, so "
                          "fewer blocks fit: 7 for 8 on an H100. Subtract "

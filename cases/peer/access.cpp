@@ -44,6 +44,7 @@ CLAIM("peer.enable-needs-a-peer",
       .sources = {reference("cudaDeviceEnablePeerAccess")},
       .remark = "It is tried with a GPU and itself, the one such pair that every machine has.",
       .errata = {{.kind = ErratumKind::documentation,
+                  .cause = "own-peer-code",
                   .correction = "For a GPU and itself it returns cudaErrorPeerAccessUnsupported, "
                                 "which the function does not list.",
                   .seen = {{"default", "cudaErrorPeerAccessUnsupported"}}}})

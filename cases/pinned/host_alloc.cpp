@@ -62,6 +62,7 @@ CLAIM("pinned.flags-only-those-given",
       .variables = one_queue(), .remark = fresh_process_remark,
       .errata = {{.when = {attribute(cudaDevAttrUnifiedAddressing) == 1},
                   .kind = ErratumKind::implied,
+                  .cause = "mapped-flag-added",
                   .correction = "With unified addressing it reports cudaHostAllocMapped for "
                                 "every allocation, whether or not that flag was given.",
                   .seen = {{"no flags", "2"}, {"portable", "2"}, {"write-combined", "2"}}}})
@@ -115,6 +116,7 @@ CLAIM("pinned.flags-of-other-memory",
       .says = "cudaHostGetFlags fails for memory that did not come from cudaHostAlloc.",
       .sources = {reference("cudaHostGetFlags")},
       .errata = {{.kind = ErratumKind::documentation,
+                  .cause = "flags-of-registered-memory",
                   .correction = "It also succeeds for memory from cudaHostRegister, so it "
                                 "cannot tell which of cudaFreeHost and cudaHostUnregister a "
                                 "pointer needs.",

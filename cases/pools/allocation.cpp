@@ -222,6 +222,7 @@ CLAIM("pools.free-does-not-synchronize",
       .sources = {reference("cudaFree"), reference("cudaMemPoolGetAttribute")},
       .needs = {has_memory_pools()},
       .errata = {{.kind = ErratumKind::fault,
+                  .cause = "freed-memory-counted",
                   .correction =
                       "cudaFree leaves stream-ordered memory counted as in use by its pool. It "
                       "does return without waiting, but cudaMemPoolAttrUsedMemCurrent still counts "

@@ -157,6 +157,7 @@ CLAIM(
     .needs = {toolkit >= "13.0", attribute(cudaDevAttrMemoryPoolsSupported) == 1},
     .errata = {
         {.kind = ErratumKind::documentation,
+         .cause = "current-node-pool-code",
          .correction =
              "For cudaMemLocationTypeHostNumaCurrent, cudaMemGetDefaultMemPool, cudaMemGetMemPool "
              "and cudaMemSetMemPool all return cudaErrorNotSupported, not cudaErrorInvalidValue.",

@@ -90,6 +90,7 @@ CLAIM(
         "cudaGetTextureObjectTextureDesc gives the border colour with which the texture was made.",
     .sources = {reference("cudaGetTextureObjectTextureDesc")},
     .errata = {{.kind = ErratumKind::fault,
+                .cause = "border-colour-lost",
                 .correction = "cudaGetTextureObjectTextureDesc returns a wrong border colour. It "
                               "is zeros or unrelated numbers, depending on the toolkit. Fetches do "
                               "use the colour that was given.",
@@ -127,6 +128,7 @@ CLAIM("texture.no-view-to-read",
       .sources = {reference("cudaGetTextureObjectResourceViewDesc")},
       .errata = {
           {.kind = ErratumKind::documentation,
+           .cause = "missing-view-succeeds",
            .correction = "The call returns cudaSuccess for a texture that was made without a view.",
            .seen = {{"default", "cudaSuccess"}}}})
 {
@@ -234,6 +236,7 @@ CLAIM("texture.mipmap-needs-normalized-coordinates",
       .says = "A texture over a mipmapped array must have normalized coordinates.",
       .sources = {reference("cudaCreateTextureObject")},
       .errata = {{.kind = ErratumKind::implied,
+                  .cause = "mipmap-coordinates-unchecked",
                   .correction = "The reference demands normalized coordinates, and only implies a "
                                 "refusal. cudaCreateTextureObject succeeds without them.",
                   .seen = {{"default", "cudaSuccess"}}}})
@@ -275,6 +278,7 @@ CLAIM("texture.view-needs-an-array",
       .sources = {reference("cudaCreateTextureObject")},
       .errata = {
           {.kind = ErratumKind::implied,
+           .cause = "view-of-memory-accepted",
            .correction = "The reference allows a view only for arrays, and only implies a refusal. "
                          "cudaCreateTextureObject succeeds with one over linear or pitched memory.",
            .seen = {{"linear memory", "cudaSuccess"}, {"pitched memory", "cudaSuccess"}}}})

@@ -46,6 +46,7 @@ CLAIM("user-objects.destructors-share-a-thread",
       .says = "The destructors of user objects run on one thread, which is not the caller's.",
       .sources = {reference("cudaUserObjectCreate")},
       .errata = {{.kind = ErratumKind::documentation,
+                  .cause = "destructor-on-calling-thread",
                   .correction = "When cudaUserObjectRelease gives up the last reference, the "
                                 "destructor runs on the calling thread, not on an internal one.",
                   .seen = {{"default", "true"}}}})
