@@ -1,5 +1,6 @@
 #include "commands/prove/coverage.hpp"
 
+#include "commands/prove/exemptions.hpp"
 #include "model/timings.hpp"
 
 #include <algorithm>
@@ -9,18 +10,6 @@ namespace cuconform::prove {
 namespace {
 
 using namespace model;
-
-struct Exemption {
-    const char* pattern;
-    const char* reason;
-};
-
-constexpr std::array exemptions{
-    Exemption{"cu*Graphics*", "needs a resource of OpenGL, Direct3D or another graphics API"},
-    Exemption{"cu*External*",
-              "needs memory or a semaphore that Vulkan, Direct3D or NvSci exported"},
-    Exemption{"cu*NvSci*", "needs the NvSci libraries, which are not part of the toolkit"},
-};
 
 /// Such a function has no effect or output that a mutant could break behind a good code.
 bool answers_by_code(const std::string& function)
@@ -51,11 +40,9 @@ FunctionProof coverage_of(const layer::Function& function, std::span<const Claim
         }
     }
     proof.seen_codes.assign(seen.begin(), seen.end());
-    for (const auto& [pattern, reason] : exemptions) {
-        if (proof.status == Coverage::uncovered && matches(pattern, function.name)) {
-            proof.status = Coverage::exempt;
-            proof.reason = reason;
-        }
+    if (auto reason = exemption_of(function.name); reason && proof.status != Coverage::proven) {
+        proof.status = Coverage::exempt;
+        proof.reason = std::move(*reason);
     }
     return proof;
 }

@@ -85,6 +85,11 @@ TEST_CASE_FIXTURE(Proving, "coverage is counted against the header")
     CHECK(function("cudaRuntimeGetVersion").status == model::Coverage::proven);
     CHECK(function("cudaStreamQuery").status == model::Coverage::proven);
     CHECK(function("cudaGraphicsMapResources").status == model::Coverage::exempt);
+    const auto drivers = proof().driver_functions;
+    const auto multicast =
+        std::ranges::find(drivers, "cuMulticastCreate", &model::FunctionProof::name);
+    REQUIRE(multicast != drivers.end());
+    CHECK(multicast->reason == "needs two GPUs that an NVSwitch joins");
     CHECK(function("cudaGetDeviceProperties").status == model::Coverage::uncovered);
     // It has an output, and only its code was checked.
     CHECK(function("cudaDriverGetVersion") ==
