@@ -75,7 +75,7 @@ CLAIM("arrays.levels-are-clamped",
               "binary logarithm of the largest extent.",
       .sources = {reference("cudaMallocMipmappedArray")},
       .errata = {
-          {.kind = ErratumKind::documentation,
+          {.kind = ErratumKind::implied,
            .cause = "layers-are-no-depth",
            .correction = "The formula counts the depth of every array, but the layers of a layered "
                          "one do not count: 32 layers of 4 by 4 get 3 levels, not 6.",

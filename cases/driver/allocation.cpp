@@ -221,17 +221,17 @@ CLAIM("driver.alloc.free",
     observe("a null pointer", cuMemFree(0));
 }
 
-CLAIM(
-    "driver.alloc.free-pooled",
-    .says =
-        "cuMemFree gives memory from cuMemAllocAsync or cuMemAllocFromPoolAsync back to its pool.",
-    .sources = {reference("cuMemFree")}, .needs = {attribute(cudaDevAttrMemoryPoolsSupported) == 1},
-    .errata = {
-        {.kind = ErratumKind::fault,
-         .cause = "freed-memory-counted",
-         .correction = "cuMemFree leaves stream-ordered memory counted as in use by its pool. "
-                       "CU_MEMPOOL_ATTR_USED_MEM_CURRENT has not fallen even after a synchronize.",
-         .seen = {{"the current pool", "0"}, {"a named pool", "0"}}}})
+CLAIM("driver.alloc.free-pooled",
+      .says = "After cuMemFree, a pool no longer counts memory from cuMemAllocAsync or "
+              "cuMemAllocFromPoolAsync as in use.",
+      .sources = {reference("cuMemFree"), reference("cuMemPoolGetAttribute")},
+      .needs = {attribute(cudaDevAttrMemoryPoolsSupported) == 1},
+      .errata = {{.kind = ErratumKind::fault,
+                  .cause = "freed-memory-counted",
+                  .correction =
+                      "cuMemFree leaves stream-ordered memory counted as in use by its pool. "
+                      "CU_MEMPOOL_ATTR_USED_MEM_CURRENT has not fallen even after a synchronize.",
+                  .seen = {{"the current pool", "0"}, {"a named pool", "0"}}}})
 {
     auto* const pool = OUTPUT_OF(CUmemoryPool, cuDeviceGetMemPool(&out, gpu));
     const auto check_returned = [&](CUdeviceptr memory) {

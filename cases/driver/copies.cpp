@@ -233,7 +233,10 @@ CLAIM("driver.copy.partly-registered",
               "only a part is registered.",
       .sources = {reference("cuMemcpy"), reference("cuMemcpyHtoD")},
       .needs = {attribute(cudaDevAttrHostRegisterSupported) == 1,
-                attribute(cudaDevAttrUnifiedAddressing) == 1},
+                attribute(cudaDevAttrUnifiedAddressing) == 1,
+                attribute(cudaDevAttrPageableMemoryAccessUsesHostPageTables) == 0},
+      .remark = "The published reference says so in a note, for which the header has only a tag. A "
+                "GPU that uses the host's page tables reaches both parts alike.",
       .errata = {{.kind = ErratumKind::documentation,
                   .cause = "partly-registered-copy",
                   .correction = "The copy is refused only if the range starts in registered "

@@ -113,32 +113,30 @@ CLAIM("driver.core-dump.can-be-enabled",
     });
 }
 
-CLAIM("driver.core-dump.enabled-before-init",
-      .says = "cuCoredumpSetAttributeGlobal can enable dumps before cuInit.",
-      .sources = {reference("cuCoredumpSetAttributeGlobal")},
-      .remark = "The reference implies this: it offers the function in place of variables that are "
-                "set before CUDA starts, and CUDA_ERROR_NOT_INITIALIZED is not among its codes.",
-      .errata =
-          {{.kind = ErratumKind::fault,
-            .correction =
-                "cuCoredumpSetAttributeGlobal crashes the process if it is called before cuInit.",
-            .seen = {{"default", "SIGSEGV"}}}},
-      .thorough = true)
+CLAIM("driver.core-dump.set-before-init",
+      .says = "Before cuInit, cuCoredumpSetAttributeGlobal either works or returns "
+              "CUDA_ERROR_NOT_INITIALIZED.",
+      .sources = {reference("cuCoredumpSetAttributeGlobal"),
+                  reference_type("CUDA_ERROR_NOT_INITIALIZED")},
+      .remark = "The text of cuInit promises that code of every function. This one does not list "
+                "it, and is offered in place of variables that are set before CUDA starts.",
+      .errata = {
+          {.kind = ErratumKind::fault,
+           .correction =
+               "cuCoredumpSetAttributeGlobal crashes the process if it is called before cuInit.",
+           .seen = {{"default", "SIGSEGV"}}}})
 {
     const ChildRun run = run_in_child([] {
         const CUresult result = process.set(CU_COREDUMP_ENABLE_ON_EXCEPTION, true);
         unsupported_unless(result != CUDA_ERROR_NOT_SUPPORTED, "core dumps");
         std::puts(describe(result).c_str());
-        std::fflush(stdout);
-        bool is_on = false;
-        std::size_t size = sizeof is_on;
-        MUST(cuCoredumpGetAttributeGlobal(CU_COREDUMP_ENABLE_ON_EXCEPTION, &is_on, &size));
-        std::puts(is_on ? "on" : "off");
     });
-    observe("answers", run.lines);
     CHECK(run.ending == "exit 0");
-    if (run.ending == "exit 0") {
-        CHECK(run.lines == Lines{"CUDA_SUCCESS", "on"});
+    for (const std::string& code : run.lines) {
+        observe("code", code);
+        const bool is_one_of_the_two =
+            code == "CUDA_SUCCESS" || code == "CUDA_ERROR_NOT_INITIALIZED";
+        CHECK(is_one_of_the_two);
     }
 }
 

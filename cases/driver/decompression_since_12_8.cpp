@@ -1,6 +1,17 @@
-#include "driver.hpp"
+#include "memory_samples.hpp"
 
 namespace {
+
+bool has_engine()
+{
+    return driver_attribute(CU_DEVICE_ATTRIBUTE_MEM_DECOMPRESS_ALGORITHM_MASK) != 0;
+}
+
+/// A variant's name, so that an erratum can be of one kind of GPU.
+const char* engine_in_words()
+{
+    return has_engine() ? "with an engine" : "without an engine";
+}
 
 /// Submits one sound operation on memory from the allocator that the reference names first.
 CUresult decompress(unsigned flags, std::size_t* error_index)
@@ -24,8 +35,7 @@ CUresult decompress(unsigned flags, std::size_t* error_index)
 
 void check_refused_without_engine()
 {
-    unsupported_unless(driver_attribute(CU_DEVICE_ATTRIBUTE_MEM_DECOMPRESS_ALGORITHM_MASK) == 0,
-                       "a GPU without a decompression engine");
+    unsupported_unless(!has_engine(), "a GPU without a decompression engine");
     std::size_t index = 0;
     check_any_error(decompress(0, &index));
 }
@@ -39,11 +49,13 @@ void check_flags_refused()
 
 void check_index_of_error()
 {
-    std::size_t index = 77;
-    check_any_error(decompress(1, &index));
-    observe("index", index);
-    const bool is_the_operation_or_none = index == 0 || index == SIZE_MAX;
-    CHECK(is_the_operation_or_none);
+    variant(engine_in_words(), [] {
+        std::size_t index = 77;
+        check_any_error(decompress(1, &index));
+        observe("index", index);
+        const bool is_the_operation_or_none = index == 0 || index == SIZE_MAX;
+        CHECK(is_the_operation_or_none);
+    });
 }
 
 } // namespace
@@ -60,8 +72,31 @@ ROW("driver.copy.decompress.flags-must-be-zero", check_flags_refused(),
 ROW("driver.copy.decompress.error-index", check_index_of_error(),
     .says = "When cuMemBatchDecompressAsync fails, it gives the index of the operation at fault, "
             "or SIZE_MAX if none is.",
-    .errata = {{.when = {compute_capability < "10.0"},
-                .kind = ErratumKind::implied,
+    .errata = {{.kind = ErratumKind::implied,
                 .correction = "On a GPU without a decompression engine the call fails with "
                               "CUDA_ERROR_NOT_SUPPORTED, and leaves the index unwritten.",
-                .seen = {{"default", "false"}}}});
+                .seen = {{"without an engine", "false"}}}});
+
+CLAIM(
+    "driver.pointer.decompression",
+    .says = "cuPointerGetAttribute and cuPointerGetAttributes call memory from cuMemAlloc capable "
+            "of hardware decompression just if the GPU has it.",
+    .sources = {reference("cuPointerGetAttribute"), reference("cuPointerGetAttributes")},
+    .needs = {toolkit >= "12.8", driver_cuda >= "12.8"},
+    .remark = "The text of cuMemBatchDecompressAsync names cuMemAlloc as a source of such memory.",
+    .errata = {{.kind = ErratumKind::implied,
+                .correction = "Device memory is called capable also on a GPU with no engine. Ask "
+                              "for CU_DEVICE_ATTRIBUTE_MEM_DECOMPRESS_ALGORITHM_MASK too.",
+                .seen = {{"without an engine", "1"}}}})
+{
+    const std::uint64_t expected = has_engine() ? 1 : 0;
+    const MemorySample memory{SampleKind::device};
+    CUpointer_attribute capable = CU_POINTER_ATTRIBUTE_IS_HW_DECOMPRESS_CAPABLE;
+    variant(engine_in_words(), [&] {
+        CHECK(pointer_attribute(memory.start(), capable) == expected);
+        PointerAnswer answer;
+        void* room = answer.room();
+        CHECK_SUCCEEDS(cuPointerGetAttributes(1, &capable, &room, memory.start()));
+        CHECK(answer.value() == expected);
+    });
+}

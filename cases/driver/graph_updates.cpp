@@ -186,12 +186,10 @@ CLAIM("driver.executable.update-with-no-graph",
               "CU_GRAPH_EXEC_UPDATE_ERROR.",
       .sources = {reference("cuGraphExecUpdate")},
       .needs = {attribute(cudaDevAttrComputeMode) == 0},
-      .errata =
-          {{.kind = ErratumKind::documentation,
-            .cause = "update-result-unwritten",
-            .correction =
-                "The call fails and leaves the result as it was, so a zeroed one reads as success.",
-            .seen = {{"default", "[failed, CU_GRAPH_EXEC_UPDATE_SUCCESS]"}}}},
+      .errata = {{.kind = ErratumKind::documentation,
+                  .cause = "update-result-unwritten",
+                  .correction = "The call fails, but a zeroed result still reads as success.",
+                  .seen = {{"default", "[failed, CU_GRAPH_EXEC_UPDATE_SUCCESS]"}}}},
       .thorough = true)
 {
     const ChildRun run = run_in_child(one_queue(), [] {

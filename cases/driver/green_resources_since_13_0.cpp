@@ -71,7 +71,7 @@ ROW("driver.green.split-is-aligned", check_split_is_aligned(),
     .says = "In each resource from cuDevSmResourceSplitByCount, the number of SMs is a multiple of "
             "the number that it says are scheduled together.",
     .sources = {reference("cuDevSmResourceSplitByCount")},
-    .errata = {{.when = {driver_cuda < "13.2"},
+    .errata = {{.when = {driver_cuda < "13.1"},
                 .kind = ErratumKind::fault,
                 .correction = "cuDevSmResourceSplitByCount leaves smCoscheduledAlignment at 0 in "
                               "what it gives. libcuda 595 fills it in.",

@@ -185,7 +185,7 @@ CLAIM("driver.host-memory.flags-only-those-given",
       .says = "cuMemHostGetFlags reports no flag that was not given to cuMemHostAlloc.",
       .sources = {reference("cuMemHostGetFlags")},
       .errata = {{.when = {attribute(cudaDevAttrUnifiedAddressing) == 1},
-                  .kind = ErratumKind::implied,
+                  .kind = ErratumKind::documentation,
                   .cause = "mapped-flag-added",
                   .correction = "With unified addressing it reports CU_MEMHOSTALLOC_DEVICEMAP for "
                                 "every allocation, whether or not that flag was given.",
@@ -266,6 +266,7 @@ CLAIM("driver.host-memory.device-pointer-needs-the-flag",
       .sources = {reference("cuMemHostGetDevicePointer")},
       .errata = {{.when = {attribute(cudaDevAttrUnifiedAddressing) == 1},
                   .kind = ErratumKind::documentation,
+                  .cause = "mapped-flag-added",
                   .correction = "With unified addressing all pinned memory is mapped, and the call "
                                 "succeeds whatever its flags were.",
                   .seen = {{"default", "CUDA_SUCCESS"}}}})

@@ -199,10 +199,10 @@ CLAIM("driver.jit.cache-mode",
               "was compiled with -dlcm=ca.",
       .sources = {reference("cuModuleLoadDataEx"), reference_type("CU_JIT_CACHE_MODE"),
                   reference_type("CU_FUNC_ATTRIBUTE_CACHE_MODE_CA")},
-      .errata = {{.kind = ErratumKind::documentation,
-                  .cause = "cache-mode-unreported",
-                  .correction =
-                      "CU_FUNC_ATTRIBUTE_CACHE_MODE_CA is 0 whichever mode the JIT was given.",
+      .errata = {{.kind = ErratumKind::implied,
+
+                  .correction = "The attribute's text names only the option of ptxas. It is 0 "
+                                "whichever mode the JIT was given.",
                   .seen = {{"with L1", "0"}}}},
       .thorough = true)
 {

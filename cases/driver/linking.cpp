@@ -18,6 +18,20 @@ std::string callee_for_sm_90(const char* kind_of_output)
     return compile(callee_source, {kind_of_output, "-rdc=true", "-arch=sm_90"}).output;
 }
 
+/// With no PTX for the linker to fall back on.
+std::string caller_for_sm_80(const char* kind_of_output)
+{
+    return compile(caller_source,
+                   {kind_of_output, "-rdc=true", "-gencode=arch=compute_80,code=sm_80"})
+        .output;
+}
+
+void build_caller_for_sm_80()
+{
+    caller_for_sm_80("-fatbin");
+    caller_for_sm_80("-cubin");
+}
+
 void build_inputs()
 {
     relocatable(caller_source);
@@ -133,12 +147,7 @@ CLAIM("driver.link.unusable-input",
       .says = "cuLinkAddData tells invalid PTX, PTX that is too new, and machine code for another "
               "GPU apart by its error.",
       .sources = {reference("cuLinkAddData"), reference_type("CUresult")},
-      .compiles = build_sample_formats,
-      .errata = {{.kind = ErratumKind::implied,
-                  .correction = "A fat binary with no code for the GPU is accepted. The reference "
-                                "only lists the code.",
-                  .seen = {{"another GPU", "CUDA_SUCCESS"}}}},
-      .thorough = true)
+      .compiles = build_caller_for_sm_80, .thorough = true)
 {
     variant("invalid PTX", [] {
         CHECK_FAILS(PendingLink{}.add(CU_JIT_INPUT_PTX, ptx_with_unknown_instruction()),
@@ -148,9 +157,14 @@ CLAIM("driver.link.unusable-input",
         CHECK_FAILS(PendingLink{}.add(CU_JIT_INPUT_PTX, ptx_from_the_future()),
                     CUDA_ERROR_UNSUPPORTED_PTX_VERSION);
     });
-    variant("another GPU", [] {
+    variant("a fat binary for another GPU", [] {
         unsupported_unless(gpu_architecture() / 10 != 8, "a GPU that cannot run code for sm_80");
-        CHECK_FAILS(PendingLink{}.add(CU_JIT_INPUT_FATBINARY, store_7_only_for_sm_80()),
+        CHECK_FAILS(PendingLink{}.add(CU_JIT_INPUT_FATBINARY, caller_for_sm_80("-fatbin")),
+                    CUDA_ERROR_NO_BINARY_FOR_GPU);
+    });
+    variant("a cubin for another GPU", [] {
+        unsupported_unless(gpu_architecture() / 10 != 8, "a GPU that cannot run code for sm_80");
+        CHECK_FAILS(PendingLink{}.add(CU_JIT_INPUT_CUBIN, caller_for_sm_80("-cubin")),
                     CUDA_ERROR_NO_BINARY_FOR_GPU);
     });
 }

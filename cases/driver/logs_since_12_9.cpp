@@ -228,8 +228,8 @@ CLAIM("driver.log.short-buffer-keeps-newest",
       .remark = "Each size from 768 to 1024 bytes is tried, so that some end just past a message.",
       .errata = {{.kind = ErratumKind::fault,
                   .cause = "log-overruns-buffer",
-                  .correction = "cuLogsDumpToMemory can write past the end of its buffer. The "
-                                "messages fit, but not together with the note.",
+                  .correction = "cuLogsDumpToMemory can write past the end of its buffer. It wrote "
+                                "up to 142 bytes too many, the length of one message.",
                   .seen = {{"within the buffer"}}}},
       .thorough = true)
 {

@@ -81,7 +81,9 @@ void check_numa_preference()
         const DriverManagedPages memory;
         CHECK_SUCCEEDS(prefer_at(memory, node));
         CHECK(preferred_type(memory) == CU_MEM_LOCATION_TYPE_HOST_NUMA);
-        CHECK(span_attribute(memory, CU_MEM_RANGE_ATTRIBUTE_PREFERRED_LOCATION_ID) == node.id);
+        if (preferred_type(memory) == CU_MEM_LOCATION_TYPE_HOST_NUMA) { // else it means nothing
+            CHECK(span_attribute(memory, CU_MEM_RANGE_ATTRIBUTE_PREFERRED_LOCATION_ID) == node.id);
+        }
     });
     variant("the thread's node", [] {
         const DriverManagedPages memory;
@@ -177,14 +179,13 @@ ROW("driver.managed.preference", check_preference(),
 ROW("driver.managed.prefer-numa-node", check_numa_preference(),
     .says = "cuMemAdvise makes a given NUMA node the preferred location of a range, or the calling "
             "thread's whatever the id.",
-    .errata = {
-        {.kind = ErratumKind::fault,
-         .cause = "numa-preference-lost",
-         .correction = "cuMemAdvise can accept a preferred NUMA node that then does not read back. "
-                       "The type is CU_MEM_LOCATION_TYPE_INVALID and the id CU_DEVICE_INVALID. "
-                       "This was seen in a virtual machine, which may play a part.",
-         .seen = {{"a given node", "CU_MEM_LOCATION_TYPE_INVALID, -2"},
-                  {"the thread's node", "CU_MEM_LOCATION_TYPE_INVALID"}}}});
+    .errata = {{.kind = ErratumKind::fault,
+                .cause = "numa-preference-lost",
+                .correction = "cuMemAdvise can accept a preferred NUMA node that then does not "
+                              "read back. The type is CU_MEM_LOCATION_TYPE_INVALID. This was seen "
+                              "in a virtual machine, which may play a part.",
+                .seen = {{"a given node", "CU_MEM_LOCATION_TYPE_INVALID"},
+                         {"the thread's node", "CU_MEM_LOCATION_TYPE_INVALID"}}}});
 ROW("driver.managed.accessed-by", check_accessed_by(),
     .says = "cuMemAdvise adds a GPU or the host to the users of a range, and removes just the one "
             "that it names.");

@@ -52,7 +52,7 @@ CLAIM("driver.mipmap.levels-are-clamped",
       .says = "cuMipmappedArrayCreate clamps the number of levels to at least 1, and at most 1 "
               "more than the whole binary logarithm of the largest extent.",
       .sources = {reference("cuMipmappedArrayCreate")},
-      .errata = {{.kind = ErratumKind::documentation,
+      .errata = {{.kind = ErratumKind::implied,
                   .cause = "layers-are-no-depth",
                   .correction = "The layers of a layered array do not count as its depth: 32 "
                                 "layers of 4 by 4 get 3 levels.",

@@ -133,8 +133,8 @@ CLAIM("driver.peer.access-needs-valid-peer",
       .needs = {attribute(cudaDevAttrComputeMode) == cudaComputeModeDefault},
       .errata = {{.when = {driver_cuda >= "13.2"},
                   .kind = ErratumKind::documentation,
-                  .correction =
-                      "From libcuda 595 both return CUDA_ERROR_INVALID_VALUE for a null peer.",
+                  .correction = "libcuda 595 returns CUDA_ERROR_INVALID_VALUE from both, where 580 "
+                                "returned the documented code.",
                   .seen = {{"default", "[CUDA_ERROR_INVALID_VALUE, CUDA_ERROR_INVALID_VALUE]"}}}},
       .thorough = true)
 {

@@ -163,7 +163,6 @@ void check_not_mapped()
         range.unmap_all();
         check_says_no(range.at(0));
     });
-    variant("null", [&] { check_says_no(0); });
 }
 
 void check_mapping_holds_the_pointer()
@@ -248,15 +247,14 @@ ROW("driver.pointer.range-is-the-reservation", check_range_is_the_reservation(),
 ROW("driver.pointer.mapped", check_mapped(),
     .says = "cuPointerGetAttribute says that an address with memory behind it is mapped.");
 ROW("driver.pointer.not-mapped", check_not_mapped(),
-    .says = "cuPointerGetAttribute says that an address with no memory behind it is not mapped.",
+    .says = "cuPointerGetAttribute says that a reserved address with no memory behind it is not "
+            "mapped.",
     .sources = {reference_type("CU_POINTER_ATTRIBUTE_MAPPED")},
-    .errata = {
-        {.kind = ErratumKind::implied,
-         .correction = "The call fails with CUDA_ERROR_INVALID_VALUE for such an address, and "
-                       "leaves the answer unwritten. cuPointerGetAttributes does answer.",
-         .seen = {{"beside a mapping", "CUDA_ERROR_INVALID_VALUE, 7"},
-                  {"unmapped again", "CUDA_ERROR_INVALID_VALUE, 7"},
-                  {"null", "CUDA_ERROR_INVALID_VALUE, 7"}}}});
+    .errata = {{.kind = ErratumKind::documentation,
+                .correction = "The call fails with CUDA_ERROR_INVALID_VALUE for such an address, "
+                              "and leaves the answer unwritten.",
+                .seen = {{"beside a mapping", "CUDA_ERROR_INVALID_VALUE, 7"},
+                         {"unmapped again", "CUDA_ERROR_INVALID_VALUE, 7"}}}});
 ROW("driver.pointer.mapping", check_mapping_holds_the_pointer(),
     .says = "The mapping whose base and size cuPointerGetAttribute gives contains the address.",
     .sources = {reference_type("CU_POINTER_ATTRIBUTE_MAPPING_BASE_ADDR"),

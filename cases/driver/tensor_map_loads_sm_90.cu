@@ -500,8 +500,8 @@ CLAIM(
     .sources = {reference("cuTensorMapEncodeIm2col")},
     .remark = "The load begins between the corners, whichever way they are read.",
     .errata = {{.kind = ErratumKind::documentation,
-                .correction = "The order is the reverse, as for the sizes: width, height, depth. A "
-                              "map that follows the text loads other pixels, with no error.",
+                .correction = "The width comes first, then the height, as for the sizes. A map "
+                              "that follows the text loads other pixels, with no error.",
                 .seen = {{"default", "80"}}}})
 {
     TensorRequest request = images(0, 0);

@@ -49,15 +49,16 @@ CLAIM("driver.texture-reference.offset",
 CLAIM("driver.texture-reference.linear-limit",
       .says = "cuTexRefSetAddress refuses more texels than the GPU's limit for linear memory.",
       .sources = {reference("cuTexRefSetAddress")},
-      .remark = "The allocation is far smaller than the range, which is never read.",
-      .errata = {{.kind = ErratumKind::implied,
-                  .cause = "reference-rules-unchecked",
-                  .correction = "The reference sets the limit, but one texel more is accepted.",
-                  .seen = {{"default", "CUDA_SUCCESS"}}}})
+      .remark = "The text names a deprecated attribute as the limit, which defers to "
+                "cuDeviceGetTexture1DLinearMaxWidth. The allocation is far smaller than the range, "
+                "which is never read.")
 {
     const DeviceArray<float> memory(4);
     const OwnedTextureReference loose = loose_texture_reference();
-    const std::size_t texels = limit(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_LINEAR_WIDTH) + 1;
+    MUST(cuTexRefSetFormat(loose, CU_AD_FORMAT_FLOAT, 1));
+    const std::size_t texels =
+        1 + OUTPUT_OF(std::size_t,
+                      cuDeviceGetTexture1DLinearMaxWidth(&out, CU_AD_FORMAT_FLOAT, 1, gpu));
     std::size_t offset = 0;
     check_any_error(
         cuTexRefSetAddress(&offset, loose, driver_address(memory), texels * sizeof(float)));

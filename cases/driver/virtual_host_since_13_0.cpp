@@ -53,27 +53,36 @@ bool can_cpu_read(CUdeviceptr address)
 CLAIM("driver.virtual.create-on-host",
       .says = "cuMemCreate makes memory on the host, or on one of its NUMA nodes, which a GPU can "
               "be given to use.",
-      .sources = {reference("cuMemCreate"), reference("cuMemGetAllocationPropertiesFromHandle")},
+      .sources = {reference("cuMemCreate")}, .needs = {toolkit >= "13.0"})
+{
+    const DeviceValue<int> read;
+    for_each_host_mapping(
+        [&](CUmemLocation /*location*/, const auto& /*memory*/, const auto& range) {
+            observe("granularity", range.size());
+            MUST(set_range_access(range, range.size(), read_write));
+            storing(ints_at_address(range), 7).queue();
+            copying(read, ints_at_address(range)).queue();
+            CHECK(read.read() == 7);
+        });
+}
+
+CLAIM("driver.virtual.host-location-reads-back",
+      .says = "cuMemGetAllocationPropertiesFromHandle gives the location on the host that "
+              "cuMemCreate was given.",
+      .sources = {reference("cuMemGetAllocationPropertiesFromHandle")},
       .needs = {toolkit >= "13.0"},
       .errata = {
           {.kind = ErratumKind::documentation,
-           .cause = "host-location-becomes-numa",
            .correction = "Memory that was created for the host reads back as that of a NUMA node.",
            .seen = {{"the host", "CU_MEM_LOCATION_TYPE_HOST_NUMA"}}}})
 {
-    const DeviceValue<int> read;
-    for_each_host_mapping([&](CUmemLocation location, const auto& memory, const auto& range) {
+    for_each_host_mapping([&](CUmemLocation location, const auto& memory, const auto& /*range*/) {
         const auto properties =
             OUTPUT_OF(CUmemAllocationProp, cuMemGetAllocationPropertiesFromHandle(&out, memory));
         CHECK(properties.location.type == location.type);
         if (location.type == CU_MEM_LOCATION_TYPE_HOST_NUMA) {
             CHECK(properties.location.id == location.id);
         }
-        observe("granularity", range.size());
-        MUST(set_range_access(range, range.size(), read_write));
-        storing(ints_at_address(range), 7).queue();
-        copying(read, ints_at_address(range)).queue();
-        CHECK(read.read() == 7);
     });
 }
 
@@ -116,11 +125,11 @@ CLAIM("driver.virtual.numa-access-needs-numa-memory",
       .says = "cuMemSetAccess refuses to give a NUMA node access to memory that was created for "
               "CU_MEM_LOCATION_TYPE_HOST.",
       .sources = {reference("cuMemSetAccess")}, .needs = {toolkit >= "13.0"},
-      .errata = {
-          {.kind = ErratumKind::documentation,
-           .cause = "host-location-becomes-numa",
-           .correction = "The access is given, since such memory counts as that of a NUMA node.",
-           .seen = {{"default", "CUDA_SUCCESS"}}}})
+      .errata = {{.kind = ErratumKind::implied,
+
+                  .correction =
+                      "The reference forbids it, and only implies a refusal. The access is given.",
+                  .seen = {{"default", "CUDA_SUCCESS"}}}})
 {
     const CUmemAllocationProp properties = physical_properties(anywhere_on_host());
     const std::size_t granule = granule_bytes(properties);

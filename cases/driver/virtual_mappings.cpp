@@ -120,12 +120,12 @@ CLAIM("driver.virtual.map-aliases",
 }
 
 CLAIM("driver.virtual.map-a-part",
-      .says = "cuMemMap maps as much of an allocation as it is told to, which may be less than "
-              "the whole.",
+      .says = "cuMemMap maps as much of an allocation as it is told to, which may be less than the "
+              "whole.",
       .sources = {reference("cuMemMap")},
       .remark = "The reference asks that the offset and size stay within the allocation.",
       .errata = {
-          {.kind = ErratumKind::implied,
+          {.kind = ErratumKind::documentation,
            .correction =
                "Only a whole allocation can be mapped. Less fails with CUDA_ERROR_NOT_SUPPORTED.",
            .seen = {{"default", "CUDA_ERROR_NOT_SUPPORTED"}}}})

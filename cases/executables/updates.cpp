@@ -252,9 +252,8 @@ CLAIM("executables.update-with-no-graph",
       .errata = {
           {.kind = ErratumKind::documentation,
            .cause = "update-result-unwritten",
-           .correction =
-               "The call returns cudaErrorInvalidValue and leaves the result as it was, so a "
-               "zeroed one reads as cudaGraphExecUpdateSuccess. Check the returned code first.",
+           .correction = "The call returns cudaErrorInvalidValue, but a zeroed result still reads "
+                         "as cudaGraphExecUpdateSuccess. Check the returned code first.",
            .seen = {{"default", "cudaGraphExecUpdateSuccess"}}}})
 {
     const DeviceValue<int> sum;

@@ -149,8 +149,7 @@ CLAIM("logs.short-buffer-keeps-newest",
       .errata = {{.kind = ErratumKind::fault,
                   .cause = "log-overruns-buffer",
                   .correction = "cudaLogsDumpToMemory can write past the end of its buffer. Given "
-                                "1024 bytes, it wrote a string of more than 1024 characters. The "
-                                "messages fit, but not together with the note.",
+                                "1024 bytes, it wrote a string of more than 1024 characters.",
                   .seen = {{"within the buffer"}}}})
 {
     std::string dump;

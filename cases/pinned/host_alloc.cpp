@@ -61,10 +61,10 @@ CLAIM("pinned.flags-only-those-given",
       .sources = {reference("cudaHostGetFlags")}, .kind = Kind::own_process,
       .variables = one_queue(), .remark = fresh_process_remark,
       .errata = {{.when = {attribute(cudaDevAttrUnifiedAddressing) == 1},
-                  .kind = ErratumKind::implied,
+                  .kind = ErratumKind::documentation,
                   .cause = "mapped-flag-added",
-                  .correction = "With unified addressing it reports cudaHostAllocMapped for "
-                                "every allocation, whether or not that flag was given.",
+                  .correction = "With unified addressing it reports cudaHostAllocMapped for every "
+                                "allocation, whether or not that flag was given.",
                   .seen = {{"no flags", "2"}, {"portable", "2"}, {"write-combined", "2"}}}})
 {
     variant("no flags", [] { CHECK(flags_of(allocated_with(cudaHostAllocDefault)) == 0); });
