@@ -28,6 +28,8 @@ find_path(UCHARDET_INCLUDE_DIR uchardet.h PATH_SUFFIXES uchardet REQUIRED)
 find_library(UCHARDET_LIBRARY NAMES libuchardet.a uchardet REQUIRED)
 find_path(UTF8PROC_INCLUDE_DIR utf8proc.h REQUIRED)
 find_library(UTF8PROC_LIBRARY NAMES libutf8proc.a utf8proc REQUIRED)
+find_path(ELF_INCLUDE_DIR gelf.h REQUIRED)
+find_library(ELF_LIBRARY elf REQUIRED)
 find_library(ICONV_LIBRARY iconv) # glibc needs none
 find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED) # as headers: its package may name a shared library
 

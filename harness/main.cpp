@@ -2,6 +2,7 @@
 #include "base/text/printable.hpp"
 #include "commands/audit/command.hpp"
 #include "commands/diff/command.hpp"
+#include "commands/diff/referee.hpp"
 #include "commands/fleet/command.hpp"
 #include "commands/prove/command.hpp"
 #include "commands/report/command.hpp"
@@ -25,7 +26,7 @@ void declare_commands(const Command& program)
     repro::declare(program);
     prove::declare(program);
     audit::declare(program);
-    fleet::declare(program);
+    fleet::declare(program, diff::referee_for);
 }
 
 } // namespace

@@ -73,7 +73,7 @@ std::string read_text(const fs::path& file)
     return text;
 }
 
-std::vector<fs::path> files_below(const fs::path& folder, std::string_view name)
+std::vector<fs::path> files_below(const fs::path& folder, const FileFilter& is_wanted)
 {
     std::vector<fs::path> files;
     fs::path current = folder;
@@ -88,7 +88,7 @@ std::vector<fs::path> files_below(const fs::path& folder, std::string_view name)
                 std::error_code gone;
                 if (entry.is_directory(gone) && visited.insert(fs::canonical(entry, gone)).second) {
                     pending.push_back(entry.path());
-                } else if (entry.path().filename() == name) {
+                } else if (is_wanted(entry)) {
                     files.push_back(entry.path());
                 }
             }
@@ -102,6 +102,12 @@ std::vector<fs::path> files_below(const fs::path& folder, std::string_view name)
     }
     std::ranges::sort(files);
     return files;
+}
+
+std::vector<fs::path> files_below(const fs::path& folder, std::string_view name)
+{
+    return files_below(
+        folder, [&](const fs::directory_entry& entry) { return entry.path().filename() == name; });
 }
 
 void write_output(const fs::path& file, std::string_view content)

@@ -3,6 +3,7 @@
 #include "base/input_error.hpp"
 
 #include <filesystem>
+#include <functional>
 #include <vector>
 
 // Users' files. Every failure is an InputError that names the file and the cause.
@@ -23,7 +24,13 @@ auto read_input(const std::filesystem::path& file, const std::string& what, Pars
     }
 }
 
-/// Every file of this name below the folder, links followed, in order of their paths.
+using FileFilter = std::function<bool(const std::filesystem::directory_entry&)>;
+
+/// The wanted files below the folder, links followed, in order of their paths.
+std::vector<std::filesystem::path> files_below(const std::filesystem::path& folder,
+                                               const FileFilter& is_wanted);
+
+/// Those of this name.
 std::vector<std::filesystem::path> files_below(const std::filesystem::path& folder,
                                                std::string_view name);
 

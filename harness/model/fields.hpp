@@ -192,6 +192,7 @@ void fields(auto& io, Is<Options> auto& options)
     io.optional("shuffle", options.shuffle);
     io.optional("repeat", options.repeat);
     io.optional("timeout", options.timeout);
+    io.optional("unused", options.unused);
 }
 
 void fields(auto& io, Is<Problem> auto& problem)

@@ -56,6 +56,9 @@ std::string digest_of_code(const Result& result)
 
 std::string flag_against(const Options& options, const Claim& claim)
 {
+    if (std::ranges::binary_search(options.unused, claim.id)) {
+        return unused_by_program;
+    }
     if (options.no_gpu && needs_gpu(claim)) {
         return "--no-gpu";
     }

@@ -68,6 +68,7 @@ struct Options {
     std::optional<std::uint64_t> shuffle{};
     int repeat = 1;
     double timeout = 30;
+    std::vector<std::string> unused{}; ///< the ids that --for rules out, in order
 
     bool operator==(const Options&) const = default;
 };
@@ -77,6 +78,8 @@ inline bool is_selected(const Options& options, const Claim& claim)
 {
     return (claim.quick || !options.quick) && is_selected(options.patterns, claim.id);
 }
+
+inline constexpr const char* unused_by_program = "not used by the program of --for";
 
 /// How a flag keeps a selected claim from running; empty if none does.
 std::string flag_against(const Options& options, const Claim& claim);

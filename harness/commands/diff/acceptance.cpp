@@ -162,7 +162,8 @@ Acceptance accept_setup(const std::vector<const NamedRun*>& runs)
                             .quick = options.quick,
                             .thorough = options.thorough,
                             .no_gpu = options.no_gpu,
-                            .allow_faults = options.allow_faults},
+                            .allow_faults = options.allow_faults,
+                            .unused = options.unused},
                 .environment = anonymous(baseline.environment),
                 .results = std::move(baseline.results)};
     return acceptance;

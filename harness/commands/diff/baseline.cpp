@@ -1,8 +1,9 @@
 #include "commands/diff/baseline.hpp"
 
 #include "base/user_files.hpp"
-#include "commands/diff/diff.hpp"
+#include "commands/diff/compare.hpp"
 #include "commands/diff/forms.hpp"
+#include "commands/diff/shipped.hpp"
 #include "commands/diff/view.hpp"
 #include "commands/report/files.hpp"
 #include "commands/report/junit.hpp"
@@ -49,19 +50,22 @@ void add_to_junit(const model::Report& run, const model::Account& more, const fs
 /// Shows and stores what changed, in the reports' JUnit too.
 model::Account publish_diff(const std::vector<model::Report>& baseline,
                             const std::vector<model::Report>& runs, run::Waivers& waivers,
-                            const Output& output)
+                            const std::optional<run::Usage>& usage, const Output& output)
 {
     const fs::path out = output.folder.value_or("");
     Comparison comparison;
     try {
-        comparison = compare(baseline, runs, runs.front().options.strict_timings, Extent::one_host);
+        comparison = compare(baseline, runs,
+                             {.strict_timings = runs.front().options.strict_timings,
+                              .extent = Extent::one_host,
+                              .waivers = &waivers,
+                              .usage = usage ? &*usage : nullptr});
     } catch (const InputError& error) {
         add_to_junit(runs.front(),
                      {{model::Standing::incomplete, "run", "against the baseline", error.what()}},
                      out);
         throw;
     }
-    excuse(comparison, waivers);
     model::Account more = account_of_unpaired(comparison); // the first report takes these
     for (const model::Report& run : runs) {
         for (const Diff& diff : comparison.diffs) {
@@ -96,11 +100,16 @@ bool looks_slow(const std::vector<model::Report>& baseline, const model::Result&
            });
 }
 
-run::FollowUp follow_up_for(const std::optional<std::string>& path, const Output& output)
+run::FollowUp follow_up_for(const std::optional<std::string>& path, const Output& output,
+                            const std::optional<run::Usage>& usage)
 {
     forms().remove_old(output);
     run::FollowUp follow_up;
     if (!path) {
+        follow_up.remark = [](const model::Report& run) {
+            return run.options.quick ? ""
+                                     : contrast_with_reference(run); // a health check cannot wait
+        };
         return follow_up;
     }
     const auto baseline = std::make_shared<const std::vector<model::Report>>(
@@ -113,9 +122,9 @@ run::FollowUp follow_up_for(const std::optional<std::string>& path, const Output
     follow_up.looks_slow = [baseline](const model::Result& now, const model::Report& run) {
         return looks_slow(*baseline, now, run);
     };
-    follow_up.judge = [baseline, output](const std::vector<model::Report>& runs,
-                                         run::Waivers& waivers) {
-        return publish_diff(*baseline, runs, waivers, output);
+    follow_up.judge = [baseline, usage, output](const std::vector<model::Report>& runs,
+                                                run::Waivers& waivers) {
+        return publish_diff(*baseline, runs, waivers, usage, output);
     };
     return follow_up;
 }
@@ -127,7 +136,9 @@ void declare_baseline(const run::Extensible& running)
     const auto path = std::make_shared<std::optional<std::string>>();
     running.command.path("--baseline", "OLD", *path,
                          "Diff against this baseline or report, or folder of them");
-    *running.extension = [path](const Output& output) { return follow_up_for(*path, output); };
+    *running.extension = [path](const Output& output, const std::optional<run::Usage>& usage) {
+        return follow_up_for(*path, output, usage);
+    };
 }
 
 } // namespace cuconform::diff

@@ -2,11 +2,12 @@
 
 #include "base/output.hpp"
 #include "commands/diff/baseline.hpp"
-#include "commands/diff/diff.hpp"
+#include "commands/diff/compare.hpp"
 #include "commands/diff/forms.hpp"
 #include "commands/diff/shipped.hpp"
 #include "commands/diff/view.hpp"
 #include "commands/run/choice.hpp"
+#include "commands/run/usage/scan.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -23,11 +24,10 @@ struct DiffFlags {
     std::optional<std::string> before{};
     std::optional<std::string> after{};
     std::optional<std::string> waivers{};
+    std::vector<std::string> program{};
     bool strict_timings{};
     bool shows_all{};
 };
-
-using Reports = std::vector<model::Report>;
 
 /// Read once, and only if needed: each catalog has megabytes.
 const std::vector<run::Suite>& suites()
@@ -38,20 +38,20 @@ const std::vector<run::Suite>& suites()
 
 /// Every claim that a waiver could mean; empty if that cannot be told, as on a machine with no
 /// worker and only reports of a few claims.
-std::vector<model::Claim> known_claims(const Reports& before, const Reports& after)
+std::vector<model::Claim> known_claims(const Runs& before, const Runs& after)
 {
     std::vector<model::Claim> claims;
     for (const run::Suite& suite : suites()) {
         std::ranges::copy(suite.catalog.claims, std::back_inserter(claims));
     }
     bool are_all_known = !claims.empty();
-    for (const Reports* reports : {&before, &after}) {
-        for (const model::Report& report : *reports) {
+    for (const Runs* runs : {&before, &after}) {
+        for (const model::Report& report : runs->outlines()) {
             are_all_known =
                 are_all_known || (report.options.patterns.empty() && !report.options.quick);
-            for (const model::Result& result : report.results) {
-                claims.push_back({.id = result.claim.id});
-            }
+        }
+        for (const std::string& id : runs->ids()) {
+            claims.push_back({.id = id});
         }
     }
     return are_all_known ? claims : std::vector<model::Claim>{};
@@ -71,16 +71,12 @@ void learn_from_suite(Comparison& comparison)
 }
 
 /// Reference runs can be older than this build's claims, and nobody chose them to be.
-std::string caveat_on_reference(const Reports& runs)
+std::string caveat_on_reference(const Runs& runs)
 {
-    std::set<std::string> ids;
-    for (const model::Result& result : runs.front().results) {
-        ids.insert(result.claim.id);
-    }
     std::size_t missing = 0;
     std::set<std::string> areas;
     for (const model::Claim& claim : suites().front().catalog.claims) {
-        if (!ids.contains(claim.id)) {
+        if (!runs.ids().contains(claim.id)) {
             ++missing;
             areas.insert(area_of(claim));
         }
@@ -94,17 +90,22 @@ std::string caveat_on_reference(const Reports& runs)
 ExitCode diff_command(const DiffFlags& flags)
 {
     forms().remove_old(flags.output);
-    const Reports before = runs_named(flags.before.value_or(""));
-    const Reports after = runs_named(flags.after.value_or(""));
+    const std::optional<run::Usage> usage = run::usage_of(flags.program);
+    Runs before = runs_named(flags.before.value_or(""));
+    Runs after = runs_named(flags.after.value_or(""));
     run::Waivers waivers = run::chosen_waivers(
         flags.waivers, flags.waivers ? known_claims(before, after) : std::vector<model::Claim>{});
-    for (const model::Report& report : after) {
-        waivers.meet(report);
-    }
-    Comparison comparison = compare(before, after, flags.strict_timings);
-    excuse(comparison, waivers);
+    Comparison comparison = compare(before, after,
+                                    {.strict_timings = flags.strict_timings,
+                                     .folds = true,
+                                     .waivers = &waivers,
+                                     .usage = usage ? &*usage : nullptr,
+                                     .learn_more = learn_from_suite});
     comparison.shows_all = flags.shows_all;
-    learn_from_suite(comparison);
+    if (usage) {
+        comparison.program = to_string(*usage, suites().empty() ? std::vector<model::Claim>{}
+                                                                : suites().front().catalog.claims);
+    }
     if (names_reference_run(flags.after.value_or("")) && !suites().empty()) {
         comparison.caveat = caveat_on_reference(after);
     }
@@ -127,6 +128,7 @@ void declare(const Command& program, const run::Extensible& running)
         .required();
     command.path("NEW", "", flags.after, "The same").required();
     run::take_judging(command, flags.waivers, flags.strict_timings);
+    run::take_program(command, flags.program);
     command.flag("--all", flags.shows_all, "Show each change, and not only the causes");
     forms().take_flags(command, flags.output);
     declare_accept(program);

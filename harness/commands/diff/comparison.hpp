@@ -49,6 +49,7 @@ struct Change {
     model::Verdict is = model::Verdict::not_run;
     std::vector<Difference> bad_values{}; ///< the details that show something wrong or slow
     bool is_blocked{};                    ///< a call now waits where it should not
+    bool was_finding{};                   ///< until --for set it aside
     bool operator==(const Change&) const = default;
 };
 
@@ -64,6 +65,15 @@ inline bool is_newly_supported(const Change& change)
            change.standing == model::Standing::fine;
 }
 
+/// A GPU whose diff is that of another, but for these.
+struct AlikeGpu {
+    std::string host{};
+    std::string gpu_uuid{};
+    std::vector<Difference> environment{};
+    std::vector<Change> timings{};
+    bool operator==(const AlikeGpu&) const = default;
+};
+
 /// What changed from one run to another.
 struct Diff {
     model::Environment before{};
@@ -74,6 +84,7 @@ struct Diff {
     int confirmed{};               ///< of those, how many the new run had an answer for
     std::vector<Change> changes{}; ///< by kind, then by id
     std::map<std::string, std::vector<model::Plot>> cost_plots{}; ///< by id; only for the page
+    std::vector<AlikeGpu> alike{};
     bool operator==(const Diff&) const = default;
 };
 
@@ -87,6 +98,7 @@ struct Comparison {
     std::vector<run::Waiver> proposals{};         ///< they would excuse the findings
     std::map<std::string, model::Claim> claims{}; ///< those that changed, as far as they are known
     std::string caveat{};                         ///< what the runs cannot tell
+    std::string program{};                        ///< what --for found
     bool shows_all{}; ///< every change, also on the terminal and in Markdown
 };
 

@@ -2,7 +2,6 @@
 
 #include "commands/diff/changes.hpp"
 #include "commands/report/cost_plots.hpp"
-#include "commands/report/reruns.hpp"
 #include "commands/run/symptoms.hpp"
 #include "model/doubt.hpp"
 #include "model/variables.hpp"
@@ -217,54 +216,6 @@ Diff diff(const Pair& pair, bool strict_timings)
     }
     std::ranges::stable_sort(diff.changes, {}, &Change::kind);
     return diff;
-}
-
-Comparison compare(std::span<const Report> before, std::span<const Report> after,
-                   bool strict_timings, Extent extent)
-{
-    const std::vector<Report> old_runs = report::latest_of(before);
-    const std::vector<Report> new_runs = report::latest_of(after);
-    Pairing pairing = pair_up(old_runs, new_runs, extent);
-    Comparison comparison = std::move(pairing.rest);
-    for (const Pair& pair : pairing.pairs) {
-        comparison.diffs.push_back(diff(pair, strict_timings));
-    }
-    for (const Diff& each : comparison.diffs) {
-        for (const Change& change : each.changes) {
-            comparison.claims.try_emplace(change.id, Claim{.id = change.id});
-        }
-    }
-    for (const auto* runs : {&new_runs, &old_runs}) {
-        for (const Report& run : *runs) {
-            for (const Result& result : run.results) {
-                learn(comparison, result.claim);
-            }
-        }
-    }
-    return comparison;
-}
-
-void excuse(Comparison& comparison, run::Waivers& waivers)
-{
-    std::map<std::string, run::Symptom> unexcused;
-    for (Diff& diff : comparison.diffs) {
-        for (Change& change : diff.changes) {
-            if (!change.symptom.claim.empty()) {
-                change.waiver = waivers.excuse(change.symptom, diff.after);
-            }
-            if (!change.waiver.empty()) {
-                change.standing = Standing::fine;
-                change.cause.clear();
-            } else if (is_worse(change)) {
-                merge_into(unexcused.try_emplace(change.id, change.symptom).first->second,
-                           change.symptom);
-            }
-        }
-    }
-    for (const auto& [id, symptom] : unexcused) {
-        comparison.proposals.push_back(waivers.proposal_for(symptom));
-    }
-    comparison.waivers = waivers.uses();
 }
 
 } // namespace cuconform::diff

@@ -1,5 +1,7 @@
 #include "commands/diff/forms.hpp"
 
+#include "base/text/host_ranges.hpp"
+#include "commands/diff/folding.hpp"
 #include "commands/diff/view.hpp"
 #include "commands/report/junit.hpp"
 #include "model/json.hpp"
@@ -22,7 +24,8 @@ std::string junit_of(const Comparison& comparison)
     std::vector<report::JunitSuite> suites;
     suites.reserve(comparison.diffs.size() + 1);
     for (const Diff& diff : comparison.diffs) {
-        suites.push_back({"What changed on " + title_of(diff.after),
+        suites.push_back({"What changed on " + title_of(diff.after) +
+                              (diff.alike.empty() ? "" : ", on " + host_ranges(hosts_of(diff))),
                           "diff_" + report::class_of(diff.after), account_of(diff)});
     }
     if (model::Account unpaired = account_of_unpaired(comparison); !unpaired.empty()) {

@@ -1,5 +1,6 @@
 #include "commands/diff/harms.hpp"
 
+#include "commands/diff/folding.hpp"
 #include "model/conditions.hpp"
 
 #include <fmt/format.h>
@@ -94,9 +95,9 @@ void add_once(std::vector<Item>& items, const Item& item)
 
 class HarmGatherer {
 public:
-    void take(const Claim& claim, const Change& change, const Environment& setup)
+    void take(const Claim& claim, const Change& change, const Diff& diff)
     {
-        const Erratum* const erratum = erratum_for(claim, change, setup);
+        const Erratum* const erratum = erratum_for(claim, change, diff.after);
         const bool is_new_fault =
             is_newly_supported(change) && erratum != nullptr && erratum->kind == ErratumKind::fault;
         if (!is_worse(change) && !is_new_fault) {
@@ -123,7 +124,7 @@ public:
         if (kind == HarmKind::crash && change.bad_values.empty()) {
             add_once(harm.values, change.details.front());
         }
-        harm.hosts.insert(setup.host);
+        std::ranges::move(hosts_of(diff), std::inserter(harm.hosts, harm.hosts.end()));
     }
 
     std::vector<Harm> harms() &&
@@ -152,8 +153,7 @@ std::vector<Harm> harms_in(const Comparison& comparison)
         for (const Change& change : diff.changes) {
             const auto known = comparison.claims.find(change.id);
             const Claim bare{.id = change.id, .statement = change.statement};
-            gatherer.take(known == comparison.claims.end() ? bare : known->second, change,
-                          diff.after);
+            gatherer.take(known == comparison.claims.end() ? bare : known->second, change, diff);
         }
     }
     return std::move(gatherer).harms();
@@ -167,7 +167,7 @@ Gains gains_in(const Comparison& comparison)
         for (const Change& change : diff.changes) {
             if (is_newly_supported(change)) {
                 supported.insert(change.id);
-            } else if (change.kind == ChangeKind::fix) {
+            } else if (change.kind == ChangeKind::fix && change.standing != Standing::left_out) {
                 fixed.insert(change.id);
             }
         }

@@ -1,4 +1,4 @@
-#include "commands/diff/comparison.hpp"
+#include "commands/diff/narrowing.hpp"
 #include "commands/run/waiver_fields.hpp"
 #include "model/encode.hpp"
 
@@ -27,6 +27,14 @@ static void fields(auto& io, model::Is<Change> auto& change)
     io.required("waiver", change.waiver);
 }
 
+static void fields(auto& io, model::Is<AlikeGpu> auto& gpu)
+{
+    io.required("host", gpu.host);
+    io.required("gpu_uuid", gpu.gpu_uuid);
+    io.required("environment", gpu.environment);
+    io.required("timings", gpu.timings);
+}
+
 static void fields(auto& io, model::Is<Diff> auto& diff)
 {
     io.required("environment", diff.environment);
@@ -36,12 +44,14 @@ static void fields(auto& io, model::Is<Diff> auto& diff)
     io.required("changes", diff.changes);
     io.required("old", diff.before);
     io.required("new", diff.after);
+    io.required("alike", diff.alike);
 }
 
 static void fields(auto& io, model::Is<Comparison> auto& comparison)
 {
     io.derived("findings", [&] { return findings_in(comparison); });
     io.derived("conclusive", [&] { return is_conclusive(comparison); });
+    io.derived("set_aside", [&] { return findings_set_aside(comparison); });
     io.required("diffs", comparison.diffs);
     io.required("only_old", comparison.only_before);
     io.required("only_new", comparison.only_after);

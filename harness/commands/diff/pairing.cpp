@@ -67,31 +67,12 @@ bool is_nearer(const std::string& one, const std::string& other, const std::stri
                     : std::is_lt(compare_versions(one, other));
 }
 
-std::ptrdiff_t holding_in(const Report& report)
-{
-    return report.complete
-               ? std::ranges::count(report.results, Verdict::holds,
-                                    [](const Result& result) { return result.outcome.verdict; })
-               : -1;
-}
-
-/// Of old runs that fit alike, the healthiest hides the least.
-const Report* nearest_to(const Environment& wanted, const std::vector<const Report*>& candidates)
-{
-    return std::ranges::min(candidates, [&](const Report* one, const Report* other) {
-        for (const auto field : {&Environment::toolkit, &Environment::driver}) {
-            if (one->environment.*field != other->environment.*field) {
-                return is_nearer(one->environment.*field, other->environment.*field, wanted.*field);
-            }
-        }
-        return holding_in(*one) > holding_in(*other);
-    });
-}
-
 class Matchmaker {
 public:
-    Matchmaker(std::span<const Report> before, std::span<const Report> after)
-        : old_{devices_in(before)}, new_{devices_in(after)}
+    Matchmaker(const Runs& before, const Runs& after)
+        : old_runs_{&before},
+          old_{devices_in(before.outlines())},
+          new_{devices_in(after.outlines())}
     {
     }
 
@@ -176,7 +157,7 @@ private:
         std::set<std::string> toolkits;
         std::set<std::string> drivers;
         for (const Report* run : now.runs) {
-            const Report* partner = nearest_to(run->environment, candidates);
+            const Report* partner = nearest_to(run->environment, candidates, *old_runs_);
             pairing_.pairs.push_back({partner, run, same_machine});
             toolkits.insert(partner->environment.toolkit);
             drivers.insert(partner->environment.driver);
@@ -237,6 +218,7 @@ private:
         }
     }
 
+    const Runs* old_runs_;
     Devices old_;
     Devices new_;
     std::set<std::pair<std::string, std::string>> same_hosts_;
@@ -245,13 +227,26 @@ private:
 
 } // namespace
 
-Pairing pair_up(std::span<const Report> before, std::span<const Report> after, Extent extent)
+const Report* nearest_to(const Environment& wanted, const std::vector<const Report*>& candidates,
+                         const Runs& runs)
+{
+    return std::ranges::min(candidates, [&](const Report* one, const Report* other) {
+        for (const auto field : {&Environment::toolkit, &Environment::driver}) {
+            if (one->environment.*field != other->environment.*field) {
+                return is_nearer(one->environment.*field, other->environment.*field, wanted.*field);
+            }
+        }
+        return runs.health_of(*one) > runs.health_of(*other);
+    });
+}
+
+Pairing pair_up(const Runs& before, const Runs& after, Extent extent)
 {
     Pairing pairing = Matchmaker{before, after}.pairing(extent);
     if (pairing.pairs.empty()) {
         throw InputError{fmt::format("no old run ({}) has the GPU or model of a new one ({}); name "
                                      "two files to compare them anyway",
-                                     setups_of(before), setups_of(after))};
+                                     setups_of(before.outlines()), setups_of(after.outlines()))};
     }
     return pairing;
 }

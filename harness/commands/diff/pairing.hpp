@@ -1,8 +1,7 @@
 #pragma once
 
 #include "commands/diff/comparison.hpp"
-
-#include <span>
+#include "commands/diff/runs.hpp"
 
 namespace cuconform::diff {
 
@@ -18,7 +17,7 @@ struct Pair {
     bool same_machine{};
 };
 
-/// It points into the reports, which must outlive it.
+/// It points at the outlines of the runs, which must outlive it.
 struct Pairing {
     std::vector<Pair> pairs{};
     Comparison rest{}; ///< with no diffs: the runs that have no partner
@@ -27,7 +26,12 @@ struct Pairing {
 /// Gives each new run an old one of the same GPU, or else of the same model, with the nearest
 /// toolkit and driver. Where each side has a single GPU, those two pair whatever they are. Throws
 /// InputError if nothing pairs.
-Pairing pair_up(std::span<const model::Report> before, std::span<const model::Report> after,
-                Extent extent);
+Pairing pair_up(const Runs& before, const Runs& after, Extent extent);
+
+/// Of these outlines of the runs, the one with the nearest toolkit and then driver. Of those that
+/// fit alike, the healthiest hides the least.
+const model::Report* nearest_to(const model::Environment& wanted,
+                                const std::vector<const model::Report*>& candidates,
+                                const Runs& runs);
 
 } // namespace cuconform::diff

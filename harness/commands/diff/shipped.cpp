@@ -2,6 +2,7 @@
 
 #include "base/input_error.hpp"
 #include "base/os/process.hpp"
+#include "commands/diff/contrast.hpp"
 #include "commands/report/files.hpp"
 #include "model/conditions.hpp"
 
@@ -15,6 +16,11 @@ namespace cuconform::diff {
 namespace {
 
 using model::Report;
+
+std::filesystem::path shipped_folder()
+{
+    return os::own_executable().parent_path().parent_path() / "share/cuconform/reports";
+}
 
 /// The reference setup of each GPU is its one full report. The others each differ from it in one
 /// thing.
@@ -36,12 +42,11 @@ bool names_reference_run(const std::string& name)
            !std::filesystem::exists(name, unreadable);
 }
 
-std::vector<Report> runs_named(const std::string& name)
+Runs runs_named(const std::string& name)
 {
-    const std::filesystem::path shipped =
-        os::own_executable().parent_path().parent_path() / "share/cuconform/reports";
+    const std::filesystem::path shipped = shipped_folder();
     if (!names_reference_run(name) || !report::holds_reports(shipped)) {
-        return report::read_reports(name);
+        return Runs::in_files(report::report_files_in(name));
     }
     static const std::vector<Report> all = report::read_reports(shipped); // OLD and NEW share them
     std::vector<Report> named;
@@ -62,7 +67,16 @@ std::vector<Report> runs_named(const std::string& name)
                                      "toolkits {} and the drivers {}",
                                      name, fmt::join(toolkits, ", "), fmt::join(drivers, ", "))};
     }
-    return named;
+    return Runs{named};
+}
+
+std::string contrast_with_reference(const Report& run)
+{
+    if (!run.complete || !has_gpu(run.environment) || !report::holds_reports(shipped_folder())) {
+        return "";
+    }
+    Runs shipped = Runs::in_files(report::report_files_in(shipped_folder()));
+    return contrast(shipped, run);
 }
 
 } // namespace cuconform::diff

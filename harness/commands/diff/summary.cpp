@@ -1,6 +1,9 @@
 #include "commands/diff/summary.hpp"
 
+#include "base/text/host_ranges.hpp"
+#include "commands/diff/folding.hpp"
 #include "commands/diff/harms.hpp"
+#include "commands/diff/narrowing.hpp"
 #include "commands/report/common_view.hpp"
 #include "commands/report/sentences.hpp"
 #include "model/quantities.hpp"
@@ -50,6 +53,9 @@ std::string opening_sentence(const Comparison& comparison, const std::vector<Har
     if (standing_of(account_of(comparison)) != Standing::fine) {
         return "It is not known whether anything got worse: not all could be checked.";
     }
+    if (findings_set_aside(comparison) > 0 && waived_lines(comparison).empty()) {
+        return "Nothing that the program uses got worse.";
+    }
     return waived_lines(comparison).empty() ? "Nothing got worse."
                                             : "Only what is waived got worse.";
 }
@@ -58,7 +64,7 @@ Block setups_table(const Comparison& comparison)
 {
     std::map<std::pair<std::string, std::string>, std::size_t> gpus;
     for (const Diff& diff : comparison.diffs) {
-        ++gpus[{title_of(diff.before), title_of(diff.after)}];
+        gpus[{title_of(diff.before), title_of(diff.after)}] += 1 + diff.alike.size();
     }
     Table table{{"", "Setup"}};
     for (const auto& [titles, count] : gpus) {
@@ -118,8 +124,12 @@ Block harm_block(const Harm& harm, bool names_hosts)
         blocks.push_back(indented(code(values)));
     }
     if (names_hosts) {
-        blocks.push_back(indented(Text{"on "} + only(Reach::terminal, report::some_of(hosts)) +
-                                  only(Reach::pages, fmt::format("{}", fmt::join(hosts, ", ")))));
+        constexpr std::size_t widest = 90;
+        const std::string ranges = host_ranges(hosts);
+        blocks.push_back(indented(
+            Text{"on "} +
+            only(Reach::terminal, ranges.size() > widest ? report::some_of(hosts) : ranges) +
+            only(Reach::pages, ranges)));
     }
     return box("harm", std::move(blocks));
 }
@@ -136,13 +146,22 @@ std::string gains_sentence(const Gains& gains)
     return parts.empty() ? "" : fmt::format("Better: {}.", fmt::join(parts, ", and "));
 }
 
+std::string narrowing_sentences(const Comparison& comparison)
+{
+    const std::size_t count = findings_set_aside(comparison);
+    return count == 0
+               ? comparison.program
+               : fmt::format("{}{}Set aside: {}.", comparison.program,
+                             comparison.program.empty() ? "" : " ", count_of(count, "finding"));
+}
+
 } // namespace
 
 Blocks summary_of(const Comparison& comparison)
 {
     const std::vector<Harm> harms = harms_in(comparison);
     const bool has_many_hosts = std::ranges::any_of(comparison.diffs, [&](const Diff& diff) {
-        return diff.after.host != comparison.diffs.front().after.host;
+        return hosts_of(diff) != std::vector{comparison.diffs.front().after.host};
     });
     std::map<HarmKind, Blocks> by_kind;
     for (const Harm& harm : harms) {
@@ -159,6 +178,7 @@ Blocks summary_of(const Comparison& comparison)
     blocks.push_back(
         section("waived", strong("Waived"), {first_few(waived_lines(comparison), 3, 30)}));
     blocks.push_back(line(gains_sentence(gains_in(comparison))));
+    blocks.push_back(prose(narrowing_sentences(comparison)));
     blocks.push_back(prose(comparison.caveat));
     return blocks;
 }

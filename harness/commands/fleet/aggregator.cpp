@@ -11,7 +11,7 @@ namespace {
 
 using namespace model;
 
-void apply_rules(const Peers& all, Findings& findings)
+void apply_rules(const Peers& all, Standard standard, Findings& findings)
 {
     for (const std::string_view fact : names_of(FleetFact{})) {
         for (const Entry* entry : all) {
@@ -19,14 +19,17 @@ void apply_rules(const Peers& all, Findings& findings)
         }
     }
     compare_origins(all, findings);
-    check_coverage(all, findings);
+    check_coverage(all, standard, findings);
+    for (Entry* entry : all) {
+        uphold_objections(*entry, findings);
+    }
     for (const auto& [gpu, of_model] : split_by(all, &Member::gpu)) {
         if (gpu != none) {
-            compare_facts(of_model, findings);
+            compare_facts(of_model, standard, findings);
             compare_speeds(of_model, findings);
         }
         for (const auto& [toolkit, peers] : split_by(of_model, &Member::toolkit)) {
-            compare_claims(peers, findings);
+            compare_claims(peers, standard, findings);
         }
     }
 }
@@ -111,6 +114,10 @@ void add_to_fleet(Fleet& fleet, Entry& entry)
     if (!has_failure && standing_among_peers(entry) <= Standing::fine) {
         fleet.sound.push_back(summary.member);
     }
+    const bool is_unfit = has_failure || standing_among_peers(entry) >= Standing::worse;
+    if (is_unfit && (fleet.drain.empty() || fleet.drain.back() != summary.member.host)) {
+        fleet.drain.push_back(summary.member.host); // entries come host by host
+    }
     if (!summary.problem.empty()) {
         fleet.gaps.push_back({GapKind::incomplete, to_string(summary.member), summary.problem});
     }
@@ -128,6 +135,9 @@ void Aggregator::add(model::Report& report, const std::string& file)
 {
     waivers_.excuse(report);
     runs_.push_back(summarize(report, file, strict_timings_, pool_));
+    if (referee_) {
+        runs_.back().objections = referee_(report);
+    }
 }
 
 Fleet Aggregator::fleet(std::vector<Gap> gaps) &&
@@ -136,7 +146,7 @@ Fleet Aggregator::fleet(std::vector<Gap> gaps) &&
     Peers all;
     std::ranges::transform(entries, std::back_inserter(all), [](Entry& entry) { return &entry; });
     Findings findings{std::move(waivers_)};
-    apply_rules(all, findings);
+    apply_rules(all, referee_ ? Standard::baseline : Standard::peers, findings);
 
     Fleet fleet{.reports = entries.size(),
                 .hosts = split_by(all, &Member::host).size(),

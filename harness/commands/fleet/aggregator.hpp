@@ -9,9 +9,12 @@ namespace cuconform::fleet {
 /// docs/fleets.md gives the rules.
 class Aggregator {
 public:
-    /// Measured claims' verdicts are compared only with `strict_timings`.
-    Aggregator(bool strict_timings, run::Waivers waivers)
-        : strict_timings_{strict_timings}, waivers_{std::move(waivers)}
+    /// Measured claims' verdicts are compared only with `strict_timings`. A referee, if there is
+    /// one, judges results in place of their peers.
+    Aggregator(bool strict_timings, run::Waivers waivers, run::Referee referee = {})
+        : strict_timings_{strict_timings},
+          waivers_{std::move(waivers)},
+          referee_{std::move(referee)}
     {
     }
 
@@ -24,6 +27,7 @@ public:
 private:
     bool strict_timings_;
     run::Waivers waivers_;
+    run::Referee referee_;
     InternPool pool_;
     std::vector<RunSummary> runs_;
 };

@@ -169,12 +169,12 @@ void account_for_absence(const Replies& replies, const Peers& lacking, Findings&
     }
 }
 
-void compare_replies(const Replies& replies, Findings& findings)
+void compare_replies(const Replies& replies, Standard standard, Findings& findings)
 {
     Groups as_expected;
     std::map<std::string_view, Replies> by_verdict;
     for (const auto& [answer, entries] : replies) {
-        if (answer->state == AnswerState::as_expected) {
+        if (answer->state == AnswerState::as_expected && standard == Standard::peers) {
             join(as_expected[answer->text], entries);
             by_verdict[answer->text][answer] = entries;
         }
@@ -197,7 +197,7 @@ void compare_replies(const Replies& replies, Findings& findings)
 
 } // namespace
 
-void compare_claims(const Peers& peers, Findings& findings)
+void compare_claims(const Peers& peers, Standard standard, Findings& findings)
 {
     /// Entries that answered all alike, and how far their answers have been gone through.
     struct Cohort {
@@ -222,7 +222,7 @@ void compare_claims(const Peers& peers, Findings& findings)
                 cohort.next < answers->size() && (*answers)[cohort.next]->claim == claim;
             join(has_it ? replies[(*answers)[cohort.next++]] : lacking, cohort.entries);
         }
-        compare_replies(replies, findings);
+        compare_replies(replies, standard, findings);
         if (!lacking.empty()) {
             account_for_absence(replies, lacking, findings);
         }

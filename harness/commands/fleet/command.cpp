@@ -27,6 +27,8 @@ struct FleetFlags {
     run::Choice choice{};
     std::optional<std::string> reports{};
     std::optional<std::string> waivers{};
+    std::optional<std::string> baseline{};
+    run::RefereeFor referee_for{};
     std::optional<std::string> bundle{};
     std::string partition{};
     std::string node_list{};
@@ -35,6 +37,7 @@ struct FleetFlags {
     double queue_timeout = 3600;
     double node_timeout = 900;
     bool only_missing{};
+    bool lists_hosts{};
 };
 
 namespace fs = std::filesystem;
@@ -61,14 +64,27 @@ const Forms<Fleet>& forms()
     return all;
 }
 
-ExitCode publish_fleet(const FleetFlags& flags, const fs::path& folder)
+run::Referee referee_of(const FleetFlags& flags)
 {
-    const Fleet fleet =
-        read_fleet(folder, flags.choice.options.strict_timings, fleet_waivers(flags));
-    const Console console = console_for(flags.output);
+    return flags.baseline ? flags.referee_for(*flags.baseline, flags.choice.options.strict_timings)
+                          : run::Referee{};
+}
+
+ExitCode publish_fleet(const FleetFlags& flags, const fs::path& folder, run::Referee referee)
+{
+    const Fleet fleet = read_fleet(
+        folder, {flags.choice.options.strict_timings, fleet_waivers(flags), std::move(referee)});
+    Output output = flags.output;
+    output.format = flags.lists_hosts ? "hosts" : output.format; // the summary then goes to stderr
+    const Console console = console_for(output);
     *console.stream << to_terminal(console.style, document_of(fleet));
-    forms().publish(flags.output, fleet);
-    point_to(flags.output, "Fleet", "fleet.html");
+    if (flags.lists_hosts) {
+        for (const std::string& host : fleet.drain) {
+            std::cout << one_line(host) << '\n';
+        }
+    }
+    forms().publish(output, fleet);
+    point_to(output, "Fleet", "fleet.html");
     return count_gaps(fleet, GapKind::broken) > 0 ? ExitCode::bad_input
                                                   : exit_code_of(account_of(fleet));
 }
@@ -162,6 +178,7 @@ ExitCode fleet_run_command(const FleetFlags& flags)
 {
     const fs::path out = flags.output.folder.value_or("");
     report::prepare_output(out, 0);
+    run::Referee referee = referee_of(flags); // before a bad one costs every node a job
     const FleetJob fleet_job{
         .out = fs::absolute(out),
         .command = node_command(flags, bundled_program(flags.bundle, fs::absolute(out))),
@@ -187,7 +204,7 @@ ExitCode fleet_run_command(const FleetFlags& flags)
     });
     write_output(out / roster_name, model::to_json(roster));
     *console.stream << '\n';
-    return publish_fleet(flags, out);
+    return publish_fleet(flags, out, std::move(referee));
 }
 
 ExitCode fleet_merge_command(const FleetFlags& flags)
@@ -196,17 +213,25 @@ ExitCode fleet_merge_command(const FleetFlags& flags)
         report::prepare_output(*flags.output.folder, 0);
         forms().remove_old(flags.output);
     }
-    return publish_fleet(flags, flags.reports.value_or(""));
+    return publish_fleet(flags, flags.reports.value_or(""), referee_of(flags));
 }
 
-void declare_run(const Command& group)
+void take_standards(const Command& command, FleetFlags& flags, run::RefereeFor referee_for)
+{
+    run::take_judging(command, flags.waivers, flags.choice.options.strict_timings);
+    flags.referee_for = referee_for;
+    command.path("--baseline", "OLD", flags.baseline,
+                 "Judge each GPU's results against this, and not against its peers'");
+}
+
+void declare_run(const Command& group, run::RefereeFor referee_for)
 {
     auto [command, own] =
         add_command(group, "run", "Run on each node through Slurm, and merge", fleet_run_command);
     FleetFlags& flags = own;
     take_experiments(command, flags.choice, flags.output, "reports/local/fleet");
     take_quick(command, flags.choice);
-    run::take_judging(command, flags.waivers, flags.choice.options.strict_timings);
+    take_standards(command, flags, referee_for);
     command.path("--bundle", "PATH", flags.bundle,
                  "The archive of ci/bundle, or its folder (default: this program)");
     command.text("--partition", "NAME", flags.partition, "Slurm's partition");
@@ -235,15 +260,18 @@ void declare_run(const Command& group)
 
 } // namespace
 
-void declare(const Command& program)
+void declare(const Command& program, run::RefereeFor referee_for)
 {
     const Command group = program.add("fleet", "Find the few GPUs that differ among many");
-    declare_run(group);
+    declare_run(group, referee_for);
     auto [merge, flags] =
         add_command(group, "merge", "Compare every report below a folder", fleet_merge_command);
     merge.path("DIR", "", flags.reports, "The folder").required();
     forms().take_flags(merge, flags.output);
-    run::take_judging(merge, flags.waivers, flags.choice.options.strict_timings);
+    take_standards(merge, flags, referee_for);
+    merge.flag("--drain", flags.lists_hosts, "Print the hosts to drain, one to a line")
+        .excludes("--json")
+        .excludes("--format");
 }
 
 } // namespace cuconform::fleet

@@ -124,17 +124,18 @@ bool doubt_if_alone(const Peers& peers, FleetFact fact, std::string_view value, 
 
 } // namespace
 
-void check_coverage(const Peers& all, Findings& findings)
+void check_coverage(const Peers& all, Standard standard, Findings& findings)
 {
     doubt_untested_gpus(split_by(all, &Member::host), findings);
     Peers with_gpu;
     std::ranges::copy_if(all, std::back_inserter(with_gpu),
                          [](const Entry* entry) { return has_gpu(entry->summary); });
     const Peers& compared = with_gpu.empty() ? all : with_gpu;
-    const bool has_several_nodes = split_by(compared, &Member::host).size() > 1;
+    const bool needs_peers =
+        standard == Standard::peers && split_by(compared, &Member::host).size() > 1;
     for (const auto& [gpu, of_model] : split_by(compared, &Member::gpu)) {
         doubt_untested_toolkits(of_model, findings);
-        if (has_several_nodes && !doubt_if_alone(of_model, FleetFact::gpu, gpu, findings)) {
+        if (needs_peers && !doubt_if_alone(of_model, FleetFact::gpu, gpu, findings)) {
             for (const auto& [toolkit, peers] : split_by(of_model, &Member::toolkit)) {
                 doubt_if_alone(peers, FleetFact::toolkit, toolkit, findings);
             }

@@ -150,11 +150,13 @@ run::Symptom symptom_of_fact(FleetFact fact, std::string_view seen)
     return {.fact = std::string{name_of(fact)}, .seen = {std::string{seen}}};
 }
 
-void compare_facts(const Peers& of_model, Findings& findings)
+void compare_facts(const Peers& of_model, Standard standard, Findings& findings)
 {
     compare_trait(of_model, FleetFact::architecture, &Traits::architecture, findings);
     compare_trait(of_model, FleetFact::pcie_link, &Traits::pcie_link, findings);
-    compare_trait(of_model, FleetFact::driver, &Traits::driver, findings);
+    if (standard == Standard::peers) { // else a rollout may be under way
+        compare_trait(of_model, FleetFact::driver, &Traits::driver, findings);
+    }
     // These two go with the driver, and one difference should be told once.
     for (const auto& [driver, peers] : split_by(of_model, &Member::driver)) {
         compare_trait(peers, FleetFact::driver_cuda, &Traits::driver_cuda, findings);

@@ -2,7 +2,6 @@
 
 #include "base/os/parallel.hpp"
 #include "base/user_files.hpp"
-#include "commands/fleet/aggregator.hpp"
 #include "model/json.hpp"
 
 #include <fmt/format.h>
@@ -38,7 +37,7 @@ Roster read_roster(const fs::path& file)
     return read_input(file, "the list of nodes", parse_roster);
 }
 
-Fleet read_fleet(const fs::path& folder, bool strict_timings, run::Waivers waivers)
+Fleet read_fleet(const fs::path& folder, Aggregator aggregator)
 {
     const std::vector<fs::path> reports = files_below(folder, "report.json");
     const std::vector<fs::path> rosters = files_below(folder, roster_name);
@@ -53,7 +52,6 @@ Fleet read_fleet(const fs::path& folder, bool strict_timings, run::Waivers waive
             gaps.push_back({GapKind::broken, file, error.what()});
         }
     }
-    Aggregator aggregator{strict_timings, std::move(waivers)};
     std::mutex counting;
     constexpr unsigned most_readers = 8; // each holds a whole report
     os::in_parallel(reports.size(), std::min(os::usable_cores(), most_readers),

@@ -1,6 +1,6 @@
 #include "commands/fleet/fleet.hpp"
 
-#include "commands/fleet/hosts.hpp"
+#include "base/text/host_ranges.hpp"
 #include "model/quantities.hpp"
 
 #include <fmt/format.h>
@@ -29,7 +29,10 @@ void account_for_findings(const Fleet& fleet, Account& account)
 {
     for (const Outlier& outlier : fleet.outliers) {
         account.push_back({Standing::worse, outlier.member.gpu == none ? "node" : "GPU",
-                           to_string(outlier.member), "it is unlike its peers"});
+                           to_string(outlier.member),
+                           std::ranges::any_of(outlier.deviations, &Deviation::is_from_baseline)
+                               ? "it is worse than the baseline"
+                               : "it is unlike its peers"});
     }
     std::map<std::string, std::string> claims;
     for (const Setup& setup : fleet.setups) {
@@ -42,7 +45,9 @@ void account_for_findings(const Fleet& fleet, Account& account)
     for (const Outlier& outlier : fleet.outliers) {
         for (const Deviation& deviation : outlier.deviations) {
             if (!deviation.claim.empty()) {
-                claims.try_emplace(deviation.claim, "its results differ among peers");
+                claims.try_emplace(deviation.claim, deviation.is_from_baseline
+                                                        ? "it is worse than in the baseline"
+                                                        : "its results differ among peers");
             }
         }
     }

@@ -61,8 +61,9 @@ struct Deviation {
     std::string claim{};
     std::string name{}; ///< of the fact, variant, observation or measurement
     std::string value{};
-    std::string usual{}; ///< among its peers
-    std::size_t peers{}; ///< that have the usual value, or that gave the median
+    std::string usual{};     ///< among its peers
+    std::size_t peers{};     ///< that have the usual value, or that gave the median
+    bool is_from_baseline{}; ///< `usual` is then the baseline's, and there are no peers
 };
 
 struct Outlier {
@@ -119,6 +120,7 @@ struct Fleet {
     std::vector<Setup> setups{};
     std::vector<Member> sound{};       ///< checked, with no finding and nothing in doubt
     std::vector<std::string> claims{}; ///< that some member answered as expected
+    std::vector<std::string> drain{};  ///< hosts with a finding, or a run that did not finish
     std::vector<run::WaiverUse> waivers{};
     std::vector<run::Waiver> proposals{}; ///< would excuse the findings, and what is unchecked
 };

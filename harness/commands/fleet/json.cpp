@@ -40,6 +40,7 @@ static void fields(auto& io, model::Is<Deviation> auto& deviation)
     io.required("value", deviation.value);
     io.required("usual", deviation.usual);
     io.required("peers", deviation.peers);
+    io.required("from_baseline", deviation.is_from_baseline);
 }
 
 static void fields(auto& io, model::Is<Outlier> auto& outlier)
@@ -90,6 +91,7 @@ static void fields(auto& io, model::Is<Fleet> auto& fleet)
     io.required("hosts", fleet.hosts);
     io.required("unexpected", fleet.unexpected);
     io.required("outliers", fleet.outliers);
+    io.required("drain", fleet.drain);
     io.required("gaps", fleet.gaps);
     io.required("omissions", fleet.omissions);
     io.required("setups", fleet.setups);

@@ -148,6 +148,21 @@ void gather_readings(const History& history, const LatestAnswers& latest, RunSum
     }
 }
 
+/// Those that are of no one answer are the current run's.
+std::vector<run::Objection> standing_objections(const History& history, const LatestAnswers& latest,
+                                                const RunSummary* current)
+{
+    std::vector<run::Objection> objections;
+    for (const RunSummary* run : history) {
+        std::ranges::copy_if(run->objections, std::back_inserter(objections),
+                             [&](const run::Objection& objection) {
+                                 const auto from = latest.find(objection.symptom.claim);
+                                 return run == (from != latest.end() ? from->second.run : current);
+                             });
+    }
+    return objections;
+}
+
 Entry entry_of_history(const History& history, InternPool& pool, std::vector<Gap>& gaps)
 {
     const RunSummary* current = history.back();
@@ -175,6 +190,7 @@ Entry entry_of_history(const History& history, InternPool& pool, std::vector<Gap
     }
     summary.answers = &*pool.answer_lists.insert(std::move(answers)).first;
     gather_readings(entry.runs, latest, summary);
+    summary.objections = standing_objections(history, latest, current);
 
     const RunSummary* worth_opening = current;
     for (const RunSummary* run : history) {

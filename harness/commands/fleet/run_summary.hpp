@@ -1,6 +1,7 @@
 #pragma once
 
 #include "commands/fleet/fleet.hpp"
+#include "commands/run/referee.hpp"
 
 #include <chrono>
 #include <set>
@@ -74,6 +75,7 @@ struct RunSummary {
     const Traits* traits{};
     const Answers* answers{};
     std::vector<std::pair<const Metric*, double>> readings{};
+    std::vector<run::Objection> objections{}; ///< against a baseline
 };
 
 /// Holds one copy of each value, so that equal values have equal addresses.

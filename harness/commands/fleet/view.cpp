@@ -1,7 +1,7 @@
 #include "commands/fleet/view.hpp"
 
+#include "base/text/host_ranges.hpp"
 #include "base/text/printable.hpp"
-#include "commands/fleet/hosts.hpp"
 #include "commands/report/common_view.hpp"
 #include "commands/run/waiver_notes.hpp"
 #include "model/quantities.hpp"
@@ -47,6 +47,15 @@ std::string extent_of(const Fleet& fleet)
     return fmt::format("{} from {}, in {}.{}", count_of(fleet.reports, "report"),
                        count_of(fleet.hosts, "host"), count_of(fleet.setups.size(), "setup"),
                        has_gpu ? "" : " No GPU was tested.");
+}
+
+std::string hosts_in_brief(const std::vector<std::string>& hosts)
+{
+    constexpr std::size_t longest = 200;
+    const std::string ranges = host_ranges(hosts);
+    return ranges.size() > longest
+               ? count_of(hosts.size(), "host") + ", which `fleet merge --drain` lists"
+               : ranges;
 }
 
 std::string setup_title(const Setup& setup)
@@ -154,6 +163,10 @@ std::string to_string(const Deviation& deviation)
     const std::string subject = deviation.kind == DeviationKind::driver
                                     ? "driver"
                                     : deviation.claim + (has_both ? ", " : "") + deviation.name;
+    if (deviation.is_from_baseline) {
+        return fmt::format("{}: {}, where the baseline has {}", subject, deviation.value,
+                           deviation.usual);
+    }
     return is_slowness(deviation)
                ? fmt::format("{}: {}, where the median of {} is {}", subject, deviation.value,
                              deviation.peers, deviation.usual)
@@ -183,7 +196,8 @@ Document document_of(const Fleet& fleet)
             {headline(fleet, account),
              standing_of(account) == Standing::fine ? Tone::good : Tone::bad,
              {first_few(lines(run::waiver_notes(fleet.waivers)), fleet.waivers.size(), 5),
-              first_few(lines(report::unchecked_lines(account)), 20, 5), line(extent_of(fleet))},
+              first_few(lines(report::unchecked_lines(account)), 20, 5), line(extent_of(fleet)),
+              prose(fleet.drain.empty() ? "" : "To drain: " + hosts_in_brief(fleet.drain) + ".")},
              report::left_out_sentence(account)},
             {report::legend(),
              section("outliers", toned(Tone::bad, "Outliers"),

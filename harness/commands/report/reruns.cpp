@@ -12,13 +12,6 @@ bool has_run(const Result& result)
     return result.outcome.verdict != Verdict::not_run;
 }
 
-/// Containers rename their host, so a GPU's UUID counts for more.
-std::string place_of(const Report& report)
-{
-    const Environment& where = report.environment;
-    return folder_of(where) + ' ' + (where.gpu_uuid.empty() ? where.host : where.gpu_uuid);
-}
-
 bool mends(const Report& later, const Report& failure)
 {
     const Environment& now = later.environment;
@@ -31,6 +24,12 @@ bool mends(const Report& later, const Report& failure)
 }
 
 } // namespace
+
+std::string place_of(const Report& report)
+{
+    const Environment& where = report.environment;
+    return folder_of(where) + ' ' + (where.gpu_uuid.empty() ? where.host : where.gpu_uuid);
+}
 
 bool covers(const Report& run, const Report& stored)
 {
@@ -61,8 +60,8 @@ void fill_in(Report& run, const Report& earlier)
         }
     }
     run.results.clear();
-    for (auto& [id, result] : by_id) {
-        run.results.push_back(std::move(result));
+    for (const auto& [id, result] : by_id) {
+        run.results.push_back(result);
     }
     // The selection must not promise a claim that neither run was asked for.
     Options& options = run.options;
@@ -70,6 +69,10 @@ void fill_in(Report& run, const Report& earlier)
         options.patterns.clear();
         options.quick = earlier.options.quick;
     }
+    std::erase_if(options.unused, [&](const std::string& id) {
+        const auto known = by_id.find(id);
+        return known == by_id.end() || known->second.planned;
+    });
     options.thorough = options.thorough || earlier.options.thorough;
     options.allow_faults = options.allow_faults || earlier.options.allow_faults;
 }

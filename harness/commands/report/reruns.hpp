@@ -7,6 +7,9 @@
 // A folder can hold several runs of one setup.
 namespace cuconform::report {
 
+/// The setup on one GPU. Containers rename their host, so a GPU's UUID counts for more.
+std::string place_of(const model::Report& report);
+
 /// Whether `run` answers afresh all that `stored` does, and on the same GPU or host.
 bool covers(const model::Report& run, const model::Report& stored);
 

@@ -5,6 +5,7 @@
 #include "commands/run/lint.hpp"
 #include "commands/run/other_commands.hpp"
 #include "commands/run/plan.hpp"
+#include "commands/run/usage/scan.hpp"
 #include "model/json.hpp"
 #include "model/quantities.hpp"
 
@@ -18,13 +19,23 @@ struct CatalogFlags {
     Output output{};
     Choice choice{};
     std::string id{};
+    std::vector<std::string> program{};
 };
 
 ExitCode list_command(const CatalogFlags& flags)
 {
-    const std::vector<model::Claim> claims = chosen_suite(flags.choice).catalog.claims;
+    std::vector<model::Claim> claims = chosen_suite(flags.choice).catalog.claims;
+    std::string found;
+    if (const std::optional<Usage> usage = usage_of(flags.program)) {
+        found = to_string(*usage, claims);
+        const std::size_t unused = std::erase_if(
+            claims, [&](const model::Claim& claim) { return !concerns(*usage, claim); });
+        found += " Set aside: " + model::count_of(unused, "claim") + ".\n";
+    }
     std::cout << (flags.output.json ? model::to_json(claims)
-                                    : report::listing(console_for(flags.output).style, claims));
+                                    : report::listing(console_for(flags.output).style, claims))
+              << std::flush;
+    std::cerr << found; // so that the list stays a list
     return ExitCode::success;
 }
 
@@ -72,6 +83,7 @@ void declare_catalog_commands(const Command& program)
         add_command(program, "list", "List claims: id, kind and statement", list_command);
     take_patterns(list, list_flags.choice);
     take_quick(list, list_flags.choice);
+    take_program(list, list_flags.program);
     take_suite(list, list_flags.choice);
 
     auto [explain, explain_flags] =

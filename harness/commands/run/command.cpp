@@ -12,6 +12,7 @@
 #include "commands/run/prometheus.hpp"
 #include "commands/run/publisher.hpp"
 #include "commands/run/supervisor.hpp"
+#include "commands/run/usage/scan.hpp"
 #include "model/json.hpp"
 
 #include <algorithm>
@@ -25,6 +26,7 @@ struct RunFlags {
     Choice choice{};
     std::optional<std::string> waivers{};
     std::optional<std::string> prometheus{};
+    std::vector<std::string> program{};
     Extension extension{};
 };
 
@@ -32,7 +34,8 @@ struct RunFlags {
 ExitCode run_claims(const RunFlags& flags, std::optional<Publisher>& kept)
 {
     const std::filesystem::path out = flags.output.folder.value_or("");
-    const FollowUp follow_up = flags.extension(flags.output);
+    const std::optional<Usage> usage = usage_of(flags.program);
+    const FollowUp follow_up = flags.extension(flags.output, usage);
     std::vector<Suite> suites = allowed_suites(flags.choice);
     std::vector<model::Claim> known = suites.front().catalog.claims;
     if (const auto findings = lint(known); !findings.empty()) {
@@ -47,8 +50,15 @@ ExitCode run_claims(const RunFlags& flags, std::optional<Publisher>& kept)
                                         start_timeout(flags.choice.options));
     report::prepare_output(out, jobs.size() * jobs.front().suite.catalog.claims.size());
 
+    if (usage) {
+        publisher.say(to_string(*usage, known));
+    }
+
     model::Account account;
     for (Job& job : jobs) {
+        if (usage) {
+            job.options.unused = ruled_out_by(*usage, job.suite.catalog.claims);
+        }
         job.looks_slow = follow_up.looks_slow;
         const bool is_too_late = !publisher.reports().empty() && is_interrupted();
         if (is_too_late || !run_job(job, publisher.observer())) {
@@ -60,6 +70,9 @@ ExitCode run_claims(const RunFlags& flags, std::optional<Publisher>& kept)
         !account.empty() || publisher.reports().size() > 1 || follow_up.judge;
     for (const model::Report& report : publisher.reports()) {
         std::ranges::move(account_of(report), std::back_inserter(account));
+    }
+    if (follow_up.remark && !publisher.reports().empty()) {
+        publisher.say(follow_up.remark(publisher.reports().front()));
     }
     if (flags.output.json) {
         std::cout << model::to_json(publisher.reports());
@@ -110,6 +123,7 @@ Extensible declare(const Command& program)
     take_experiments(command, flags.choice, flags.output, report::default_folder);
     take_devices(command, flags.choice).excludes("--no-gpu");
     take_quick(command, flags.choice);
+    take_program(command, flags.program);
     take_judging(command, flags.waivers, options.strict_timings);
     command.path("--prometheus", "FILE", flags.prometheus,
                  "Also write metrics for node-exporter's textfile collector");

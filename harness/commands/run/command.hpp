@@ -2,6 +2,7 @@
 
 #include "base/output.hpp"
 #include "commands/run/job.hpp"
+#include "commands/run/usage/usage.hpp"
 #include "commands/run/waivers.hpp"
 
 namespace cuconform::run {
@@ -13,10 +14,12 @@ struct FollowUp {
     Suspicion looks_slow{};
     /// Shows its answer and what became of the waivers. Empty if there is nothing to do.
     std::function<model::Account(const std::vector<model::Report>&, Waivers&)> judge{};
+    /// A sentence on the run, which changes no exit code.
+    std::function<std::string(const model::Report&)> remark{};
 };
 
 /// Called before anything runs.
-using Extension = std::function<FollowUp(const Output&)>;
+using Extension = std::function<FollowUp(const Output&, const std::optional<Usage>&)>;
 
 /// `run`, for another command to add flags and a follow-up to.
 struct Extensible {

@@ -83,8 +83,12 @@ const Claim& find_claim(const std::vector<Claim>& claims, const std::string& id)
 
 std::optional<std::string> left_out_by(const model::Options& options, const Claim& claim)
 {
-    if (flag_against(options, claim).empty()) {
+    const std::string flag = flag_against(options, claim);
+    if (flag.empty()) {
         return std::nullopt;
+    }
+    if (flag == model::unused_by_program) {
+        return flag;
     }
     if (options.no_gpu && needs_gpu(claim)) {
         return "needs a GPU, and --no-gpu was given";

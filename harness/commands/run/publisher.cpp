@@ -58,6 +58,11 @@ Observer Publisher::observer()
             .run_ended = std::bind_front(&Publisher::publish_report, this)};
 }
 
+void Publisher::say(const std::string& sentences)
+{
+    *console_ << to_terminal(style_, view::Blocks{view::prose(sentences)}) << std::flush;
+}
+
 void Publisher::publish_waivers()
 {
     for (const std::string& note : waiver_notes(waivers_.uses())) {

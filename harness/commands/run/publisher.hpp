@@ -26,6 +26,8 @@ public:
     [[nodiscard]] Waivers& waivers() { return waivers_; }
     [[nodiscard]] const std::vector<model::Report>& reports() const { return reports_; }
 
+    void say(const std::string& sentences);
+
 private:
     void publish_report(const model::Report& unwaived);
 

@@ -1,5 +1,5 @@
 #include "commands/diff/acceptance.hpp"
-#include "commands/diff/diff.hpp"
+#include "commands/diff/compare.hpp"
 #include "support/program.hpp"
 
 #include <algorithm>
@@ -23,8 +23,8 @@ Report costing(double cost, double yardstick = 10, const char* unit = "µs",
 
 int exit_for_costs(const Report& before, const Report& after, bool strict = false)
 {
-    return static_cast<int>(
-        exit_code_of(account_of(diff::compare(std::array{before}, std::array{after}, strict))));
+    return static_cast<int>(exit_code_of(account_of(
+        diff::compare(std::array{before}, std::array{after}, {.strict_timings = strict}))));
 }
 
 TEST_CASE("a cost that has tripled is a finding by default")

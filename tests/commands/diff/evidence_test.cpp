@@ -1,6 +1,6 @@
 // A pass needs evidence: whatever is spoiled or taken away, the exit code is not 0.
 #include "commands/diff/acceptance.hpp"
-#include "commands/diff/diff.hpp"
+#include "commands/diff/compare.hpp"
 #include "model/account.hpp"
 #include "model/json.hpp"
 #include "support/records.hpp"
@@ -145,8 +145,8 @@ TEST_CASE("nothing that is spoiled or removed passes a run or a diff")
         const Runs baselines = baselines_of(sound);
         CAPTURE(seed);
         CHECK(passes(account_of(sound.front())));
-        CHECK(passes(account_of(diff::compare(sound, sound, false))));
-        CHECK(passes(account_of(diff::compare(baselines, sound, false))));
+        CHECK(passes(account_of(diff::compare(sound, sound, {}))));
+        CHECK(passes(account_of(diff::compare(baselines, sound, {}))));
         for (const Spoiler& spoiler : spoilers()) {
             const std::string name = spoiler.name;
             CAPTURE(name);
@@ -154,9 +154,9 @@ TEST_CASE("nothing that is spoiled or removed passes a run or a diff")
             const std::size_t chosen = dice() % runs.size();
             spoiler.spoil(runs, runs[chosen],
                           runs[chosen].results[dice() % runs[chosen].results.size()]);
-            CHECK_FALSE(passes(account_of(diff::compare(sound, runs, false))));
+            CHECK_FALSE(passes(account_of(diff::compare(sound, runs, {}))));
             if (name != "a GPU is gone") { // a baseline fits any number
-                CHECK_FALSE(passes(account_of(diff::compare(baselines, runs, false))));
+                CHECK_FALSE(passes(account_of(diff::compare(baselines, runs, {}))));
             }
             if (spoiler.shows_without_baseline) {
                 CHECK_FALSE(passes(account_of(runs[chosen])));
@@ -173,7 +173,7 @@ TEST_CASE("a claim that the old side lacks does not pass")
         Runs old = sound;
         std::vector<Result>& results = old[dice() % old.size()].results;
         results.erase(results.begin() + static_cast<std::ptrdiff_t>(dice() % results.size()));
-        CHECK_FALSE(passes(account_of(diff::compare(old, sound, false))));
+        CHECK_FALSE(passes(account_of(diff::compare(old, sound, {}))));
     }
 }
 

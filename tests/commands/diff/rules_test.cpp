@@ -1,5 +1,5 @@
 #include "base/input_error.hpp"
-#include "commands/diff/diff.hpp"
+#include "commands/diff/compare.hpp"
 #include "commands/report/contrast.hpp"
 #include "model/account.hpp"
 #include "support/records.hpp"
@@ -33,7 +33,8 @@ Diff diff_runs(const Report& before, const Report& after, bool strict)
 int exit_of(const std::vector<Report>& before, const std::vector<Report>& after,
             diff::Extent extent = diff::Extent::all_hosts)
 {
-    return static_cast<int>(exit_code_of(account_of(diff::compare(before, after, false, extent))));
+    return static_cast<int>(
+        exit_code_of(account_of(diff::compare(before, after, {.extent = extent}))));
 }
 
 Diff diff_of(const Result& before, const Result& after, const Environment& later = t4(),
@@ -66,7 +67,7 @@ Report run_on(const char* uuid, const char* gpu, const char* toolkit = "13.0",
 /// "a>a b>c -d +e": the pairs by UUID, then the runs that are only old or only new.
 std::string pairs_of(const std::vector<Report>& before, const std::vector<Report>& after)
 {
-    const Comparison comparison = diff::compare(before, after, false);
+    const Comparison comparison = diff::compare(before, after, {});
     std::string text;
     for (const Diff& diff : comparison.diffs) {
         text += diff.before.gpu_uuid + ">" + diff.after.gpu_uuid +
@@ -389,7 +390,7 @@ TEST_CASE("runs pair by toolkit and driver and a toolkit that was dropped is unc
 
     const std::vector drivers{run_on("a", "T4", "13.0", "550"), run_on("a", "T4", "13.0", "580"),
                               run_on("a", "T4", "13.0", "595")};
-    CHECK(diff::compare(drivers, std::vector{run_on("a", "T4", "13.0", "590")}, false)
+    CHECK(diff::compare(drivers, std::vector{run_on("a", "T4", "13.0", "590")}, {})
               .diffs.at(0)
               .before.driver == "580");
 }

@@ -1,6 +1,7 @@
-#include "commands/diff/diff.hpp"
+#include "commands/diff/compare.hpp"
 #include "commands/diff/harms.hpp"
 #include "commands/diff/view.hpp"
+#include "model/json.hpp"
 #include "support/program.hpp"
 
 #include <fmt/format.h>
@@ -43,7 +44,7 @@ diff::Comparison after_upgrade(const std::vector<model::Result>& results,
         old_runs.push_back(report_of(old_results, machine));
         new_runs.push_back(report_of(results, machine));
     }
-    return diff::compare(old_runs, new_runs, false, diff::Extent::all_hosts);
+    return diff::compare(old_runs, new_runs, {.folds = true});
 }
 
 std::string screen_of(const diff::Comparison& comparison)
@@ -74,8 +75,8 @@ TEST_CASE("a wrong number stays one beside a lost variant, and whatever its vari
                         .outcome = outcome_of({variant_with("many blocks", first, "7"),
                                                variant_with("other", second)})}})};
     };
-    const std::vector<diff::Harm> harms = harms_in(diff::compare(
-        run_with(holds, holds), run_with(refuted, unsupported), false, diff::Extent::all_hosts));
+    const std::vector<diff::Harm> harms =
+        harms_in(diff::compare(run_with(holds, holds), run_with(refuted, unsupported), {}));
     REQUIRE(harms.size() == 1);
     CHECK(harms[0].kind == HarmKind::wrong_result);
     CHECK(harms[0].values.size() == 1);
@@ -111,8 +112,9 @@ TEST_CASE("a fleet's findings are told once, with their hosts")
     const std::string screen = screen_of(comparison);
     CHECK(std::ranges::count(screen, '\n') < 15);
     CHECK_HAS(screen, "on 60 GPUs");
-    CHECK_HAS(screen, "on node00, node01, node02 and 57 more");
-    CHECK_HAS(diff_markdown(comparison), "node59");
+    CHECK_HAS(screen, "on node[00-59]");
+    CHECK(comparison.diffs.size() == 1);
+    CHECK_HAS(model::to_json(comparison), "node59");
 }
 
 TEST_CASE_FIXTURE(Program, "the reference runs answer by their versions, on one screen")

@@ -1,5 +1,5 @@
 #include "base/input_error.hpp"
-#include "commands/diff/diff.hpp"
+#include "commands/diff/compare.hpp"
 #include "commands/run/waivers.hpp"
 #include "support/records.hpp"
 
@@ -18,10 +18,10 @@ reason = "Known."
 expires = 2027-03-31
 )";
 
-void excuse_with(const std::string& text, Comparison& comparison)
+Comparison compared_with(const std::string& text, const Report& before, const Report& after)
 {
     Waivers waivers{parse_waivers(text), last_day};
-    excuse(comparison, waivers);
+    return diff::compare(std::array{before}, std::array{after}, {.waivers = &waivers});
 }
 
 std::string refusal_of_waivers(const std::string& text)
@@ -63,11 +63,10 @@ TEST_CASE("a waiver applies in its scope and through its last day")
 
 TEST_CASE("a waiver withdraws a finding in the scope of the new run")
 {
-    Comparison comparison =
-        diff::compare(std::vector{report_of(
-                          {result_of("a.b", Verdict::holds), result_of("c.d", Verdict::holds)})},
-                      std::vector{report_of({result_of("a.b", Verdict::refuted)}, gh200())}, false);
-    excuse_with(plain_waiver + "driver = '595'", comparison);
+    const Comparison comparison = compared_with(
+        plain_waiver + "driver = '595'",
+        report_of({result_of("a.b", Verdict::holds), result_of("c.d", Verdict::holds)}),
+        report_of({result_of("a.b", Verdict::refuted)}, gh200()));
     CHECK(findings_in(comparison) == 1);
     CHECK(comparison.diffs.at(0).changes.at(0).waiver == "Known. (until 2027-03-31)");
     CHECK(comparison.waivers.at(0).status == WaiverStatus::used);
@@ -76,16 +75,14 @@ TEST_CASE("a waiver withdraws a finding in the scope of the new run")
 TEST_CASE("a waiver excuses only what it names")
 {
     const auto excuses = [](const std::string& text, const Result& result) {
-        Comparison comparison =
-            diff::compare(std::vector{report_of({result_of("a.b", Verdict::holds)})},
-                          std::vector{report_of({result})}, false);
-        excuse_with(text, comparison);
+        const Report before = report_of({result_of("a.b", Verdict::holds)});
+        const Comparison comparison = compared_with(text, before, report_of({result}));
         CHECK(comparison.proposals.size() == findings_in(comparison));
         if (comparison.proposals.empty()) {
             return true;
         }
-        excuse_with(to_toml(comparison.proposals[0]), comparison);
-        CHECK(findings_in(comparison) == 0);
+        CHECK(findings_in(compared_with(to_toml(comparison.proposals[0]), before,
+                                        report_of({result}))) == 0);
         return false;
     };
     const Result refuted = result_of("a.b", Verdict::refuted, false);

@@ -1,4 +1,4 @@
-#include "commands/fleet/hosts.hpp"
+#include "base/text/host_ranges.hpp"
 #include "commands/fleet/records.hpp"
 #include "commands/fleet/slurm.hpp"
 #include "commands/fleet/view.hpp"

@@ -1,5 +1,5 @@
 #include "base/text/printable.hpp"
-#include "commands/diff/diff.hpp"
+#include "commands/diff/compare.hpp"
 #include "commands/diff/forms.hpp"
 #include "commands/diff/view.hpp"
 #include "commands/report/contrast.hpp"
@@ -166,7 +166,7 @@ TEST_CASE("JUnit fails each finding against the baseline and names each GPU's ca
     const Comparison comparison =
         diff::compare(std::vector{report_of(
                           {result_of("a.b", Verdict::holds), result_of("a.lost", Verdict::holds)})},
-                      std::vector{report}, false);
+                      std::vector{report}, {});
     for (const std::string& xml : {junit(report, account_of(comparison)), junit_of(comparison)}) {
         CHECK(value(xml, "concat(//@failures, //@errors)") == "21");
         CHECK_HAS(value(xml, "//testcase[@name='a.b']/failure/@message"), "holds → refuted");

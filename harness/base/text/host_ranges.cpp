@@ -1,4 +1,4 @@
-#include "commands/fleet/hosts.hpp"
+#include "base/text/host_ranges.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -6,7 +6,7 @@
 #include <map>
 #include <set>
 
-namespace cuconform::fleet {
+namespace cuconform {
 namespace {
 
 struct ByLength {
@@ -54,4 +54,4 @@ std::string host_ranges(const std::vector<std::string>& hosts)
     return fmt::format("{}", fmt::join(parts, ","));
 }
 
-} // namespace cuconform::fleet
+} // namespace cuconform
