@@ -32,6 +32,8 @@ inline CUDA_KERNEL_NODE_PARAMS driver_kernel_node(const KernelCall& call)
 /// The same, with the kernel named by `kern` and `ctx` in place of `func`.
 inline CUDA_KERNEL_NODE_PARAMS driver_kernel_node_in(CUcontext context, const KernelCall& call)
 {
+    unsupported_unless(CUDART_VERSION >= 12'080,
+                       "toolkit 12.8, whose cudaGetKernel gives a CUkernel");
     const Unbroken set_up;
     auto* const kernel = OUTPUT_OF(cudaKernel_t, cudaGetKernel(&out, call.function()));
     return {nullptr, 1, 1, 1, 1, 1, 1, 0, call.arguments(), nullptr, kernel, context};

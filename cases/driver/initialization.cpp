@@ -19,6 +19,7 @@ Lines libraries_after_start(bool opts_out)
         }
         MUST(cuInit(0));
         const std::string maps = whole_file("/proc/self/maps");
+        REQUIRE(maps.find("libcuda") != std::string::npos);
         std::set<std::string> names;
         for (auto at = maps.find("libnv"); at != std::string::npos;
              at = maps.find("libnv", at + 1)) {
@@ -123,6 +124,10 @@ CLAIM("driver.init.preloads-the-compiler",
       .sources = {reference("cuInit")}, .needs = {driver_cuda >= "13.0"},
       .remark =
           "The reference does not name them, so any library that only the default loads counts.",
+      .errata = {{.kind = ErratumKind::documentation,
+                  .correction = "When cuInit returns, no library of NVIDIA's but libcuda has been "
+                                "loaded, whatever the variable says.",
+                  .seen = {{"default", "0"}}}},
       .thorough = true)
 {
     const Lines by_default = libraries_after_start(false);

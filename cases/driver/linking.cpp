@@ -147,7 +147,12 @@ CLAIM("driver.link.unusable-input",
       .says = "cuLinkAddData tells invalid PTX, PTX that is too new, and machine code for another "
               "GPU apart by its error.",
       .sources = {reference("cuLinkAddData"), reference_type("CUresult")},
-      .compiles = build_caller_for_sm_80, .thorough = true)
+      .compiles = build_caller_for_sm_80,
+      .errata = {{.kind = ErratumKind::implied,
+                  .correction = "The reference only lists the code. A cubin for another GPU gets "
+                                "it, but a fat binary with nothing for this GPU is accepted.",
+                  .seen = {{"a fat binary for another GPU", "CUDA_SUCCESS"}}}},
+      .thorough = true)
 {
     variant("invalid PTX", [] {
         CHECK_FAILS(PendingLink{}.add(CU_JIT_INPUT_PTX, ptx_with_unknown_instruction()),
@@ -172,7 +177,11 @@ CLAIM("driver.link.unusable-input",
 CLAIM("driver.link.undefined-function",
       .says = "cuLinkComplete fails if no input defines a function that is called, and the log "
               "names the input as cuLinkAddData did.",
-      .sources = {reference("cuLinkComplete"), reference("cuLinkAddData")}, .thorough = true)
+      .sources = {reference("cuLinkComplete"), reference("cuLinkAddData")},
+      .kind = Kind::own_process, .variables = one_queue(),
+      .remark = "It has its own process, since libcuda 580 returned success after other links in a "
+                "shared one. Which of them causes that is not known.",
+      .thorough = true)
 {
     std::array<char, 2000> log{};
     PendingLink link{{{CU_JIT_ERROR_LOG_BUFFER, DriverJitOptions::at(log.data())},

@@ -46,7 +46,8 @@ CUresult result_of_loading(Loader load, const std::string& image)
 std::string fat_binary_with_ptx()
 {
     const int oldest = toolkit_architectures().front();
-    return compile(store_7_as_ptx(),
+    // Toolkit 12 drops the first line of the PTX that it packs, as if it were always a comment.
+    return compile("//\n" + store_7_as_ptx(),
                    {"-fatbin", text("-gencode=arch=compute_", oldest, ",code=sm_", oldest),
                     text("-gencode=arch=compute_", oldest, ",code=compute_", oldest)},
                    "snippet.ptx")

@@ -312,6 +312,10 @@ CLAIM("driver.virtual.tiles-need-a-valid-entry",
               "fields that are set.",
       .sources = {reference("cuMemMapArrayAsync")}, .kind = Kind::own_process,
       .needs = {attribute(cudaDevAttrSparseCudaArraySupported) == 1}, .variables = one_queue(),
+      .errata = {{.kind = ErratumKind::implied,
+                  .correction = "The reference demands a null handle for unmapping, and only "
+                                "implies a refusal. Another is accepted.",
+                  .seen = {{"unmapping with a handle", "CUDA_SUCCESS"}}}},
       .thorough = true)
 {
     synchronize(); // opens the context

@@ -189,12 +189,19 @@ ROW("ptx.cpp.negate", FOR_NARROW(return static_cast<T>(-a)),
     .says = "A narrow integer that is negated in its own type, and widened, is as on the host.",
     .errata = {
         {.kind = ErratumKind::fault,
+         .cause = "negation-not-narrowed",
          .correction = "static_cast<int16_t>(-a) of -32768 becomes +32768 when it is widened. nvcc "
                        "emits neg.s16, and relies on upper bits that PTX leaves to the machine.",
          .seen = {{"int16_t"}}}});
 ROW("ptx.cpp.min",
     FOR_NARROW(const T negated = static_cast<T>(-a); return negated < b ? negated : b),
-    .says = "The lesser of a negated narrow integer and another is as on the host.");
+    .says = "The lesser of a negated narrow integer and another is as on the host.",
+    .errata = {{.when = {toolkit < "12.8"},
+                .kind = ErratumKind::fault,
+                .cause = "negation-not-narrowed",
+                .correction = "The lesser of static_cast<int16_t>(-a) and b is b for a = -32768. "
+                              "The negation is compared in 32 bits, where it is +32768.",
+                .seen = {{"int16_t"}}}});
 ROW("ptx.cpp.max",
     FOR_NARROW(const T size = static_cast<T>(a < 1 ? -a : a); return size > b ? size : b),
     .says = "The greater of a narrow absolute value and another integer is as on the host.");

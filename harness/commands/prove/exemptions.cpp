@@ -32,11 +32,15 @@ std::optional<std::string> exemption_of(const std::string& function)
         {"its effect shows only in the codes that calls return",
          {"cuInit", "cuDevicePrimaryCtxRelease", "cuMemAddressFree"}},
         {"only gives a handle, and no mutant may give one that is not valid",
-         {"cuCtxAttach", "cuDevicePrimaryCtxRetain", "cuMem*ImportFromShareableHandle",
+         {"cuCtxAttach", "cuDevicePrimaryCtxRetain", "cuMemImportFromShareableHandle",
           "cuMemRetainAllocationHandle", "cuTexRefCreate"}},
+        {"has no effect that a claim could see", {"cuParamSetTexRef"}},
+        {"no mutant may skip it, since a process would stay paused",
+         {"cuCheckpointProcessRestore", "cuCheckpointProcessUnlock"}},
         {"only claims that need --thorough see its effect",
          {"cuCheckpoint*", "cuCtxDetach", "cuDevicePrimaryCtxReset", "cuGreenCtxDestroy",
-          "cuIpcCloseMemHandle", "cuMemPool*portPointer", "cuParamSetTexRef"}},
+          "cuIpcCloseMemHandle", "cuLinkCreate", "cuMemPoolImportFromShareableHandle",
+          "cuMemPool*portPointer"}},
     };
     for (const auto& [reason, patterns] : exemptions) {
         if (model::is_selected(patterns, function)) {
