@@ -10,6 +10,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <iostream>
 
 namespace cuconform::repro {
@@ -19,7 +20,26 @@ struct Flags {
     Output output{};
     run::Choice choice{};
     std::string id{};
+    std::optional<std::string> from{};
 };
+
+/// Nodes that are alike count once. A fleet's reports are large, so one is read at a time.
+std::vector<Sighting> sightings_at(const std::string& path, const model::Claim& claim)
+{
+    std::vector<Sighting> sightings;
+    for (const std::filesystem::path& file : report::report_files_in(path)) {
+        if (auto sighting = sighting_in(report::read_report(file), claim);
+            sighting && std::ranges::count(sightings, *sighting) == 0) {
+            sightings.push_back(std::move(*sighting));
+        }
+    }
+    if (sightings.empty()) {
+        throw InputError{fmt::format(
+            "{} was not run in {}{}", claim.id, path,
+            claim.kind == model::Kind::fault ? "; it runs only with --allow-faults" : "")};
+    }
+    return sightings;
+}
 
 ExitCode repro_command(const Flags& flags)
 {
@@ -27,7 +47,8 @@ ExitCode repro_command(const Flags& flags)
     const model::Claim& claim = run::find_claim(suite.catalog.claims, flags.id);
     const std::filesystem::path folder = flags.output.folder.value_or("repro-" + claim.id);
     const std::string& built_for = suite.catalog.environment.built_for;
-    const auto files = reproducer(claim, run::reproducer_sources_of(suite), built_for);
+    const auto sightings = flags.from ? sightings_at(*flags.from, claim) : std::vector<Sighting>{};
+    const auto files = reproducer(claim, run::reproducer_sources_of(suite), built_for, sightings);
 
     // People trim a reproducer by hand before they send it.
     for (const auto& [name, text] : files) {
@@ -57,6 +78,8 @@ void declare(const Command& program)
     auto [command, flags] = add_command(
         program, "repro", "Write one claim as a small program for a bug report", repro_command);
     command.text("ID", "", flags.id, "A claim's id").required();
+    command.path("--from", "REPORT", flags.from,
+                 "Say where it fails and how, by this report or baseline, or folder of them");
     take_suite(command, flags.choice);
     command.path("--out", "DIR", flags.output.folder, "The folder to make (default: repro-ID)");
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "commands/repro/sightings.hpp"
 #include "model/protocol.hpp"
 
 namespace cuconform::repro {
@@ -8,10 +9,11 @@ namespace cuconform::repro {
 std::string build_command(const model::Claim& claim, const std::string& built_for);
 
 /// The files of a folder that shows one claim to someone who has only nvcc, by their names. They
-/// are made from the suite alone, so they tell nothing of this machine.
+/// tell nothing of this machine.
 std::map<std::string, std::string> reproducer(const model::Claim& claim,
                                               const model::ReproducerSources& sources,
-                                              const std::string& built_for);
+                                              const std::string& built_for,
+                                              const std::vector<Sighting>& sightings);
 
 /// "./repro", with any flag that the claim needs.
 std::string run_command(const model::Claim& claim);

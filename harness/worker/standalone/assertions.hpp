@@ -1,7 +1,6 @@
 #pragma once
 
 #include "kit/check.hpp"
-#include "kit/shorthands.hpp" // always, since no scan for names finds its macros
 
 // CHECK and REQUIRE for a reproducer, which has no doctest.
 namespace cuconform::standalone {

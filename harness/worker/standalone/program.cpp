@@ -6,32 +6,31 @@
 
 #include <cuda_runtime_api.h>
 
-#include <cstdlib>
+#include <algorithm>
 #include <iostream>
 
 namespace cuconform::standalone {
 namespace {
 
-void print_variant(const model::Variant& variant)
+// A name that the kit also has, such as `variant`, would bring that into every reproducer.
+void print_variant(const model::Variant& tried)
 {
-    std::cout << '\n' << variant.name << ": " << model::name_of(variant.verdict);
-    std::cout << (is_decided(variant.verdict) ? "" : ": " + variant.reason) << '\n';
-    for (const model::Check& check : variant.checks) {
+    std::cout << '\n' << tried.name << ": " << model::name_of(tried.verdict);
+    std::cout << (is_decided(tried.verdict) ? "" : ": " + tried.reason) << '\n';
+    for (const model::Check& check : tried.checks) {
         std::cout << "  CHECK(" << check.expression << (check.passed ? ")" : ")  FAILED")
                   << "\n    expected " << check.expected << "\n    saw      " << check.seen << '\n';
     }
-    for (const model::Evidence& evidence : variant.evidence) {
-        if (variant.verdict != model::Verdict::holds) {
-            std::cout << "  " << evidence.label << '\n' << evidence.text << '\n';
+    for (const model::Evidence& shown : tried.evidence) {
+        if (tried.verdict != model::Verdict::holds) {
+            std::cout << "  " << shown.label << '\n' << shown.text << '\n';
         }
     }
 }
 
 void print_outcome(const model::Outcome& outcome)
 {
-    for (const model::Variant& variant : outcome.variants) {
-        print_variant(variant);
-    }
+    std::ranges::for_each(outcome.variants, print_variant);
     std::cout << '\n';
     for (const model::Measurement& measurement : outcome.measurements) {
         std::cout << "measured " << measurement.name << ": " << to_string(measurement) << '\n';
@@ -57,27 +56,24 @@ void print_versions(bool with_gpu)
 
 } // namespace
 
-int run(const Program& program, int count, char** arguments)
+bool is_safe_to_fault(const std::vector<std::string>& arguments)
 {
-    const std::vector<std::string> words(arguments + 1, arguments + count);
-    if (program.child_main != nullptr && words.size() >= 2 && words.front() == "--child") {
-        return program.child_main(std::span{words}.subspan(1));
-    }
-    if (program.setting.may_fault && words != std::vector<std::string>{"--allow-faults"}) {
+    if (arguments != std::vector<std::string>{"--allow-faults"}) {
         std::cerr << "This faults a kernel on purpose, which can put an Xid in the node's log. "
                      "Pass --allow-faults to go ahead.\n";
-        return 3;
-    }
-    for (const auto& [name, value] : program.variables) {
-        setenv(name.c_str(), value.c_str(), 1);
+        return false;
     }
     if (int is_shared = 0;
-        program.setting.may_fault &&
         cudaDeviceGetAttribute(&is_shared, cudaDevAttrMpsEnabled, 0) == cudaSuccess &&
         is_shared != 0) {
         std::cerr << "This faults a kernel, which under MPS would kill the other clients' work.\n";
-        return 3;
+        return false;
     }
+    return true;
+}
+
+int run(const Program& program)
+{
     const model::Outcome outcome = kit::Recorder::record(program.setting, [&] {
         if (program.opens_context) {
             MUST(cudaSetDevice(0));

@@ -2,9 +2,9 @@
 
 #include "kit/setting.hpp"
 
-#include <map>
-#include <span>
+#include <cstdlib> // for the setenv of a reproducer's main
 #include <string>
+#include <vector>
 
 namespace cuconform::standalone {
 
@@ -15,11 +15,12 @@ struct Program {
     kit::Setting setting{};
     bool needs_gpu{};
     bool opens_context{};
-    std::map<std::string, std::string> variables{};
-    int (*child_main)(std::span<const std::string> words){}; ///< if it starts itself as a child
 };
 
+/// Whether the arguments allow it and no other process would suffer. If not, it prints why.
+bool is_safe_to_fault(const std::vector<std::string>& arguments);
+
 /// Prints expected against seen. Returns 0 if the claim holds, 1 if it is refuted, and else 3.
-int run(const Program& program, int count, char** arguments);
+int run(const Program& program);
 
 } // namespace cuconform::standalone

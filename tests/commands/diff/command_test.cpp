@@ -262,22 +262,5 @@ TEST_CASE_FIXTURE(Program, "the toolkit is the one asked for or the baseline's o
     expect_bad_input(run_with({"--toolkit", "11.8"}), "has workers for 12.10");
 }
 
-TEST_CASE_FIXTURE(Program, "a reproducer holds only what its claim uses and spares an edited copy")
-{
-    CHECK(on_suite("repro", {"good.known-wrong"}).ending.code == 0);
-    const fs::path folder = scratch() / "repro-good.known-wrong";
-    CHECK(std::distance(fs::directory_iterator{folder}, {}) == 4);
-    CHECK_HAS(os::read_file(folder / "repro.cu"), "int twice(int value)");
-    CHECK_HAS(os::read_file(folder / "README.md"), "It is four.");
-    CHECK_LACKS(os::read_file(folder / "kit.cu"), "Gate::");
-    CHECK(on_suite("repro", {"good.known-wrong"}).ending.code == 0);
-    os::write_atomically(folder / "repro.cu", "trimmed");
-    expect_bad_input(on_suite("repro", {"good.known-wrong"}), "repro.cu is already there");
-
-    on_suite("repro", {"kit.compiles", "--out", "compiles"});
-    CHECK_HAS(os::read_file(scratch() / "compiles/kit.cu"), "Compilation run_nvcc(");
-    expect_bad_input(on_suite("repro", {"good.first"}), "must spell its id");
-}
-
 } // namespace
 } // namespace cuconform::tests

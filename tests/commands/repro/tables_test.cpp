@@ -64,7 +64,7 @@ TEST_CASE("a reproducer is built with the flags that its code needs")
     const auto command = [](const char* file, const char* code = "") {
         return repro::build_command({.file = file, .code = code}, "sm_75 sm_80 sm_90 compute_75");
     };
-    CHECK(command("a.cu") == "nvcc -std=c++20 -arch=native -o repro repro.cu kit.cu");
+    CHECK(command("a.cu") == "nvcc -std=c++20 -arch=native -o repro repro.cu");
     CHECK_HAS(command("a_sm_80.cu"), " -arch=compute_80 -code=sm_80,sm_90,compute_80 ");
     CHECK_HAS(command("a_sm_100.cu"), " -arch=compute_100 -code=compute_100 ");
     CHECK_HAS(command("a_sm_90a.cu"), " -arch=compute_90a -code=sm_90a ");
