@@ -62,10 +62,14 @@ function(cuconform_write_driver_bindings output header)
     file(CONFIGURE OUTPUT "${output}" CONTENT "@source@" @ONLY)
 endfunction()
 
-# Writes a function that returns the text of `input`. `declared_in` is the header that declares it.
-function(cuconform_write_text_function output declared_in function input)
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${input}")
-    file(READ "${input}" text)
+# Writes a function that returns the text of the files that follow. The header `declared_in` declares it.
+function(cuconform_write_text_function output declared_in function)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+    set(text "")
+    foreach(input IN LISTS ARGN)
+        file(READ "${input}" part)
+        string(APPEND text "${part}")
+    endforeach()
     file(CONFIGURE OUTPUT "${output}" @ONLY CONTENT
          "#include \"@declared_in@\"\nconst char* @function@() { return R\"text(@text@)text\"; }\n")
 endfunction()

@@ -10,7 +10,7 @@ if(ICONV_LIBRARY) # conda's libxml2 brings GNU libiconv, whose header hides glib
 endif()
 
 cuconform_write_text_function("${generated}/style_sheet.cpp" base/view/assets.hpp
-    cuconform::style_sheet "${CMAKE_CURRENT_SOURCE_DIR}/view/page.css")
+    cuconform::style_sheet view/page.css view/lists.css view/views.css)
 cuconform_write_text_function("${generated}/script.cpp" base/view/assets.hpp
-    cuconform::script "${CMAKE_CURRENT_SOURCE_DIR}/view/page.js")
+    cuconform::script view/entries.js view/search.js view/place.js view/page.js)
 target_sources(cuconform_base PRIVATE "${generated}/style_sheet.cpp" "${generated}/script.cpp")

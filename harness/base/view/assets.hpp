@@ -1,6 +1,6 @@
 #pragma once
 
-// page.css and page.js, defined by the build.
+// The style sheets and the scripts of this folder, each joined by the build.
 namespace cuconform {
 
 const char* style_sheet();

@@ -3,6 +3,7 @@
 #include "base/view/style.hpp"
 
 #include <functional>
+#include <map>
 #include <variant>
 #include <vector>
 
@@ -15,7 +16,14 @@ class Element;
 namespace cuconform::view {
 
 /// Where a piece is shown: a set of the three media.
-enum class Reach : std::uint8_t { terminal = 1, markdown = 2, html = 4, pages = 6, all = 7 };
+enum class Reach : std::uint8_t {
+    terminal = 1,
+    markdown = 2,
+    text = 3,
+    html = 4,
+    pages = 6,
+    all = 7
+};
 
 enum class Face : std::uint8_t { plain, code, badge };
 
@@ -80,7 +88,7 @@ using Blocks = std::vector<Block>;
 /// The terminal indents the blocks under the title, if there is one.
 struct Group {
     Shape shape{};
-    std::string name{}; ///< a section's anchor, or a box's classes in page.css
+    std::string name{}; ///< a section's anchor, or a box's classes in the style sheets
     Text title{};
     Blocks blocks; ///< with no `{}`, which would need Block to be complete
 };
@@ -115,10 +123,20 @@ struct Answer {
     std::string caveat{}; ///< shares the headline's line on the terminal
 };
 
+struct Link {
+    std::string title{};
+    std::string target{}; ///< empty for the page itself
+};
+
+/// In HTML, each of these words is a link wherever it stands.
+using WordLinks = std::map<std::string, std::string, std::less<>>;
+
 struct Document {
     std::string title{}; ///< of the pages
     Answer answer{};
     Blocks blocks{};
+    std::vector<Link> menu{}; ///< in HTML, the pages that were written with it
+    WordLinks links{};
 };
 
 std::string to_terminal(const Style& style, const Blocks& blocks);

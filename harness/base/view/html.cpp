@@ -1,6 +1,7 @@
 #include "base/view/html.hpp"
 
 #include "base/view/assets.hpp"
+#include "base/view/word_links.hpp"
 
 #include <fmt/format.h>
 
@@ -9,25 +10,26 @@
 namespace cuconform::view {
 namespace {
 
-void add_text(const Element& parent, const Text& text)
+/// A colon in the path could make it a scheme, such as javascript:.
+bool is_within_site(const std::string& link)
 {
-    constexpr std::array by_tone{"", "strong", "span.faint", "", "", "span.finding"};
-    for (const Span& span : spans_of(text, Reach::html)) {
-        Element place = span.is_below ? parent.add("span.below") : parent;
-        // A colon in the path could make it a scheme, such as javascript:.
-        if (!span.link.empty() && span.link.find(':') >= span.link.find('#')) {
-            place = place.add("a").set("href", span.link);
-        }
-        if (const std::string_view tag = by_tone.at(static_cast<std::size_t>(span.tone));
-            !tag.empty()) {
-            place = place.add(tag);
-        }
-        if (span.face == Face::badge) {
-            add_badge(place, span.text);
-        } else {
-            (span.face == Face::code ? place.add("code") : place).text(span.text);
+    return !link.empty() && link.find(':') >= link.find_first_of("#?");
+}
+
+/// A stretch too long for a phone's line may break after a sign, rather than inside a name.
+void add_code(const Element& parent, std::string_view text)
+{
+    constexpr std::size_t widest = 36;
+    const Element element = parent.add("code");
+    std::size_t written = 0;
+    for (std::size_t at = 0; (at = text.find_first_of("(,{", at)) != std::string_view::npos;) {
+        const std::size_t start = text.rfind(' ', at++) + 1;
+        if (std::min(text.find(' ', at), text.size()) - start > widest) {
+            element.text(text.substr(written, at - written)).add("wbr");
+            written = at;
         }
     }
+    element.text(text.substr(written));
 }
 
 /// It scrolls sideways on a narrow screen.
@@ -96,7 +98,56 @@ void add_answer(const Element& main, const Answer& answer)
     add_blocks(panel, {line(answer.caveat)});
 }
 
+void add_menu(const Element& header, const std::vector<Link>& menu)
+{
+    const Element line = header.add(menu.empty() ? "div.pages" : "nav.pages");
+    line.add("span.brand", "cuconform");
+    if (!menu.empty()) {
+        line.set("aria-label", "Pages");
+    }
+    for (const auto& [title, target] : menu) {
+        if (target.empty()) {
+            line.add("span", title).set("aria-current", "page");
+        } else {
+            add_text(line, linked(target, title));
+        }
+    }
+}
+
+/// A box may hold sections too.
+void list_sections(const Element& contents, const Element& main)
+{
+    pugi::xpath_node_set parts = main.node().select_nodes("section | div/section");
+    parts.sort();
+    for (const pugi::xpath_node& part : parts) {
+        contents.add("a", part.node().child_value("h2"))
+            .set("href", fmt::format("#{}", part.node().attribute("id").value()));
+    }
+}
+
 } // namespace
+
+void add_text(const Element& parent, const Text& text)
+{
+    constexpr std::array by_tone{"", "strong", "span.faint", "", "", "span.finding"};
+    for (const Span& span : spans_of(text, Reach::html)) {
+        Element place = span.is_below ? parent.add("span.below") : parent;
+        if (is_within_site(span.link)) {
+            place = place.add("a").set("href", span.link);
+        }
+        if (const std::string_view tag = by_tone.at(static_cast<std::size_t>(span.tone));
+            !tag.empty()) {
+            place = place.add(tag);
+        }
+        if (span.face == Face::badge) {
+            add_badge(place, span.text);
+        } else if (span.face == Face::code) {
+            add_code(place, span.text);
+        } else {
+            place.text(span.text);
+        }
+    }
+}
 
 // NOLINTNEXTLINE(misc-no-recursion)
 void add_blocks(const Element& parent, const Blocks& blocks, int heading_level)
@@ -141,17 +192,17 @@ std::string to_html(const Document& document)
     add_head(html.add("head"), document.title);
     const Element body = html.add("body");
     const Element main = body.add("main");
+    // The scripts come before the bulk of the file, so that search need not wait for it.
+    body.embed("script", script());
+    body.add("div.bodies");
     const Element header = main.add("header");
-    header.add("p.brand", "cuconform");
+    add_menu(header, document.menu);
     header.add("h1", document.title);
     add_answer(main, document.answer);
-    const Element contents = main.add("nav").set("aria-label", "Sections");
+    const Element contents = main.add("nav.sections").set("aria-label", "Sections");
     add_blocks(main, document.blocks, 2);
-    for (const pugi::xml_node& part : main.node().children("section")) {
-        contents.add("a", part.child_value("h2"))
-            .set("href", fmt::format("#{}", part.attribute("id").value()));
-    }
-    body.embed("script", script());
+    list_sections(contents, main);
+    link_words(main, document.links);
     return markup.to_html();
 }
 

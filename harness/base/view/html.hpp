@@ -6,6 +6,8 @@
 // For a Drawing, which writes its own HTML.
 namespace cuconform::view {
 
+void add_text(const Element& parent, const Text& text);
+
 void add_blocks(const Element& parent, const Blocks& blocks, int heading_level = 3);
 
 /// A link if `url` is on the web, and otherwise just the text: a report may come from anyone.

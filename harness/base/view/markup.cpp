@@ -15,7 +15,8 @@ public:
     bool for_each(pugi::xml_node& node) override
     {
         const std::string_view name = node.name();
-        const bool is_void = name == "meta" || name == "input" || name == "link" || name == "br";
+        const bool is_void =
+            name == "meta" || name == "input" || name == "link" || name == "br" || name == "wbr";
         if (node.type() == pugi::node_element && !is_void && node.first_child().empty()) {
             node.append_child(pugi::node_pcdata);
         }

@@ -45,4 +45,16 @@ std::vector<Cause> causes_of(const Report& report)
     return causes;
 }
 
+std::vector<std::span<const Cause>> split_by_kind(std::span<const Cause> causes)
+{
+    std::vector<std::span<const Cause>> stretches;
+    while (!causes.empty()) {
+        const auto end = std::ranges::find_if(
+            causes, [&](const Cause& cause) { return cause.kind != causes.front().kind; });
+        stretches.emplace_back(causes.begin(), end);
+        causes = causes.subspan(stretches.back().size());
+    }
+    return stretches;
+}
+
 } // namespace cuconform::report

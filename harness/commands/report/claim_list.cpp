@@ -1,37 +1,46 @@
 #include "commands/report/claim_list.hpp"
 
-#include "base/text/printable.hpp"
-#include "commands/report/claim_entry.hpp"
+#include "base/view/lists.hpp"
+#include "commands/report/claim_evidence.hpp"
+#include "commands/report/contrast.hpp"
+#include "commands/report/matrix_view.hpp"
+#include "commands/report/tally.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
-#include <algorithm>
 #include <set>
-#include <span>
 
 namespace cuconform::report {
 namespace {
 
 using namespace model;
-using Values = std::set<std::string>;
+using namespace view;
 
-/// A browser lays out only the batches that are near the screen. page.css assumes this number.
-constexpr std::size_t claims_per_batch = 50;
-
-/// A claim's values for each filter, by the filter's name.
-std::map<std::string, Values> facets_of(const Result& result)
+Facets facets_of(const Result& result)
 {
-    Values verdicts{std::string{name_of(result.outcome.verdict)}};
+    Facet verdicts{"verdict", {std::string{name_of(result.outcome.verdict)}}};
     if (!result.expected) {
-        verdicts.insert("unexpected");
+        verdicts.values.emplace_back("unexpected");
     }
-    Values sources;
+    std::set<std::string> sources;
     for (const Source& source : result.claim.sources) {
-        sources.insert(one_line(source.title));
+        sources.insert(source.title);
     }
     return {
-        {"verdict", verdicts}, {"area", {one_line(area_of(result.claim))}}, {"source", sources}};
+        verdicts, {"area", areas_of(result.claim)}, {"source", {sources.begin(), sources.end()}}};
+}
+
+Facets choices_of(const Report& report)
+{
+    std::map<std::string, std::set<std::string>> seen;
+    for (const Result& result : report.results) {
+        for (const auto& [name, values] : facets_of(result)) {
+            seen[name].insert(values.begin(), values.end());
+        }
+    }
+    Facets choices = facets_of({});
+    for (auto& [name, values] : choices) {
+        values.assign(seen[name].begin(), seen[name].end());
+    }
+    return choices;
 }
 
 /// Of the claims that held when they were proved.
@@ -48,36 +57,24 @@ std::map<std::string_view, const ClaimProof*> proofs_by_id(const Proof* proof)
 
 } // namespace
 
-void add_claim_list(const Element& parent, const Report& report, const Proof* proof)
+void add_claim_list(const Element& parent, const Report& report, const Proof* proof,
+                    const Links& links)
 {
-    const Element form = parent.add("form.filters").set("role", "search").set("hidden", "");
-    form.add("input")
-        .set("type", "search")
-        .set("aria-label", "Search the claims")
-        .set("placeholder", "Search (press /)");
-
+    add_search(parent, "Search the claims", choices_of(report));
     auto proofs = proofs_by_id(proof);
-    std::map<std::string, Values> choices;
-    for (std::span<const Result> rest = report.results; !rest.empty();) {
-        const std::size_t count = std::min(rest.size(), claims_per_batch);
-        const Element batch = parent.add("div.batch");
-        for (const Result& result : rest.first(count)) {
-            const Element entry = add_claim_entry(batch, result, proofs[result.claim.id]);
-            for (const auto& [name, values] : facets_of(result)) {
-                entry.set(("data-" + name).c_str(), fmt::format("{}", fmt::join(values, "\n")));
-                choices[name].insert(values.begin(), values.end());
-            }
-        }
-        rest = rest.subspan(count);
+    const std::vector<std::string> titles = column_titles(links.matrix());
+    List list{parent};
+    for (const Result& result : report.results) {
+        const std::string& id = result.claim.id;
+        const Row* const row = differing_row_of(links.matrix(), id);
+        const Element body =
+            list.add_with_body({id, label(result), code(id), result.claim.statement,
+                                facets_of(result), !result.expected});
+        add_evidence(body, result, proofs[id],
+                     row == nullptr ? Block{}
+                                    : box("change", {showings_block(*row, titles)},
+                                          linked(links.to_row(id), "It differs between setups")));
     }
-    for (const char* name : {"verdict", "area", "source"}) {
-        const Element select = form.add("select").set("name", name).set("aria-label", name);
-        select.add("option", fmt::format("Any {}", name)).set("value", "");
-        for (const std::string& value : choices[name]) {
-            select.add("option", value).set("value", value);
-        }
-    }
-    form.add("output.faint").set("aria-live", "polite");
 }
 
 } // namespace cuconform::report

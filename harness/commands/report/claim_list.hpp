@@ -1,11 +1,12 @@
 #pragma once
 
 #include "base/view/markup.hpp"
-#include "model/proof.hpp"
+#include "commands/report/site.hpp"
 
 namespace cuconform::report {
 
-/// Every claim, under the search box and filters that page.js brings to life.
-void add_claim_list(const Element& parent, const model::Report& report, const model::Proof* proof);
+/// Every claim as a line that opens, under a search. A claim's id is its anchor.
+void add_claim_list(const Element& parent, const model::Report& report, const model::Proof* proof,
+                    const Links& links);
 
 } // namespace cuconform::report

@@ -47,15 +47,24 @@ bool fill_in_differences(Row& row)
     bool differs = labels.size() > 1;
     for (Cell& cell : row.cells | std::views::filter(was_run)) {
         for (const auto& [name, value] : values_of(*cell.result)) {
-            if (seen[name].size() > 1 &&
-                !(name == default_variant && value == label(*cell.result))) {
+            if (seen[name].size() == 1) {
+                continue;
+            }
+            differs = true;
+            if (value != label(*cell.result)) { // which the cell says anyway
                 cell.values.push_back(name == default_variant ? value
                                                               : fmt::format("{}: {}", name, value));
-                differs = true;
             }
         }
     }
     return differs;
+}
+
+const Row* find_row(const std::vector<Row>& rows, const std::string& id)
+{
+    const auto row = std::ranges::lower_bound(
+        rows, id, {}, [](const Row& each) -> const std::string& { return each.claim->id; });
+    return row != rows.end() && row->claim->id == id ? &*row : nullptr;
 }
 
 } // namespace
@@ -83,6 +92,46 @@ Matrix matrix_of(std::span<const Report> reports)
         (differs ? matrix.differing : matrix.alike).push_back(std::move(row));
     }
     return matrix;
+}
+
+const Row* row_of(const Matrix& matrix, const std::string& id)
+{
+    const Row* const row = differing_row_of(matrix, id);
+    return row != nullptr ? row : find_row(matrix.alike, id);
+}
+
+const Row* differing_row_of(const Matrix& matrix, const std::string& id)
+{
+    return find_row(matrix.differing, id);
+}
+
+std::vector<Showing> showings_of(const Row& row)
+{
+    std::vector<Showing> showings;
+    for (std::size_t column = 0; column < row.cells.size(); ++column) {
+        const Cell& cell = row.cells[column];
+        Showing shown{cell.result == nullptr ? "absent" : label(*cell.result), cell.values};
+        const auto same = std::ranges::find_if(showings, [&](const Showing& each) {
+            return each.label == shown.label && each.values == shown.values;
+        });
+        (same == showings.end() ? showings.emplace_back(std::move(shown)) : *same)
+            .columns.push_back(column);
+    }
+    return showings;
+}
+
+bool departs_from_most(const std::vector<Showing>& showings, std::size_t column)
+{
+    const Showing& usual = *std::ranges::max_element(
+        showings, {}, [](const Showing& showing) { return showing.columns.size(); });
+    return std::ranges::count(usual.columns, column) == 0;
+}
+
+bool differs_only_in_support(const Row& row)
+{
+    return std::ranges::count_if(showings_of(row), [](const Showing& showing) {
+               return showing.label != name_of(Verdict::unsupported);
+           }) < 2;
 }
 
 } // namespace cuconform::report

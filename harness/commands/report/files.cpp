@@ -83,10 +83,12 @@ struct Rendering {
     std::function<std::string()> text;
 };
 
-std::vector<Rendering> pages_of(const model::Report& report, const model::Proof* proof)
+std::vector<Rendering> pages_of(const model::Report& report, const model::Proof* proof = nullptr,
+                                const Links& links = {})
 {
-    return {{"report.html", [&report, proof] { return to_html(document_of(report, proof)); }},
-            {"report.md", [&report, proof] { return to_markdown(document_of(report, proof)); }},
+    const auto document = [&report, proof, links] { return document_of(report, proof, links); };
+    return {{"report.html", [document] { return to_html(document()); }},
+            {"report.md", [document] { return to_markdown(document()); }},
             {"junit.xml", [&report] { return junit(report); }}};
 }
 
@@ -142,13 +144,13 @@ void prepare_output(const fs::path& out, std::size_t claims)
 
 fs::path write_report(model::Report& report, const fs::path& out)
 {
-    std::vector<Rendering> files = pages_of(report, nullptr);
+    std::vector<Rendering> files = pages_of(report);
     files.insert(files.begin(), {report_name, [&] { return model::to_json(report); }});
     store_in_slot(report, out, [&](const fs::path& slot) { write_side_by_side(slot, files); });
     return out / folder_of(report);
 }
 
-fs::path write_pages(const model::Report& report, const model::Proof* proof, const fs::path& out)
+fs::path write_pages(const model::Report& report, const Site& site, const fs::path& out)
 {
     const fs::path folder = out / folder_of(report);
     if (report.is_baseline) {
@@ -156,7 +158,8 @@ fs::path write_pages(const model::Report& report, const model::Proof* proof, con
                            model::to_baseline_json);
         return folder / baseline_name;
     }
-    std::vector<Rendering> pages = pages_of(report, proof);
+    std::vector<Rendering> pages =
+        pages_of(report, proof_for(report.environment, site.proofs), {site, page_of(report)});
     if (std::error_code missing; fs::exists(folder / report_name, missing) &&
                                  fs::exists(folder / pages.back().file, missing)) {
         pages.pop_back(); // the run's own JUnit also has its findings against a baseline
@@ -205,7 +208,8 @@ std::vector<model::Proof> read_proofs(const fs::path& path)
     return proofs;
 }
 
-fs::path write_proof(const model::Proof& proof, const fs::path& out, Existing existing)
+fs::path write_proof(const model::Proof& proof, const fs::path& out, Existing existing,
+                     const Links& links)
 {
     fs::path folder = (out / folder_of(proof.environment)).parent_path();
     if (existing == Existing::replace) {
@@ -214,7 +218,7 @@ fs::path write_proof(const model::Proof& proof, const fs::path& out, Existing ex
     } else {
         write_unless_there(folder / proof_name, proof, model::parse_proof);
     }
-    write_output(folder / "proof.html", to_html(document_of(proof)));
+    write_output(folder / "proof.html", to_html(document_of(proof, links)));
     return folder / "proof.html";
 }
 

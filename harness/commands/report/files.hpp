@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/output.hpp"
-#include "model/proof.hpp"
+#include "commands/report/site.hpp"
 
 #include <filesystem>
 
@@ -25,9 +25,9 @@ void prepare_output(const std::filesystem::path& out, std::size_t claims);
 std::filesystem::path write_report(model::Report& report, const std::filesystem::path& out);
 
 /// As write_report, but leaves a report.json that is already there as it is, and refuses if
-/// that is another run. The pages also show the proof, if there is one. Returns the page, or for a
+/// that is another run. The pages also show the site's proof of it. Returns the page, or for a
 /// baseline, which has none, its file.
-std::filesystem::path write_pages(const model::Report& report, const model::Proof* proof,
+std::filesystem::path write_pages(const model::Report& report, const Site& site,
                                   const std::filesystem::path& out);
 
 /// Writes baseline.json in its setup's folder below `out`, and returns its path. Refuses to replace
@@ -46,7 +46,7 @@ enum class Existing : std::uint8_t { replace, keep };
 /// Writes proof.json and proof.html in the architecture's folder below `out`, and returns the last.
 /// Beside a proof that this one does not cover, they go in proof.2/ and so on.
 std::filesystem::path write_proof(const model::Proof& proof, const std::filesystem::path& out,
-                                  Existing existing);
+                                  Existing existing, const Links& links = {});
 
 /// Prints a path a line, or a JSON array with --json.
 void print_paths(const Output& output, const std::vector<std::string>& paths);

@@ -16,10 +16,17 @@ struct Row {
     std::vector<Cell> cells{};
 };
 
+/// The setups of a row that gave the same.
+struct Showing {
+    std::string label{}; ///< the verdict, or "absent"
+    std::vector<std::string> values{};
+    std::vector<std::size_t> columns{};
+};
+
 /// Claims against setups. It points into the reports, which must outlive it.
 struct Matrix {
     std::span<const model::Report> reports{};
-    std::vector<Row> differing{};
+    std::vector<Row> differing{}; ///< by id, as are those alike
     std::vector<Row> alike{};
 };
 

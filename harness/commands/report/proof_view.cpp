@@ -60,9 +60,11 @@ Block claims_where(const Proof& proof, bool (*keep)(const ClaimProof&))
 Block mutants_with(const Proof& proof, MutantStatus status)
 {
     std::map<std::string, Names> by_function;
-    for (const Mutant& mutant : proof.mutants) {
-        if (mutant.status == status) {
-            by_function[mutant.function].push_back(mutant.change);
+    for (const auto* api : {&proof.mutants, &proof.driver_mutants}) {
+        for (const Mutant& mutant : *api) {
+            if (mutant.status == status) {
+                by_function[mutant.function].push_back(mutant.change);
+            }
         }
     }
     Table table{{"Function", "Mutants"}};
@@ -72,11 +74,11 @@ Block mutants_with(const Proof& proof, MutantStatus status)
     return {table};
 }
 
-Block function_tables(const Proof& proof)
+Block function_tables(const std::string& api, const std::vector<FunctionProof>& functions)
 {
     Table reached{{"Function", "Status", "Codes seen", "Documented, not seen"}};
     Table others{{"Function", "Status"}};
-    for (const FunctionProof& function : proof.functions) {
+    for (const FunctionProof& function : functions) {
         const std::string status{name_of(function.status)};
         if (function.status <= Coverage::called) {
             reached.rows.push_back({code(function.name), status, listed(seen_codes_of(function)),
@@ -87,8 +89,8 @@ Block function_tables(const Proof& proof)
                                                             : status + ": " + function.reason});
         }
     }
-    return box("", {fold("Functions proven or called", {{reached}}),
-                    fold("Functions exempt or uncovered", {{others}})});
+    return box("", {fold(api + " functions proven or called", {{reached}}),
+                    fold(api + " functions exempt or uncovered", {{others}})});
 }
 
 bool is_proven(const ClaimProof& claim)
@@ -194,6 +196,35 @@ Block catch_rates_section(const Proof& proof)
                    {{table}});
 }
 
+Answer proof_answer(const Proof& proof)
+{
+    const bool is_good = proof.complete && std::ranges::none_of(proof.claims, is_finding);
+    Blocks notes = lines(figures_of(proof));
+    notes.push_back(problem_block(proof.problem));
+    return answer_of(is_good, proof_headline(proof), std::move(notes), "");
+}
+
+Blocks attention_sections(const Proof& proof)
+{
+    return {section("proof-findings", toned(Tone::notable, "Findings"),
+                    {claims_where(proof, is_finding)}),
+            section("unproven", toned(Tone::notable, "Unproven claims"),
+                    {claims_where(proof, is_unproven)}),
+            catch_rates_section(proof),
+            section("retired", toned(Tone::notable, "Mutants retired for faulting the device"),
+                    {mutants_with(proof, MutantStatus::retired)})};
+}
+
+Block lookup_tables(const Proof& proof)
+{
+    return section(
+        "proof-in-full", "Claims, functions and mutants",
+        {fold("Mutants that no claim caught", {mutants_with(proof, MutantStatus::missed)}),
+         fold("Proven claims", {claims_where(proof, is_proven)}),
+         function_tables("Runtime", proof.functions),
+         function_tables("Driver", proof.driver_functions)});
+}
+
 } // namespace
 
 std::string reason_of(const ClaimProof& claim)
@@ -235,25 +266,17 @@ std::string proof_line(const Style& style, const ClaimProof& claim)
                        one_line(claim.id), one_line(reason_of(claim)));
 }
 
-Document document_of(const Proof& proof)
+Document document_of(const Proof& proof, const Links& links)
 {
-    const bool is_good = proof.complete && std::ranges::none_of(proof.claims, is_finding);
-    Blocks notes = lines(figures_of(proof));
-    notes.push_back(problem_block(proof.problem));
-    return {
-        title_of(proof.environment),
-        answer_of(is_good, proof_headline(proof), std::move(notes), ""),
-        {section("proof-findings", toned(Tone::notable, "Findings"),
-                 {claims_where(proof, is_finding)}),
-         section("unproven", toned(Tone::notable, "Unproven claims"),
-                 {claims_where(proof, is_unproven)}),
-         catch_rates_section(proof),
-         section("retired", toned(Tone::notable, "Mutants retired for faulting the device"),
-                 {mutants_with(proof, MutantStatus::retired)}),
-         only(Reach::pages, box("lookup", {fold("Mutants that no claim caught",
-                                                {mutants_with(proof, MutantStatus::missed)}),
-                                           fold("Proven claims", {claims_where(proof, is_proven)}),
-                                           function_tables(proof)}))}};
+    Document document{title_of(proof.environment), proof_answer(proof), attention_sections(proof),
+                      links.menu()};
+    document.blocks.push_back(only(Reach::pages, lookup_tables(proof)));
+    for (const ClaimProof& claim : proof.claims) {
+        if (std::string link = links.to_evidence(claim.id, proof.environment); !link.empty()) {
+            document.links.emplace(claim.id, std::move(link));
+        }
+    }
+    return document;
 }
 
 Block proof_summary(const Proof& proof)
@@ -262,13 +285,19 @@ Block proof_summary(const Proof& proof)
                    {box("", lines(figures_of(proof)), strong(proof_headline(proof)))});
 }
 
-Block proof_section(const Proof& proof)
+Block proof_section(const Proof& proof, const Links& links)
 {
-    const auto [title, answer, blocks] = document_of(proof);
-    return only(Reach::pages, section("proof", "Proof",
-                                      {box(answer.tone == Tone::good ? "answer.clean" : "answer",
-                                           answer.notes, strong(answer.headline)),
-                                       box("", blocks)}));
+    const Answer answer = proof_answer(proof);
+    const std::string page = links.to_proof(proof);
+    return only(
+        Reach::pages,
+        section("proof", "Proof",
+                {box(answer.tone == Tone::good ? "answer.clean" : "answer", answer.notes,
+                     strong(answer.headline)),
+                 box("", attention_sections(proof)),
+                 only(page.empty() ? Reach::pages : Reach::markdown, lookup_tables(proof)),
+                 only(Reach::html,
+                      line(linked(page, page.empty() ? "" : "Each claim, function and mutant")))}));
 }
 
 } // namespace cuconform::report

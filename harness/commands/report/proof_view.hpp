@@ -1,7 +1,6 @@
 #pragma once
 
-#include "base/view/document.hpp"
-#include "model/proof.hpp"
+#include "commands/report/site.hpp"
 
 namespace cuconform::report {
 
@@ -12,10 +11,10 @@ std::string reason_of(const model::ClaimProof& claim);
 std::string proof_line(const Style& style, const model::ClaimProof& claim);
 
 /// What needs attention, and on the pages what is only for looking up.
-view::Document document_of(const model::Proof& proof);
+view::Document document_of(const model::Proof& proof, const Links& links = {});
 
-/// The same as part of a report's page.
-view::Block proof_section(const model::Proof& proof);
+/// The same as part of a report's page. In HTML it leaves looking up to the proof's own page.
+view::Block proof_section(const model::Proof& proof, const Links& links);
 
 /// Only the figures.
 view::Block proof_summary(const model::Proof& proof);

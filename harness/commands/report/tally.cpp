@@ -42,13 +42,24 @@ int Tally::of(Verdict verdict) const
     return by_verdict_.at(static_cast<std::size_t>(verdict));
 }
 
+std::vector<std::string> areas_of(const Claim& claim)
+{
+    std::vector areas{area_of(claim)};
+    if (const std::size_t dot = claim.id.find('.', areas.front().size() + 1);
+        dot != std::string::npos) {
+        areas.push_back(claim.id.substr(0, dot));
+    }
+    return areas;
+}
+
 std::vector<Score> scores_of(const Report& report)
 {
     std::map<std::string, Score> by_title;
     for (const Result& result : report.results) {
         std::set<std::string> counted;
         for (const Source& source : result.claim.sources) {
-            Score& score = by_title.try_emplace(source.title, Score{source.title}).first->second;
+            Score& score =
+                by_title.try_emplace(source.title, Score{source.title, source.kind}).first->second;
             if (score.url.empty()) {
                 score.url = front_page_of(source.url);
             }

@@ -28,9 +28,13 @@ private:
 
 struct Score {
     std::string title{};
+    model::SourceKind kind{};
     std::string url{}; ///< of the document's front page
     Tally tally{};
 };
+
+/// The claim's area, and its part of that if the id names one: "driver" and "driver.virtual".
+std::vector<std::string> areas_of(const model::Claim& claim);
 
 /// A tally per cited document. A claim counts once for each document that it cites.
 std::vector<Score> scores_of(const model::Report& report);

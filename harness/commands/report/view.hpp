@@ -1,15 +1,14 @@
 #pragma once
 
-#include "base/view/document.hpp"
-#include "model/proof.hpp"
+#include "commands/report/site.hpp"
 
 namespace cuconform::report {
 
 /// One run: what is unexpected, what is known, and on the pages every claim with its evidence.
-/// It points into the report and the proof, which must outlive it.
-view::Document document_of(const model::Report& report, const model::Proof* proof = nullptr);
+/// It points into the report, the proof and the site, which must outlive it.
+view::Document document_of(const model::Report& report, const model::Proof* proof = nullptr,
+                           const Links& links = {});
 
-/// Only the answer, and what is wrong.
-view::Document findings_of(const model::Report& report);
+view::Answer answer_of(const model::Report& report);
 
 } // namespace cuconform::report

@@ -197,7 +197,7 @@ TEST_CASE_FIXTURE(Program, "report over several runs leads with their difference
     CHECK(page.find("z.moved") < page.find("a.same"));
     CHECK_HAS(page, folder_of(upgraded) + "/report.html#z.moved");
     CHECK_HAS(os::read_file(scratch() / "o/sm_75/README.md"),
-              "| Claim | toolkit 12.4 | toolkit 13.0 |");
+              "| `z.moved` | toolkit 12.4: **holds**<br>toolkit 13.0: **refuted**");
 }
 
 TEST_CASE_FIXTURE(Program, "doctor gives the diagnosis that run gives")

@@ -5,6 +5,7 @@
 #include "commands/report/contrast.hpp"
 #include "commands/report/junit.hpp"
 #include "commands/report/matrix_view.hpp"
+#include "commands/report/readme_view.hpp"
 #include "commands/report/terminal.hpp"
 #include "commands/report/view.hpp"
 #include "commands/run/progress.hpp"
@@ -85,7 +86,7 @@ TEST_CASE("text stays text in a diff and a matrix too")
         .proposals = {{.claim = "a.b", .expires = "2030-01-01", .seen = {"```\n<img>"}}}};
     comparison.diffs[0].changes.at(0).waiver = hostile;
     const Matrix matrix = report::matrix_of(reports);
-    for (const std::string& page : {html_of(comparison), matrix_page(matrix)}) {
+    for (const std::string& page : {html_of(comparison), matrix_page({matrix})}) {
         CHECK_LACKS(page, "<img");
         CHECK_HAS(page, "&lt;img");
     }

@@ -1,13 +1,15 @@
-#include "commands/report/claim_entry.hpp"
+#include "commands/report/claim_evidence.hpp"
 
 #include "base/view/html.hpp"
+#include "commands/report/function_view.hpp"
 #include "commands/report/plots.hpp"
 #include "commands/report/proof_view.hpp"
 #include "commands/report/sentences.hpp"
 #include "model/quantities.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
+
+#include <algorithm>
 
 namespace cuconform::report {
 namespace {
@@ -15,9 +17,8 @@ namespace {
 using namespace model;
 using namespace view;
 
-void add_context(const Element& body, const Result& result)
+void add_standing(const Element& body, const Result& result)
 {
-    const Claim& claim = result.claim;
     if (const std::string note = standing(result); !note.empty()) {
         body.add("p.standing", note);
     } else if (!result.outcome.reason.empty()) {
@@ -28,6 +29,11 @@ void add_context(const Element& body, const Result& result)
         correction.add("strong", "Correction. ");
         correction.text(result.correction);
     }
+}
+
+void add_context(const Element& body, const Result& result)
+{
+    const Claim& claim = result.claim;
     if (!claim.remark.empty()) {
         body.add("p", claim.remark);
     }
@@ -44,7 +50,14 @@ void add_context(const Element& body, const Result& result)
             facts.add("dd", value);
         }
     };
-    add_fact("About", fmt::format("{}", fmt::join(claim.functions, ", ")));
+    if (!claim.functions.empty()) {
+        facts.add("dt", "About");
+        const Element names = facts.add("dd");
+        for (const std::string& function : claim.functions) {
+            add_text(names, (&function == claim.functions.data() ? "" : ", ") +
+                                linked("#" + anchor_of_function(function), function));
+        }
+    }
     add_fact("Needs", to_string(claim.needs));
     for (const auto& [name, value] : claim.variables) {
         add_fact("Sets", fmt::format("{}={}", name, value));
@@ -69,12 +82,14 @@ void add_variant(const Element& body, const Variant& variant)
         title.add("span.faint", count_of(static_cast<std::size_t>(variant.checks_run), "check"));
     }
     Table checks{{"Check", "Expected", "Seen"}};
-    for (const Check& check : variant.checks) {
+    std::vector<Check> failed_first = variant.checks;
+    std::ranges::stable_sort(failed_first, {}, &Check::passed);
+    for (const Check& check : failed_first) {
         const Tone tone = check.passed ? Tone::plain : Tone::bad;
         checks.rows.push_back({toned(tone, code((check.passed ? "✓ " : "✗ ") + check.expression)),
                                toned(tone, code(check.expected)), toned(tone, code(check.seen))});
     }
-    Blocks blocks{{checks}};
+    Blocks blocks{box("checks", {{checks}})};
     for (const auto& [what, text] : variant.evidence) {
         blocks.push_back(fold(what, {{Verbatim{text.empty() ? "(no output)" : text}}}));
     }
@@ -107,32 +122,31 @@ void add_findings(const Element& body, const Outcome& outcome)
 
 } // namespace
 
-Element add_claim_entry(const Element& list, const Result& result, const ClaimProof* proof)
+void add_evidence(const Element& body, const Result& result, const ClaimProof* proof,
+                  const Block& elsewhere)
 {
     const Claim& claim = result.claim;
-    const Element entry = list.add(result.expected ? "details.claim" : "details.claim.unexpected")
-                              .set("id", claim.id);
-    const Element line = entry.add("summary");
-    add_badge(line, label(result));
-    line.add("code", claim.id);
-    line.add("span.statement", claim.statement);
-
-    // A browser with scripts skims this as text, and page.js unfolds it when the claim is opened.
-    const Element body = entry.add("noscript").add("div.body");
+    const auto add_variants = [&](bool failed) {
+        for (const Variant& variant : result.outcome.variants) {
+            if ((variant.verdict >= Verdict::refuted) == failed) {
+                add_variant(body, variant);
+            }
+        }
+    };
+    add_standing(body, result);
+    add_variants(true);
     add_context(body, result);
     if (proof != nullptr) {
         const Element proven = body.add("p");
         proven.add("strong", proof->proof == ProvenBy::nothing ? "Not proven: " : "Proven: ");
         proven.text(reason_of(*proof) + ".");
     }
-    for (const Variant& variant : result.outcome.variants) {
-        add_variant(body, variant);
-    }
+    add_blocks(body, {elsewhere});
+    add_variants(false);
     add_findings(body, result.outcome);
     body.add("h3", fmt::format("{}:{}", claim.file, claim.line));
     body.add("pre.code", claim.code).set("tabindex", "0");
     body.add("p").add("a", "Link to this claim").set("href", "#" + claim.id);
-    return entry;
 }
 
 } // namespace cuconform::report
