@@ -1,5 +1,6 @@
 #include "commands/diff/view.hpp"
 
+#include "commands/diff/effects_view.hpp"
 #include "commands/diff/summary.hpp"
 #include "commands/report/common_view.hpp"
 #include "commands/report/plots.hpp"
@@ -84,8 +85,7 @@ Block differences_block(const std::vector<Difference>& differences)
         table.rows.push_back({name, code(before), code(after)});
         arrows.push_back(fmt::format("{}: {} → {}", name, before, after));
     }
-    return box("differences",
-               {{table, Reach::pages}, only(Reach::terminal, box("", lines(arrows)))});
+    return box("", {{table, Reach::pages}, only(Reach::terminal, box("", lines(arrows)))});
 }
 
 Blocks changes_blocks(const std::vector<const Change*>& changes)
@@ -99,8 +99,7 @@ Blocks changes_blocks(const std::vector<const Change*>& changes)
         }
         const std::string marks = marks_of(*change);
         in_full.push_back(
-            box("change",
-                {only(Reach::html, line(change->statement)), differences_block(change->details)},
+            box("change", {differences_block(change->details)},
                 strong(code(change->id)) +
                     (marks.empty() ? ""
                                    : "  " + toned(is_worse(*change) ? Tone::bad : Tone::faint,
@@ -139,7 +138,8 @@ Block costs_section(const Diff& diff, std::size_t number)
                     fold("Within the noise", {box("figures", std::move(others))})});
 }
 
-Block diff_section(const Diff& diff, std::size_t number)
+/// HTML has its own lists, by effect.
+Block changes_by_kind(const Diff& diff, std::size_t number)
 {
     std::map<ChangeKind, std::vector<const Change*>> by_kind;
     std::vector<const Change*> newly_supported;
@@ -152,13 +152,7 @@ Block diff_section(const Diff& diff, std::size_t number)
             by_kind[has_no_answer ? ChangeKind::not_compared : change.kind].push_back(&change);
         }
     }
-    Blocks blocks{{Table{.rows = {{"OLD", title_of(diff.before)}, {"NEW", title_of(diff.after)}}},
-                   Reach::terminal},
-                  only(Reach::pages,
-                       line(fmt::format("Against {}. {}", title_of(diff.before), extent_of(diff)))),
-                  section(fmt::format("environment-{}", number), strong("Environment"),
-                          {diff.environment.empty() ? line("the same")
-                                                    : differences_block(diff.environment)})};
+    Blocks blocks;
     for (const auto& [kind, changes] : by_kind) {
         blocks.push_back(
             section(fmt::format("{}-{}", name_of(kind), number),
@@ -168,6 +162,19 @@ Block diff_section(const Diff& diff, std::size_t number)
     }
     blocks.push_back(fold(strong(fmt::format("Newly supported ({})", newly_supported.size())),
                           changes_blocks(newly_supported)));
+    return only(Reach::text, box("", std::move(blocks)));
+}
+
+Block diff_section(const Diff& diff, std::size_t number, bool lists_changes)
+{
+    Blocks blocks{{Table{.rows = {{"OLD", title_of(diff.before)}, {"NEW", title_of(diff.after)}}},
+                   Reach::terminal},
+                  only(Reach::pages,
+                       line(fmt::format("Against {}. {}", title_of(diff.before), extent_of(diff)))),
+                  section(fmt::format("environment-{}", number), strong("Environment"),
+                          {diff.environment.empty() ? line("the same")
+                                                    : differences_block(diff.environment)})};
+    blocks.push_back(lists_changes ? changes_by_kind(diff, number) : Block{});
     blocks.push_back(costs_section(diff, number));
     blocks.push_back(only(Reach::terminal, prose(extent_of(diff))));
     return section(fmt::format("runs-{}", number), only(Reach::pages, title_of(diff.after)),
@@ -190,25 +197,54 @@ std::vector<std::string> notes_on(const Comparison& comparison)
     return notes;
 }
 
+/// To its change on this page, or else to its evidence.
+WordLinks links_of_ids(const ClaimsByEffect& claims, const Comparison& comparison,
+                       const report::Links& links)
+{
+    WordLinks targets;
+    for (const auto& [effect, alike] : claims) {
+        for (const ChangedClaim& claim : alike) {
+            targets.emplace(claim.id, "#" + claim.id);
+        }
+    }
+    for (const Diff& diff : comparison.diffs) {
+        for (const auto& [id, plots] : diff.cost_plots) {
+            if (std::string link = links.to_evidence(id, diff.after); !link.empty()) {
+                targets.emplace(id, std::move(link));
+            }
+        }
+    }
+    return targets;
+}
+
 } // namespace
 
-Document document_of(const Comparison& comparison)
+Document document_of(const Comparison& comparison, const report::Links& links)
 {
     const Account account = account_of(comparison);
+    const ClaimsByEffect claims = claims_by_effect(comparison);
     Blocks notes;
+    if (const auto worse = claims.find(Effect::worse); worse != claims.end()) {
+        // A claim can have several findings, and the page's other counts are of claims.
+        notes.push_back(
+            only(Reach::html, line(count_of(worse->second.size(), "claim") + " got worse.")));
+    }
     for (const std::string& note : notes_on(comparison)) {
         notes.push_back(line(toned(Tone::notable, note)));
     }
-    Blocks in_full{report::legend()};
+    Blocks in_full;
     for (std::size_t at = 0; at < comparison.diffs.size(); ++at) {
-        in_full.push_back(diff_section(comparison.diffs[at], at + 1));
+        in_full.push_back(diff_section(comparison.diffs[at], at + 1, comparison.shows_all));
     }
     const Block waivers = run::proposals_section(
         "To live with the findings, add to your waivers", comparison.proposals,
         comparison.shows_all ? comparison.proposals.size() : 2);
-    Blocks blocks = summary_of(comparison);
-    blocks.push_back(
-        only(comparison.shows_all ? Reach::all : Reach::html, box("", std::move(in_full))));
+    Blocks blocks{effect_tiles(claims),
+                  box("", summary_of(comparison)),
+                  only(comparison.shows_all ? Reach::pages : Reach::html, report::legend()),
+                  effect_lists(claims, comparison, links),
+                  only(Reach::text, box("", comparison.shows_all ? in_full : Blocks{})),
+                  only(Reach::html, section("runs", "The runs", in_full))};
     if (!comparison.shows_all && !comparison.proposals.empty()) {
         blocks.push_back(
             only(Reach::terminal, line("`explain ID` says more of a claim. `diff --all` shows each "
@@ -220,7 +256,7 @@ Document document_of(const Comparison& comparison)
     return {"What changed",
             report::answer_of(standing_of(account) == Standing::fine, headline(comparison),
                               std::move(notes), report::left_out_sentence(account)),
-            std::move(blocks)};
+            std::move(blocks), links.menu(), links_of_ids(claims, comparison, links)};
 }
 
 std::string diff_markdown(const Comparison& comparison)
