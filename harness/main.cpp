@@ -2,6 +2,7 @@
 #include "base/text/printable.hpp"
 #include "commands/audit/command.hpp"
 #include "commands/diff/command.hpp"
+#include "commands/diff/site_command.hpp"
 #include "commands/fleet/command.hpp"
 #include "commands/prove/command.hpp"
 #include "commands/report/command.hpp"
@@ -22,6 +23,7 @@ void declare_commands(const Command& program)
     const run::Extensible running = run::declare(program);
     report::declare(program);
     diff::declare(program, running);
+    diff::declare_site(program);
     repro::declare(program);
     prove::declare(program);
     audit::declare(program);
