@@ -31,16 +31,33 @@ const entering = (selector, value) => () =>
     field.dispatchEvent(new Event("input", { bubbles: true }));
   }`);
 
+const search = "[name=q]";
+
+// Timed in the page: while that loads, each message from here would wait its turn.
+await page.addInitScript((selector) => {
+  window.firstSearch = new Promise(function search(done) {
+    const field = document.querySelector(selector);
+    if (field?.form.hidden !== false) {
+      requestAnimationFrame(() => search(done));
+      return;
+    }
+    field.value = "cudaStreamQuery";
+    field.dispatchEvent(new Event("input", { bubbles: true }));
+    requestAnimationFrame(() => requestAnimationFrame(() => done(performance.now() / 1000)));
+  });
+}, search);
+
 const seconds = {
   loading: await secondsFor(() => page.goto(pathToFileURL(file).href, { timeout: 0 })),
+  "the first search": await page.evaluate("window.firstSearch"),
   "the first screen": await page.evaluate(
     `performance.getEntriesByName("first-contentful-paint")[0].startTime / 1000`,
   ),
+  searching: await secondsFor(entering(search, "cudaEventQuery")),
+  "clearing the search": await secondsFor(entering(search, "")),
   "opening a claim": await secondsFor(() =>
-    page.evaluate(`location.hash = document.querySelector(".batch:last-child > :last-child").id`),
+    page.evaluate(`location.hash = document.querySelector(".bodies").lastChild.id.replace("more-", "")`),
   ),
-  searching: await secondsFor(entering("input", "cudaStreamQuery")),
-  "clearing the search": await secondsFor(entering("input", "")),
   filtering: await secondsFor(entering("select", "refuted")),
 };
 await browser.close();
