@@ -3,6 +3,7 @@
 #include "commands/audit/command.hpp"
 #include "commands/diff/command.hpp"
 #include "commands/diff/referee.hpp"
+#include "commands/diff/site_command.hpp"
 #include "commands/fleet/command.hpp"
 #include "commands/prove/command.hpp"
 #include "commands/report/command.hpp"
@@ -23,6 +24,7 @@ void declare_commands(const Command& program)
     const run::Extensible running = run::declare(program);
     report::declare(program);
     diff::declare(program, running);
+    diff::declare_site(program);
     repro::declare(program);
     prove::declare(program);
     audit::declare(program);
