@@ -138,7 +138,8 @@ CLAIM("toolchain.nvrtc.logs-errors",
     const std::string third_line = CONTROL(std::string{"int x = nothing;"}, "");
     const std::string log =
         answer_of(R"c(nvrtcResult result = build(make("\n\n)c" + third_line + R"c("), NULL, NULL);
-printf("%s %.12s\n", nvrtcGetErrorString(result), text);)c");
+const char* place = __builtin_strstr(text, "kernel.cu"); // a warning may come first
+printf("%s %.12s\n", nvrtcGetErrorString(result), place ? place : text);)c");
     CHECK(log == "NVRTC_ERROR_COMPILATION kernel.cu(3)");
 }
 
