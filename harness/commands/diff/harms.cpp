@@ -172,7 +172,7 @@ Gains gains_in(const Comparison& comparison)
             }
         }
     }
-    return {fixed.size(), supported.size()};
+    return {{fixed.begin(), fixed.end()}, supported.size()};
 }
 
 } // namespace cuconform::diff

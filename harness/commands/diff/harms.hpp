@@ -31,7 +31,7 @@ std::vector<Harm> harms_in(const Comparison& comparison);
 
 /// How many claims changed for the better, or without harm. Each counts once for all GPUs.
 struct Gains {
-    std::size_t fixed{};
+    std::vector<std::string> fixed{};
     std::size_t newly_supported{};
 };
 

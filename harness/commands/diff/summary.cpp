@@ -77,8 +77,9 @@ Block setups_table(const Comparison& comparison)
 
 std::string arrow_of(const Difference& value)
 {
-    return value.before == "holds" ? "now " + value.after
-                                   : fmt::format("{} → {}", value.before, value.after);
+    // A baseline keeps no value that differs from run to run.
+    const std::string after = value.after.empty() ? "wrong" : value.after;
+    return value.before == "holds" ? "now " + after : fmt::format("{} → {}", value.before, after);
 }
 
 /// "cudaMalloc, cudaFree: 0 → 1", or the first of several changes.
@@ -137,8 +138,9 @@ Block harm_block(const Harm& harm, bool names_hosts)
 std::string gains_sentence(const Gains& gains)
 {
     std::vector<std::string> parts;
-    if (gains.fixed > 0) {
-        parts.push_back(count_of(gains.fixed, "claim") + " fixed");
+    if (const std::size_t count = gains.fixed.size(); count > 0) {
+        parts.push_back(count_of(count, "claim") + " fixed" +
+                        (count == 1 ? " (" + gains.fixed.front() + ")" : ""));
     }
     if (gains.newly_supported > 0) {
         parts.push_back(count_of(gains.newly_supported, "claim") + " newly supported");

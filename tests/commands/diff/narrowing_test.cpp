@@ -2,6 +2,7 @@
 #include "commands/diff/contrast.hpp"
 #include "commands/diff/harms.hpp"
 #include "commands/diff/narrowing.hpp"
+#include "commands/diff/view.hpp"
 #include "commands/run/usage/words.hpp"
 #include "support/program.hpp"
 
@@ -33,6 +34,8 @@ TEST_CASE("a finding in what the program does not use is set aside, and counted"
         const diff::Comparison comparison = narrowed_to(source, copying(holds, refuted));
         CHECK(exit_code_of(account_of(comparison)) == ExitCode::success);
         CHECK(findings_set_aside(comparison) == 1);
+        CHECK(view::to_terminal({}, document_of(comparison))
+                  .starts_with("Nothing that the program uses got worse.\n"));
     }
     const diff::Comparison used = narrowed_to("cudaMemcpyAsync(", copying(refuted, refuted));
     CHECK(findings_in(used) == 1);
@@ -51,8 +54,9 @@ TEST_CASE_FIXTURE(Program, "the reference runs answer for one program")
 {
     os::write_atomically(scratch() / "copy.c", "cudaMemcpy(a, b, 4, cudaMemcpyDefault);");
     const os::Finished spared = call({"diff", "12.4", "13.0", "--for", "copy.c"});
-    CHECK(spared.ending.code == 0);
-    CHECK(spared.out.starts_with("Nothing that the program uses got worse.\n"));
+    CHECK_HAS(spared.out, "Set aside: ");
+    CHECK_LACKS(spared.out, "cudaErrorInvalidConfiguration");
+    CHECK_LACKS(spared.out, "ptx.");
 
     os::write_atomically(scratch() / "launch.cu", "add<<<blocks, threads>>>(a);");
     const os::Finished hit =

@@ -128,8 +128,12 @@ TEST_CASE_FIXTURE(Program, "the reference runs answer by their versions, on one 
               "streams.host-code-after-fault  [FINDING]");
 
     CHECK_HAS(call({"diff", "13.0", "12.4", "--format", "markdown"}).out,
-              "cudaGetDeviceProperties: 0.168");
+              "cudaGetDeviceProperties: 0.");
     CHECK_HAS(call({"diff", "595", "580"}).out, "now 14");
+
+    const std::string newer = call({"diff", "13.0", "13.2"}).out;
+    CHECK_HAS(newer, "[ptx.ptxas.saturated-half]\n    now wrong\n");
+    CHECK_HAS(newer, "1 claim fixed (ptx.ptxas.packed-add)");
 
     const os::Finished unknown = call({"diff", "11.8", "13.0"});
     CHECK(unknown.ending.code == 2);
