@@ -96,8 +96,14 @@ ClaimProof before_trials(const Claim& claim, const TracedRun& plain)
                      .verdict = outcome.verdict,
                      .reason = outcome.reason,
                      .calls = plain.calls};
-    // A variant that stopped early may have been the one to make the call.
-    if (ran_through(outcome)) {
+    // A variant that stopped early may have been the one to make the call. So may a child that
+    // crashed, since a call is traced only once it returns.
+    const bool lost_a_child = std::ranges::any_of(outcome.variants, [](const Variant& variant) {
+        return std::ranges::any_of(variant.evidence, [](const auto& evidence) {
+            return evidence.label.find(" ended with SIG") != std::string::npos;
+        });
+    });
+    if (ran_through(outcome) && !lost_a_child) {
         std::ranges::copy_if(claim.functions, std::back_inserter(proof.uncalled),
                              [&](const std::string& name) { return !plain.calls.contains(name); });
     }

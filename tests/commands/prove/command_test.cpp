@@ -60,6 +60,13 @@ TEST_CASE_FIXTURE(Proving, "a mutant or a control proves a claim that has teeth"
     CHECK(claim("good.known-wrong").uncalled == Strings{"cudaGetErrorName", "cudaGetErrorString"});
 }
 
+TEST_CASE_FIXTURE(Proving,
+                  "a claim whose child crashed is not rejected for a call that has no trace")
+{
+    CHECK(prove({"proof.crashes-in-its-call"}).ending.code == 0);
+    CHECK(proof_of("proof.crashes-in-its-call") == "refuted");
+}
+
 TEST_CASE_FIXTURE(Proving, "a toothless claim comes out as none")
 {
     const Strings ids{"proof.toothless",       "proof.only-breaks",     "proof.moves-the-goal",

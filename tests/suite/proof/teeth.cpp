@@ -49,6 +49,11 @@ ABOUT("cudaRuntimeGetVersion", "proof.in-a-child")
     CHECK(child.lines == Lines{text(CUDART_VERSION)});
 }
 
+ABOUT("cudaRuntimeGetVersion", "proof.crashes-in-its-call")
+{
+    CHECK(run_in_child([] { std::abort(); }).ending == "exit 0");
+}
+
 ABOUT("cudaDriverGetVersion", "proof.by-error")
 {
     CHECK(cleared(cudaDriverGetVersion(nullptr)) == cudaErrorInvalidValue);

@@ -88,6 +88,9 @@ std::optional<Usage> usage_of(const std::vector<std::string>& paths)
     for (const std::string& path : paths) {
         merge_into(usage, usage_at(path));
     }
+    for (const std::string& path : paths) { // a package names itself
+        usage.libraries.erase(fs::canonical(path).filename().string());
+    }
     return usage;
 }
 
