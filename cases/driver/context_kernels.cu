@@ -20,8 +20,8 @@ std::vector<unsigned> sms_used_in(CUcontext context)
         note_sm<<<static_cast<unsigned>(noted.size()), 1024, 0, stream>>>(noted);
     }
     std::vector<unsigned> sms = noted.read();
-    std::sort(sms.begin(), sms.end());
-    sms.erase(std::unique(sms.begin(), sms.end()), sms.end());
+    std::ranges::sort(sms);
+    sms.erase(std::ranges::unique(sms).begin(), sms.end());
     return sms;
 }
 
@@ -35,7 +35,7 @@ constexpr unsigned frame_bytes = 768;
 
 __global__ void use_a_frame(unsigned count, int* last)
 {
-    volatile char frame[frame_bytes];
+    volatile unsigned char frame[frame_bytes];
     for (unsigned at = 0; at < count; ++at) {
         frame[at] = 7;
     }
@@ -101,7 +101,7 @@ CLAIM("driver.green.groups-are-disjoint",
     const std::vector<unsigned> of_first = sms_used_in(first.context());
     std::size_t shared = 0;
     for (const unsigned sm : sms_used_in(second.context())) {
-        shared += std::binary_search(of_first.begin(), of_first.end(), sm) ? 1 : 0;
+        shared += std::ranges::binary_search(of_first, sm) ? 1 : 0;
     }
     CHECK(shared <= sms_in_common());
 }

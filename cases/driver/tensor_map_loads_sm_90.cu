@@ -2,6 +2,7 @@
 
 #include <optional>
 
+// NOLINTBEGIN(bugprone-branch-clone): it takes all asm statements for the same
 namespace {
 
 constexpr unsigned capacity = 4 * KiB; // of a box
@@ -321,6 +322,7 @@ TensorRequest images(int lower, int upper)
 }
 
 } // namespace
+// NOLINTEND(bugprone-branch-clone)
 
 CLAIM("driver.tensor-map.loads-each-rank",
       .says = "A load through a map from cuTensorMapEncodeTiled gives the box at its coordinates, "

@@ -25,6 +25,12 @@ async function openMost(page) {
 
 /** In the page: the names that are split over lines although a line has room for them. */
 function brokenNames() {
+  const roomFor = (text) => {
+    let block = text.parentElement;
+    while (getComputedStyle(block).display === "inline") block = block.parentElement;
+    const { paddingLeft, paddingRight } = getComputedStyle(block);
+    return block.clientWidth - parseFloat(paddingLeft) - parseFloat(paddingRight);
+  };
   const broken = [];
   const texts = document.createTreeWalker(document.querySelector("main"), NodeFilter.SHOW_TEXT);
   const range = document.createRange();
@@ -34,7 +40,8 @@ function brokenNames() {
     for (const { 0: name, index } of text.data.matchAll(/\b(cu|CU)\w{8,30}\b/g)) {
       range.setStart(text, index);
       range.setEnd(text, index + name.length);
-      if ([...range.getClientRects()].filter(({ width }) => width > 0).length > 1) broken.push(name);
+      const widths = [...range.getClientRects()].map(({ width }) => width).filter((width) => width > 0);
+      if (widths.length > 1 && widths.reduce((sum, width) => sum + width) < roomFor(text) - 1) broken.push(name);
     }
   }
   return broken;

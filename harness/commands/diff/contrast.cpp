@@ -65,6 +65,7 @@ std::string contrast(Runs& references, const Report& run)
         }
     }
     std::vector<std::string> parts;
+    parts.reserve(ids.size());
     for (const auto& [way, those] : ids) {
         parts.push_back(
             fmt::format("{} {}{}", count_of(those.size(), "claim"), way,

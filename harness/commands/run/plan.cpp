@@ -83,7 +83,7 @@ const Claim& find_claim(const std::vector<Claim>& claims, const std::string& id)
 
 std::optional<std::string> left_out_by(const model::Options& options, const Claim& claim)
 {
-    const std::string flag = flag_against(options, claim);
+    std::string flag = flag_against(options, claim);
     if (flag.empty()) {
         return std::nullopt;
     }

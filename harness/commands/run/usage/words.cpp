@@ -67,7 +67,8 @@ void note_name(Usage& usage, std::string_view word)
     usage.has_kernels = usage.has_kernels || implies_kernels(name);
     for (const auto& [from, to] : reroutes) {
         if (from == name) {
-            note_name(usage, to);
+            usage.names.emplace(to);
+            usage.has_kernels = usage.has_kernels || implies_kernels(to);
         }
     }
 }
@@ -86,7 +87,7 @@ Usage usage_in_source(std::string_view text)
     Usage usage{.sources = 1};
     std::string_view last_word;
     for_each_word(text, [&](std::string_view word) {
-        const std::string_view before{text.data(), word.data()};
+        const std::string_view before{text.begin(), word.begin()};
         const std::string_view after = text.substr(before.size() + word.size());
         note_name(usage, word);
         note_library(usage, word);
