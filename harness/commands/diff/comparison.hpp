@@ -58,6 +58,18 @@ inline bool is_worse(const Change& change)
     return change.standing == model::Standing::worse;
 }
 
+/// The one that stands for a change that has any details.
+inline const Difference& main_detail_of(const Change& change)
+{
+    return (change.bad_values.empty() ? change.details : change.bad_values).at(0);
+}
+
+/// Whether a detail of this name is of the claim as a whole, so that the name adds nothing.
+inline bool is_of_whole_claim(const std::string& name)
+{
+    return name == model::default_variant || name == "verdict";
+}
+
 /// Whether the old setup could not run the claim at all, and the new one can.
 inline bool is_newly_supported(const Change& change)
 {

@@ -28,10 +28,8 @@ std::string sign_of(const Change& change)
         return change.kind == ChangeKind::edited ? "The code changed, and the result did not"
                                                  : change.cause;
     }
-    const auto& [name, before, after] =
-        (change.bad_values.empty() ? change.details : change.bad_values).front();
-    const bool needs_name = name != "verdict" && name != default_variant;
-    return fmt::format("{}{} → {}", needs_name ? name + ": " : "", before, after);
+    const auto& [name, before, after] = main_detail_of(change);
+    return fmt::format("{}{} → {}", is_of_whole_claim(name) ? "" : name + ": ", before, after);
 }
 
 Block shared_change_block(const SharedChange& shared, bool names_places)

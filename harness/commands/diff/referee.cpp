@@ -12,13 +12,12 @@ using namespace model;
 
 run::Objection objection_to(const Change& change)
 {
-    const Difference& shown =
-        (change.bad_values.empty() ? change.details : change.bad_values).at(0);
+    const Difference& shown = main_detail_of(change);
     return {.symptom = change.symptom.claim.empty()
                            ? run::Symptom{change.id, "", {"not-compared"}, true}
                            : change.symptom,
             .doubt = change.cause,
-            .name = shown.name == default_variant || shown.name == "verdict" ? "" : shown.name,
+            .name = is_of_whole_claim(shown.name) ? "" : shown.name,
             .before = shown.before,
             .after = shown.after,
             .is_timing = change.kind == ChangeKind::timing};

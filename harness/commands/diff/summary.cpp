@@ -99,9 +99,7 @@ std::string values_of(const Harm& harm)
         return report::some_of(names);
     }
     names.resize(are_alike ? names.size() : 1);
-    std::erase_if(names, [](const std::string& name) {
-        return name == default_variant || name == "verdict";
-    });
+    std::erase_if(names, is_of_whole_claim);
     const bool has_functions =
         are_alike && !harm.functions.empty() && harm.kind != HarmKind::slower;
     const std::string subject = report::some_of(has_functions ? harm.functions : names);
