@@ -59,9 +59,13 @@ void fill_in(Report& run, const Report& earlier)
             known->second = result;
         }
     }
+    std::erase_if(run.options.unused, [&](const std::string& id) {
+        const auto known = by_id.find(id);
+        return known == by_id.end() || known->second.planned;
+    });
     run.results.clear();
-    for (const auto& [id, result] : by_id) {
-        run.results.push_back(result);
+    for (auto& [id, result] : by_id) {
+        run.results.push_back(std::move(result));
     }
     // The selection must not promise a claim that neither run was asked for.
     Options& options = run.options;
@@ -69,10 +73,6 @@ void fill_in(Report& run, const Report& earlier)
         options.patterns.clear();
         options.quick = earlier.options.quick;
     }
-    std::erase_if(options.unused, [&](const std::string& id) {
-        const auto known = by_id.find(id);
-        return known == by_id.end() || known->second.planned;
-    });
     options.thorough = options.thorough || earlier.options.thorough;
     options.allow_faults = options.allow_faults || earlier.options.allow_faults;
 }
