@@ -2,6 +2,7 @@
 
 #include "model/encode.hpp"
 #include "model/proof_fields.hpp"
+#include "model/shared_code.hpp"
 
 #include <set>
 
@@ -41,7 +42,19 @@ std::string baseline_line(const Result& result)
 
 } // namespace
 
-template std::string to_json(const Report&);
+template <>
+std::string to_json(const Report& value)
+{
+    Report report = value;
+    const SharedCode shared = take_helpers_from(report.results);
+    JsonOut json = encode(report);
+    for (std::size_t index = 0; index < shared.of_claims.size(); ++index) {
+        json["claims"][index]["helpers"] = shared.of_claims[index];
+    }
+    json["helper_code"] = shared.paragraphs;
+    return dump(json, 1);
+}
+
 template std::string to_json(const Proof&);
 template std::string to_json(const Claim&);
 template std::string to_json(const std::vector<Report>&);

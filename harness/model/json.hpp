@@ -10,6 +10,10 @@ namespace cuconform::model {
 template <class Value>
 std::string to_json(const Value& value);
 
+/// It stores once the helpers that its claims share.
+template <>
+std::string to_json(const Report& value);
+
 /// A line to a claim, without the fields that a reader gets right by default.
 std::string to_baseline_json(const Report& baseline);
 

@@ -1,6 +1,7 @@
 #include "model/decode.hpp"
 #include "model/json.hpp"
 #include "model/proof_fields.hpp"
+#include "model/shared_code.hpp"
 #include "model/variables.hpp"
 
 #include <nlohmann/json.hpp>
@@ -93,6 +94,28 @@ void check_format(JsonIn json, std::uint64_t newest)
     }
 }
 
+struct HelpersOfClaim {
+    std::vector<int> numbers{};
+};
+
+void fields(FieldReader& io, HelpersOfClaim& helpers)
+{
+    io.optional("helpers", helpers.numbers);
+}
+
+struct StoredReport {
+    Report report{};
+    std::vector<std::string> helper_code{};
+    std::vector<HelpersOfClaim> claims{};
+};
+
+void fields(FieldReader& io, StoredReport& stored)
+{
+    fields(io, stored.report);
+    io.optional("helper_code", stored.helper_code);
+    io.required("claims", stored.claims);
+}
+
 } // namespace
 
 JsonIn parse_with_format(std::string_view text, std::uint64_t newest_format)
@@ -104,7 +127,13 @@ JsonIn parse_with_format(std::string_view text, std::uint64_t newest_format)
 
 Report parse_report(std::string_view text)
 {
-    auto report = parse_stored<Report>(text, report_format);
+    auto stored = parse_stored<StoredReport>(text, report_format);
+    Report report = std::move(stored.report);
+    SharedCode shared{std::move(stored.helper_code)};
+    for (HelpersOfClaim& helpers : stored.claims) {
+        shared.of_claims.push_back(std::move(helpers.numbers));
+    }
+    give_helpers_to(report.results, shared);
     hide_unknown_values(report.environment.variables); // the first release stored them all
     std::set<std::string_view> ids;
     for (const Result& result : report.results) {
