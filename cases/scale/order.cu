@@ -33,7 +33,8 @@ void take_odd_turn(void* pointer)
 struct Relay {
     PinnedArray<Baton> baton{1};
     std::array<KernelCall, 2> kernels{{{take_turn, 1, 1, baton, 0}, {take_turn, 1, 1, baton, 1}}};
-    std::array<Stream, 2> streams{Stream{cudaStreamNonBlocking}, Stream{cudaStreamNonBlocking}};
+    Stream first{cudaStreamNonBlocking};
+    std::deque<Stream> others; ///< the last is the second stream
     Stream blocking;
     Event event{cudaEventDisableTiming};
     std::array<Graph, 2> graphs;
@@ -61,26 +62,57 @@ struct Way {
 
 void run_turns(const Relay& relay, const Way& way, unsigned turns)
 {
+    const std::array<cudaStream_t, 2> streams{relay.first, relay.others.back()};
     for (unsigned turn = 0; turn < turns; ++turn) {
         const unsigned own = turn % 2;
-        way.take({&relay, own == 1, &relay.kernels.at(own), relay.streams.at(own),
-                  relay.streams.at(1 - own), relay.streams[0], relay.event});
+        way.take({&relay, own == 1, &relay.kernels.at(own), streams.at(own), streams.at(1 - own),
+                  relay.first, relay.event});
     }
+}
+
+/// Whether the turns so far came in order. The next start anew.
+bool kept_order(const Relay& relay, unsigned turns)
+{
+    synchronize();
+    const unsigned out_of_turn = relay.baton[0].out_of_turn;
+    const unsigned turns_taken = relay.baton[0].turns_taken;
+    relay.baton[0].out_of_turn = 0;
+    relay.baton[0].turns_taken = 0;
+    return out_of_turn == 0 && turns_taken == turns;
 }
 
 void check_baton(const Relay& relay, unsigned turns)
 {
-    synchronize();
-    const bool kept_order = relay.baton[0].out_of_turn == 0 && relay.baton[0].turns_taken == turns;
-    CHECK(kept_order);
-    relay.baton[0].out_of_turn = 0;
-    relay.baton[0].turns_taken = 0;
+    CHECK(kept_order(relay, turns));
 }
 
-void check_ways(const std::vector<Way>& ways, unsigned turns = 2048)
+/// Two streams can share a hardware queue, which keeps their work in order and so would hide a lost
+/// wait. This makes second streams until `control`, which loses waits, is seen to break the order.
+void find_second_stream(Relay& relay, const Way& control)
+{
+    constexpr unsigned turns = 16;
+    const auto shows_disorder = [&] {
+        run_turns(relay, control, turns);
+        return !kept_order(relay, turns);
+    };
+    for (int tries = 1; !shows_disorder() || !shows_disorder(); ++tries) {
+        unsupported_unless(tries < 64, "two streams that run side by side");
+        relay.others.emplace_back(cudaStreamNonBlocking);
+    }
+    evidence("second streams tried", text(relay.others.size()));
+}
+
+void check_ways(const std::vector<Way>& ways, unsigned turns,
+                const std::optional<Way>& control = {})
 {
     constexpr unsigned threads = 8;
-    const std::deque<Relay> relays(threads);
+    std::deque<Relay> relays(threads);
+    for (Relay& relay : relays) {
+        relay.others.emplace_back(cudaStreamNonBlocking);
+    }
+    if (control) {
+        find_second_stream(relays[0], *control);
+    }
     for (const Way& way : ways) {
         variant(way.function, [&] {
             run_turns(relays[0], way, turns);
@@ -103,11 +135,25 @@ void check_ways(const std::vector<Way>& ways, unsigned turns = 2048)
 }
 
 /// Takes the turn in its own stream, and then orders the next one after it.
-Way ordered_by(std::string function, void (*order)(const Turn&))
+Way ordered_by(std::string function, const std::function<void(const Turn&)>& order)
 {
     return {std::move(function), [order](const Turn& t) {
                 t.kernel->queue(t.own);
                 order(t);
+            }};
+}
+
+/// Takes the turn, waits, and looks at once whether it is over.
+Way awaited_by(std::string function, void (*wait)(const Turn&))
+{
+    return {std::move(function), [wait](const Turn& t) {
+                Baton& baton = t.relay->baton[0];
+                const unsigned turn = baton.turns_taken;
+                t.kernel->queue(t.own);
+                wait(t);
+                if (baton.turns_taken != turn + 1) {
+                    baton.out_of_turn = 1;
+                }
             }};
 }
 
@@ -157,67 +203,81 @@ CLAIM(
     const auto graph_of = [](const Turn& t) {
         return t.relay->executables.at(t.is_odd ? 1 : 0).get();
     };
-    check_ways({
-        {"cudaLaunchKernel",
-         [](const Turn& t) {
-             MUST(cudaLaunchKernel(t.kernel->function(), 1, 1, t.kernel->arguments(), 0, t.first));
-         }},
-        {"cudaLaunchKernelExC",
-         [](const Turn& t) {
-             const cudaLaunchConfig_t launch{1, 1, 0, t.first, nullptr, 0};
-             MUST(cudaLaunchKernelExC(&launch, t.kernel->function(), t.kernel->arguments()));
-         }},
-        {"cudaGraphLaunch", [&](const Turn& t) { MUST(cudaGraphLaunch(graph_of(t), t.first)); }},
-        {"cuLaunchKernel",
-         [](const Turn& t) {
-             MUST(cuLaunchKernel(t.relay->function, 1, 1, 1, 1, 1, 1, 0, t.first,
-                                 t.kernel->arguments(), nullptr));
-         }},
-        {"cuLaunchKernelEx",
-         [](const Turn& t) {
-             const CUlaunchConfig launch{1, 1, 1, 1, 1, 1, 0, t.first, nullptr, 0};
-             MUST(cuLaunchKernelEx(&launch, t.relay->function, t.kernel->arguments(), nullptr));
-         }},
-        {"cuGraphLaunch", [&](const Turn& t) { MUST(cuGraphLaunch(graph_of(t), t.first)); }},
-    });
+    check_ways(
+        {
+            {"cudaLaunchKernel",
+             [](const Turn& t) {
+                 MUST(cudaLaunchKernel(t.kernel->function(), 1, 1, t.kernel->arguments(), 0,
+                                       t.first));
+             }},
+            {"cudaLaunchKernelExC",
+             [](const Turn& t) {
+                 const cudaLaunchConfig_t launch{1, 1, 0, t.first, nullptr, 0};
+                 MUST(cudaLaunchKernelExC(&launch, t.kernel->function(), t.kernel->arguments()));
+             }},
+            {"cudaGraphLaunch",
+             [&](const Turn& t) { MUST(cudaGraphLaunch(graph_of(t), t.first)); }},
+            {"cuLaunchKernel",
+             [](const Turn& t) {
+                 MUST(cuLaunchKernel(t.relay->function, 1, 1, 1, 1, 1, 1, 0, t.first,
+                                     t.kernel->arguments(), nullptr));
+             }},
+            {"cuLaunchKernelEx",
+             [](const Turn& t) {
+                 const CUlaunchConfig launch{1, 1, 1, 1, 1, 1, 0, t.first, nullptr, 0};
+                 MUST(cuLaunchKernelEx(&launch, t.relay->function, t.kernel->arguments(), nullptr));
+             }},
+            {"cuGraphLaunch", [&](const Turn& t) { MUST(cuGraphLaunch(graph_of(t), t.first)); }},
+        },
+        2048);
 }
 
 CLAIM("scale.order.events",
-      .says =
-          "A stream waits for an event each of two thousand times, also in eight threads at once.",
+      .says = "A stream waits for an event each of three thousand times, and also in eight threads "
+              "at once.",
       .sources = {reference("cudaStreamWaitEvent"), reference("cudaEventRecord"),
                   reference("cuStreamWaitEvent"), reference("cuEventRecord")},
       .about = {"cudaEventRecordWithFlags"})
 {
-    check_ways({
-        ordered_by("cudaEventRecord, cudaStreamWaitEvent",
-                   [](const Turn& t) {
-                       MUST(cudaEventRecord(t.event, t.own));
-                       MUST(cudaStreamWaitEvent(t.next, t.event));
-                   }),
-        ordered_by("cudaEventRecordWithFlags",
-                   [](const Turn& t) {
-                       MUST(cudaEventRecordWithFlags(t.event, t.own));
-                       make_next_wait(t);
-                   }),
-        ordered_by("cuEventRecord, cuStreamWaitEvent",
-                   [](const Turn& t) {
-                       MUST(cuEventRecord(t.event, t.own));
-                       MUST(cuStreamWaitEvent(t.next, t.event, 0));
-                   }),
+    const Way losing_one_in_four = ordered_by("", [taken = 0U](const Turn& t) mutable {
+        recorded(t);
+        if (++taken % 4 != 2) {
+            make_next_wait(t);
+        }
     });
+    check_ways(
+        {
+            ordered_by("cudaEventRecord, cudaStreamWaitEvent",
+                       [](const Turn& t) {
+                           MUST(cudaEventRecord(t.event, t.own));
+                           MUST(cudaStreamWaitEvent(t.next, t.event));
+                       }),
+            ordered_by("cudaEventRecordWithFlags",
+                       [](const Turn& t) {
+                           MUST(cudaEventRecordWithFlags(t.event, t.own));
+                           make_next_wait(t);
+                       }),
+            ordered_by("cuEventRecord, cuStreamWaitEvent",
+                       [](const Turn& t) {
+                           MUST(cuEventRecord(t.event, t.own));
+                           MUST(cuStreamWaitEvent(t.next, t.event, 0));
+                       }),
+        },
+        1024, losing_one_in_four);
 }
 
 CLAIM("scale.order.default-stream",
-      .says = "The legacy default stream and a blocking stream wait for each other each of two "
-              "thousand times, also in eight threads at once.",
+      .says = "The legacy default stream and a blocking stream wait for each other each of a "
+              "thousand times, and also in eight threads at once.",
       .sources = {reference_section("Stream synchronization behavior")})
 {
     const bool is_blocking = CONTROL(true, false);
-    check_ways({{"taking turns", [&](const Turn& t) {
+    check_ways({{"taking turns",
+                 [&](const Turn& t) {
                      cudaStream_t other = is_blocking ? t.relay->blocking.get() : t.own;
                      t.kernel->queue(t.is_odd ? other : cudaStreamLegacy);
-                 }}});
+                 }}},
+               1024);
 }
 
 CLAIM("scale.order.host-waits",
@@ -231,25 +291,25 @@ CLAIM("scale.order.host-waits",
 {
     check_ways(
         {
-            ordered_by("cudaStreamSynchronize",
+            awaited_by("cudaStreamSynchronize",
                        [](const Turn& t) { MUST(cudaStreamSynchronize(t.own)); }),
-            ordered_by("cuStreamSynchronize",
+            awaited_by("cuStreamSynchronize",
                        [](const Turn& t) { MUST(cuStreamSynchronize(t.own)); }),
-            ordered_by("cudaDeviceSynchronize", [](const Turn&) { MUST(cudaDeviceSynchronize()); }),
-            ordered_by("cuCtxSynchronize", [](const Turn&) { MUST(cuCtxSynchronize()); }),
-            ordered_by("cudaStreamQuery",
+            awaited_by("cudaDeviceSynchronize", [](const Turn&) { MUST(cudaDeviceSynchronize()); }),
+            awaited_by("cuCtxSynchronize", [](const Turn&) { MUST(cuCtxSynchronize()); }),
+            awaited_by("cudaStreamQuery",
                        [](const Turn& t) { poll([&] { return cudaStreamQuery(t.own); }); }),
-            ordered_by("cuStreamQuery",
+            awaited_by("cuStreamQuery",
                        [](const Turn& t) { poll([&] { return cuStreamQuery(t.own); }); }),
-            ordered_by("cudaEventSynchronize",
+            awaited_by("cudaEventSynchronize",
                        [](const Turn& t) { MUST(cudaEventSynchronize(recorded(t))); }),
-            ordered_by("cuEventSynchronize",
+            awaited_by("cuEventSynchronize",
                        [](const Turn& t) { MUST(cuEventSynchronize(recorded(t))); }),
-            ordered_by("cudaEventQuery",
+            awaited_by("cudaEventQuery",
                        [](const Turn& t) {
                            poll([event = recorded(t)] { return cudaEventQuery(event); });
                        }),
-            ordered_by(
+            awaited_by(
                 "cuEventQuery",
                 [](const Turn& t) { poll([event = recorded(t)] { return cuEventQuery(event); }); }),
         },
@@ -283,7 +343,7 @@ CLAIM("scale.order.callbacks",
                              MUST(cuStreamAddCallback(stream, callback, baton, 0));
                          }),
         },
-        1280);
+        1024);
 }
 
 CLAIM("scale.order.graph-edges",

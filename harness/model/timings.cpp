@@ -8,6 +8,7 @@ namespace {
 
 /// Sound machines with one GPU model are up to 1.7 times apart in copies, and 2.4 in reads by the
 /// CPU.
+constexpr double bandwidth_spread = 1.7;
 constexpr double bandwidth_collapse = 1 / 0.36;
 
 /// Between the 1.7 by which a process alone moves a cost, and the 3 that must be found.
@@ -94,7 +95,7 @@ bool TimingComparison::got_worse(const Measurement& before, const Measurement& a
         return false;
     }
     if (after.unit.ends_with("/s")) {
-        return after.value < before.value;
+        return after.value * (is_bandwidth(after) ? bandwidth_spread : 1) < before.value;
     }
     return after.value > before.value || !(is_time(after) || are_costs_);
 }
