@@ -70,7 +70,7 @@ conda_install() {
 
 apt_packages=(g++ cmake ninja-build doctest-dev libcli11-dev libfmt-dev libpugixml-dev
     libtomlplusplus-dev nlohmann-json3-dev libcmark-gfm-dev libsimdjson-dev libxml2-dev
-    libelf-dev libuchardet-dev libutf8proc-dev bubblewrap)
+    libelf-dev libmpfr-dev libuchardet-dev libutf8proc-dev bubblewrap)
 
 # Debian 12 and Ubuntu 24.04 are the first releases with CMake 3.25, doctest 2.4.9 and fmt 9.
 apt_is_recent() {

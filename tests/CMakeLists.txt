@@ -2,15 +2,18 @@
 cuconform_add_suite(test_suite CASES suite FOLDER tests/suite)
 
 find_file(stub_libcuda stubs/libcuda.so PATHS "${CUDAToolkit_LIBRARY_DIR}" NO_DEFAULT_PATH NO_CACHE)
+find_library(MPFR_LIBRARY mpfr REQUIRED) # 4.2 or later
+find_path(MPFR_INCLUDE_DIR mpfr.h REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp base/*.cpp model/*.cpp kit/*.cpp worker/*.cpp commands/*/*.cpp)
 add_executable(harness_tests ${sources})
 set_target_properties(harness_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)
-set_property(SOURCE support/main.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
+set_property(SOURCE support/main.cpp kit/true_values_test.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 add_dependencies(harness_tests cuconform test_suite)
 target_include_directories(harness_tests PRIVATE .)
+target_include_directories(harness_tests SYSTEM PRIVATE "${MPFR_INCLUDE_DIR}")
 target_link_libraries(harness_tests PRIVATE cuconform_audit cuconform_diff cuconform_fleet cuconform_kit cuconform_prove cuconform_repro doctest::doctest
-                      fmt::fmt-header-only nlohmann_json::nlohmann_json)
+                      fmt::fmt-header-only nlohmann_json::nlohmann_json "${MPFR_LIBRARY}")
 target_compile_options(harness_tests PRIVATE -O0)
 target_compile_definitions(harness_tests PRIVATE
     DOCTEST_CONFIG_SUPER_FAST_ASSERTS DOCTEST_CONFIG_USE_STD_HEADERS
@@ -74,6 +77,7 @@ if(CUCONFORM_CASES)
     test_reproducer(leaks.driver.streams 3 "set-up failed: cudaSetDevice")
     test_reproducer(scale.copy.pinned 3 "set-up failed: cudaSetDevice")
     test_reproducer(ptx.ptxas.borrow 3 "set-up failed: cudaSetDevice")
+    test_reproducer(math.float.sinf 3 "set-up failed: cudaSetDevice")
     test_reproducer(errors.fault-stops-kernel 3 "Pass --allow-faults")
 
     add_test(NAME "a gate is inconclusive under compute-sanitizer"

@@ -42,7 +42,7 @@ conda_host_tools() {
     platform=${platform/x86_64/64}
     conda_install "$deps/host" "gxx_impl_$platform=12" "sysroot_$platform=2.28" cmake ninja \
         doctest cli11 fmt pugixml nlohmann_json simdjson tomlplusplus cmark-gfm libxml2-devel uchardet \
-        libutf8proc elfutils bubblewrap
+        libutf8proc elfutils mpfr bubblewrap
 }
 
 # compiles NVCC HOST_COMPILER: tries the pair. The headers that clash are those that nvcc includes

@@ -1,5 +1,5 @@
 # The files that stand alone let the tests link the parts that need no worker.
-cuconform_add_folder(kit USES model ALONE declarations.cpp ptx/assembler.cpp
+cuconform_add_folder(kit USES model ALONE declarations.cpp math/accuracy.cpp ptx/assembler.cpp
                      LIBRARIES cuconform_os ${CMAKE_DL_LIBS})
 target_link_libraries(cuconform_kit PUBLIC CUDA::cudart doctest::doctest Threads::Threads)
 

@@ -104,8 +104,19 @@ Source reference_section(const char* section)
 
 Source math_reference(const char* function)
 {
+    // An overload, as in hsin(__half), has its type in its address.
+    const std::string_view spelling = function;
+    const std::string_view name = spelling.substr(0, spelling.find('('));
+    std::string_view type = spelling.substr(name.size());
+    type = type.empty() ? type : type.substr(1, type.size() - 2);
+    const auto overloads =
+        std::ranges::equal_range(detail::math_index(), name, {}, &detail::ReferenceEntry::name);
+    const auto entry = std::ranges::find_if(overloads, [&](const detail::ReferenceEntry& each) {
+        return each.address.find(type) != std::string_view::npos;
+    });
     // Not SourceKind::function, which names a call that `prove` can break.
-    return citing(SourceKind::type, math_api, function, address_in(detail::math_index(), function));
+    return citing(SourceKind::type, math_api, function,
+                  entry == overloads.end() ? "" : entry->address);
 }
 
 Source guide(const char* section)

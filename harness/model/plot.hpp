@@ -13,11 +13,12 @@ enum class PlotKind : std::uint8_t {
     lines,    ///< `value` against a size in bytes, `x`
     bars,     ///< one `value` per series
     timeline, ///< a lane per series, busy from each point's `low` to its `high`
+    profile,  ///< a `value` for each of a row of ranges, each named by its `label`
 };
 
 constexpr auto names_of(PlotKind /*tag*/)
 {
-    return std::to_array<std::string_view>({"lines", "bars", "timeline"});
+    return std::to_array<std::string_view>({"lines", "bars", "timeline", "profile"});
 }
 
 struct Point {

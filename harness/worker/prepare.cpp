@@ -80,7 +80,7 @@ void prepare_suite(const fs::path& source_root, const fs::path& nvcc, const fs::
         model::Claim& claim = catalog.claims.emplace_back(each.claim);
         claim.code = source::excerpt(each.claim.file, claim.id);
         claim.file = fs::proximate(each.claim.file, source_root);
-        sources.includes[claim.file] = source::system_includes_of(each.claim.file);
+        sources.includes[claim.file] = source::includes_of(each.claim.file);
     }
     std::ranges::stable_sort(catalog.claims, {}, &model::Claim::file);
     const fs::path suite = os::own_executable().parent_path();

@@ -1,6 +1,8 @@
 #include "commands/diff/changes.hpp"
 
+#include "commands/diff/bits.hpp"
 #include "commands/run/symptoms.hpp"
+#include "model/digests.hpp"
 #include "model/doubt.hpp"
 #include "model/quantities.hpp"
 #include "model/timings.hpp"
@@ -131,10 +133,12 @@ public:
         compare_variants();
         if (records_declarations(after_->claim)) {
             compare_declarations();
+        } else if (records_bits(after_->claim)) {
+            compare_bits();
         } else {
             compare_observations();
+            compare_measurements();
         }
-        compare_measurements();
         if (code_changed_ && changes_.empty()) {
             change_of(ChangeKind::edited);
         }
@@ -352,6 +356,16 @@ private:
             if (new_form != form && is_decided(after_->outcome.verdict)) {
                 add(ChangeKind::observation, {name, form, new_form}, finding_if(true, new_form));
             }
+        }
+    }
+
+    /// Better results break exact comparisons too.
+    void compare_bits()
+    {
+        if (auto difference = changed_bits(before_->outcome, after_->outcome)) {
+            const std::string digest = digest_in(after_->outcome).value_or(Digest{}).of_all;
+            add(ChangeKind::observation, std::move(*difference),
+                finding_if(given_->same_model, digest));
         }
     }
 

@@ -1,9 +1,12 @@
 #include "commands/diff/harms.hpp"
 
+#include "commands/diff/bits.hpp"
 #include "commands/diff/folding.hpp"
 #include "model/conditions.hpp"
+#include "model/digests.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -103,6 +106,10 @@ public:
         if (!is_worse(change) && !is_new_fault) {
             return;
         }
+        if (change.kind == ChangeKind::observation && records_bits(claim)) {
+            take_changed_bits(change, diff);
+            return;
+        }
         const HarmKind kind =
             is_new_fault ? HarmKind::new_fault : kind_of_harm(claim, change, erratum);
         const std::string meaning = meaning_of(claim, change, erratum, kind);
@@ -139,6 +146,18 @@ public:
 
 private:
     using Key = std::pair<HarmKind, std::string>;
+
+    void take_changed_bits(const Change& change, const Diff& diff)
+    {
+        Harm& harm = harms_[{HarmKind::bits, ""}];
+        harm.kind = HarmKind::bits;
+        add_once(harm.ids, change.id);
+        add_once(harm.functions, function_of(change.details.front()));
+        harm.meaning =
+            fmt::format("Exact comparisons can fail, since these functions changed their bits: {}.",
+                        fmt::join(harm.functions, ", "));
+        std::ranges::move(hosts_of(diff), std::inserter(harm.hosts, harm.hosts.end()));
+    }
 
     std::map<Key, Harm> harms_;
     std::map<std::string, Key> key_by_id_;

@@ -12,6 +12,7 @@ enum class HarmKind : std::uint8_t {
     wrong_result,
     crash,
     build,
+    bits,
     value,
     slower,
     untested,

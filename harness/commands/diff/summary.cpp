@@ -22,6 +22,7 @@ using namespace view;
 constexpr std::array harm_titles{"Wrong results",
                                  "Crashes and hangs",
                                  "No longer builds",
+                                 "Changed math results",
                                  "Changed error codes and values",
                                  "Slower",
                                  "No longer supported or decided",
@@ -85,6 +86,9 @@ std::string arrow_of(const Difference& value)
 /// "cudaMalloc, cudaFree: 0 → 1", or the first of several changes.
 std::string values_of(const Harm& harm)
 {
+    if (harm.kind == HarmKind::bits) { // its meaning names them all
+        return "";
+    }
     if (harm.values.empty()) {
         return report::some_of(harm.functions);
     }

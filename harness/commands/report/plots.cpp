@@ -207,6 +207,37 @@ void draw_timeline(const Element& figure, const Plot& plot)
     add_legend(figure, activities);
 }
 
+/// A column for each range, with every fourth named where it begins.
+void draw_profile(const Element& figure, const Plot& plot)
+{
+    constexpr double bottom = 110;
+    const std::vector<double> ticks = ticks_for(plot);
+    const Scale y{0, ticks.back(), bottom, 12};
+    const Element svg = add_canvas(figure, plot, bottom + 25);
+    for (const double tick : {0.0, ticks.back()}) {
+        add_line(svg, "line.grid", 56, place(y, tick), width - 12, place(y, tick));
+        add_label(svg, "end", 48, place(y, tick) + 4, fmt::format("{:.3g}", tick));
+    }
+    for (const Series& series : plot.series) {
+        const Scale x{0, static_cast<double>(series.points.size()), 56, width - 12};
+        for (std::size_t index = 0; index < series.points.size(); ++index) {
+            const Point& point = series.points[index];
+            const double left = place(x, static_cast<double>(index));
+            if (index % 4 == 0) {
+                add_label(svg, "middle", left, bottom + 19, point.label);
+            }
+            if (point.value > 0) {
+                svg.add("rect.series-0")
+                    .set("x", left)
+                    .set("y", place(y, point.value))
+                    .set("width", 0.85 * (place(x, 1) - x.from))
+                    .set("height", bottom - place(y, point.value))
+                    .add("title", fmt::format("from {}: {:.3g}", point.label, point.value));
+            }
+        }
+    }
+}
+
 } // namespace
 
 Element add_plot(const Element& parent, const Plot& plot)
@@ -224,6 +255,9 @@ Element add_plot(const Element& parent, const Plot& plot)
         break;
     case PlotKind::timeline:
         draw_timeline(figure, plot);
+        break;
+    case PlotKind::profile:
+        draw_profile(figure, plot);
         break;
     }
     return caption;

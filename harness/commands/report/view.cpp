@@ -12,6 +12,7 @@
 #include "commands/report/scores_view.hpp"
 #include "commands/report/sentences.hpp"
 #include "commands/report/tutorial_view.hpp"
+#include "model/digests.hpp"
 #include "model/quantities.hpp"
 
 #include <fmt/format.h>
@@ -58,7 +59,9 @@ Block plots_section(const Report& report)
                 add_plot(parent, plot).add("a", id).set("href", "#" + id);
             });
         };
-        std::ranges::transform(result.outcome.plots, std::back_inserter(figures), figure_of);
+        if (!records_bits(result.claim)) { // there are hundreds, each beside its claim
+            std::ranges::transform(result.outcome.plots, std::back_inserter(figures), figure_of);
+        }
         std::ranges::transform(cost_plots(result), std::back_inserter(costs), figure_of);
     }
     return box("", {section("measurements", "Measurements", {box("figures", std::move(figures))}),

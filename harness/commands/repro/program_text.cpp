@@ -102,7 +102,9 @@ std::ptrdiff_t count_lines(const std::string& text)
 std::string program_text(const model::Claim& claim, const model::ReproducerSources& sources,
                          const std::string& commands)
 {
-    const std::vector<std::string> of_claim{"worker/standalone/assertions.hpp", "kit/kit.hpp"};
+    const CutFile included = cut(sources.includes.at(claim.file));
+    std::vector<std::string> of_claim{"worker/standalone/assertions.hpp", "kit/kit.hpp"};
+    of_claim.insert(of_claim.end(), included.includes.begin(), included.includes.end());
     const Mentions mentions = mentions_in(tokens_of(claim.code));
     Selection kit = nothing_of(sources.kit);
     kit.reach_from(mentions, of_claim);
@@ -118,9 +120,7 @@ std::string program_text(const model::Claim& claim, const model::ReproducerSourc
     std::vector<std::string> below = kit.files_in_use();
     std::erase_if(below, [&](const std::string& name) { return std::ranges::count(above, name); });
     source::Names includes_above = system_includes_of(kit, above);
-    for (const std::string& line : source::lines_of(sources.includes.at(claim.file))) {
-        includes_above.insert(line + '\n');
-    }
+    includes_above.insert(included.system_includes.begin(), included.system_includes.end());
     source::Names includes_below = system_includes_of(kit, below);
     std::erase_if(includes_below,
                   [&](const std::string& line) { return includes_above.contains(line); });

@@ -24,7 +24,7 @@ struct Block {
 
 struct File {
     std::vector<Block> blocks{};
-    std::set<std::string> system_headers{};
+    std::set<std::string> includes{};
 };
 
 /// Whether the text holds a ROW or a TABLE.
@@ -89,8 +89,9 @@ void read_blocks(const fs::path& file, std::set<fs::path>& seen, File& read)
             !in_raw_string && header && seen.insert(file.parent_path() / header->back()).second) {
             read_blocks(file.parent_path() / header->back(), seen, read);
         }
-        if (!in_raw_string && line.starts_with("#include <")) {
-            read.system_headers.insert(line);
+        if (!in_raw_string &&
+            (line.starts_with("#include <") || line.starts_with("#include \"kit/"))) {
+            read.includes.insert(line);
         }
         const bool is_top_level =
             !in_raw_string && !line.empty() && !line.starts_with(' ') && !line.ends_with(':');
@@ -145,10 +146,10 @@ std::string excerpt(const fs::path& file, const std::string& id)
     }
 }
 
-std::string system_includes_of(const fs::path& file)
+std::string includes_of(const fs::path& file)
 {
     std::string lines;
-    for (const std::string& line : contents_of(file).system_headers) {
+    for (const std::string& line : contents_of(file).includes) {
         lines += line + '\n';
     }
     return lines;

@@ -10,7 +10,7 @@ namespace cuconform::source {
 /// definitions start in the first column after a blank line. Empty if there is no such claim.
 std::string excerpt(const std::filesystem::path& file, const std::string& id);
 
-/// The `#include <…>` lines that an excerpt of the file may need.
-std::string system_includes_of(const std::filesystem::path& file);
+/// The lines that include what an excerpt of the file may need, of the system and of the kit.
+std::string includes_of(const std::filesystem::path& file);
 
 } // namespace cuconform::source

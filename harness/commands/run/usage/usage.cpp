@@ -15,7 +15,8 @@ using namespace model;
 
 bool is_about_kernels_alone(const Claim& claim)
 {
-    return claim.functions.empty() && (area_of(claim) == "ptx" || claim.file.ends_with(".cu"));
+    return claim.functions.empty() &&
+           (area_of(claim) == "ptx" || area_of(claim) == "math" || claim.file.ends_with(".cu"));
 }
 
 /// `part` is a function, or a field such as cudaDeviceProp.clockRate.
