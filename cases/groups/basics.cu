@@ -306,7 +306,14 @@ ROW("groups.grid.split-barrier", check_meeting(Meeting::grid_split),
 CLAIM("groups.grid.is-valid",
       .says = "A grid_group is valid in a cooperative launch, and not in an ordinary one, where it "
               "cannot synchronize.",
-      .sources = {guide("Grid Group")}, .needs = {attribute(cudaDevAttrCooperativeLaunch) == 1})
+      .sources = {guide("Grid Group")}, .needs = {attribute(cudaDevAttrCooperativeLaunch) == 1},
+      .remark = "The guide says that is_valid tells whether the grid can synchronize, and that "
+                "this takes a cooperative launch.",
+      .errata = {{.kind = ErratumKind::implied,
+                  .correction = "is_valid can be true in an ordinary launch too, so it does not "
+                                "show that a launch is cooperative. It tests only whether the "
+                                "driver gave the kernel a workspace for the barrier.",
+                  .seen = {{"ordinary, after a cooperative launch", "1"}}}})
 {
     variant("cooperative", [] { CHECK(grid_is_valid(CONTROL(true, false)) == 1); });
     variant("ordinary, after a cooperative launch", [] { CHECK(grid_is_valid(false) == 0); });
