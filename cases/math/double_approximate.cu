@@ -1,6 +1,7 @@
 #include "functions.cuh"
 
-TABLE(.sources = {guide("Standard Functions")});
+TABLE(.sources = {guide("Standard Functions")},
+      .remark = "The bounds are those that the guide of toolkit 13.1 gives.");
 ROW("math.double.exp", check_function(doubles, MATH(exp(x)), exponential, ulps(1)),
     .says = "exp is within 1 ulp, and right at its special values.",
     .sources = {math_reference("exp")}, .quick = true);
@@ -190,11 +191,22 @@ ROW("math.double.y1",
         "y1 is within 7 ulps for |x| < 8, within 5e-12 elsewhere, and right at its special values.",
     .sources = {math_reference("y1")});
 ROW("math.double.jn",
-    check_function(doubles, MATH(jn(128, x)), bessel_function_j128, absolute_error(5e-12)),
+    check_function(doubles, MATH(jn(128, x)), bessel_function_j128,
+                   {absolute_error(5e-12), smaller_than(0x1p-24), absolute_error(5e-12)}),
     .says = "jn of order 128 is within 5e-12, and right at its special values.",
-    .sources = {math_reference("jn")});
+    .sources = {math_reference("jn")},
+    .errata = {{.kind = ErratumKind::fault,
+                .cause = "bessel-jn-nan",
+                .correction = "jn of order 128 can return a NaN for |x| below 2^-24, where the "
+                              "true value rounds to 0.",
+                .seen = {{"accuracy", "inf"}}}});
 ROW("math.double.yn",
     check_function(doubles, MATH(yn(16, x)), bessel_function_y16,
                    {unbounded, {-24, 24}, absolute_error(5e-12)}),
     .says = "yn of order 16 is within 5e-12 for |x| > 24, and right at its special values.",
-    .sources = {math_reference("yn")});
+    .sources = {math_reference("yn")},
+    .errata = {
+        {.kind = ErratumKind::fault,
+         .correction =
+             "yn of order 16 returns +inf for -0. Its reference lists -inf, which ynf returns.",
+         .seen = {{"special values", "inf"}}}});

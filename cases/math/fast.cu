@@ -1,6 +1,7 @@
 #include "functions.cuh"
 
-TABLE(.sources = {guide("Intrinsic Functions")});
+TABLE(.sources = {guide("Intrinsic Functions")},
+      .remark = "The bounds are those that the guide of toolkit 13.1 gives.");
 ROW("math.fast.expf", check_every_float(MATH(__expf(x)), MATH(exp(x)), {}, ulps(2, 1.173)),
     .says = "__expf is within 2 + ⌊1.173 |x|⌋ ulps.", .sources = {math_reference("__expf")});
 ROW("math.fast.exp10f", check_every_float(MATH(__exp10f(x)), MATH(exp10(x)), {}, ulps(2, 2.97)),
@@ -19,7 +20,11 @@ ROW("math.fast.log10f",
     check_every_float(MATH(__log10f(x)), MATH(log10(x)), {},
                       {absolute_error(0x1p-24), {0.5, 2}, ulps(3)}),
     .says = "__log10f is within 2^-24 from 0.5 to 2, and within 3 ulps elsewhere.",
-    .sources = {math_reference("__log10f")});
+    .sources = {math_reference("__log10f")},
+    .errata = {{.kind = ErratumKind::implied,
+                .correction = "The error of __log10f reaches 6.49e-8, which is 9% over 2^-24. The "
+                              "guide calls its bounds not guaranteed.",
+                .seen = {{"accuracy"}}}});
 ROW("math.fast.sinf",
     check_every_float(MATH(__sinf(x)), MATH(sin(x)), {},
                       {absolute_error(std::exp2(-21.41)), {-M_PI, M_PI}, unbounded}),
@@ -27,7 +32,12 @@ ROW("math.fast.sinf",
 ROW("math.fast.cosf",
     check_every_float(MATH(__cosf(x)), MATH(cos(x)), {},
                       {absolute_error(std::exp2(-21.41)), {-M_PI, M_PI}, unbounded}),
-    .says = "__cosf is within 2^-21.41 from -π to π.", .sources = {math_reference("__cosf")});
+    .says = "__cosf is within 2^-21.41 from -π to π.", .sources = {math_reference("__cosf")},
+    .errata = {{.kind = ErratumKind::implied,
+                .cause = "fast-cosine-bound",
+                .correction = "The error of the fast cosine reaches 4.04e-7, or 2^-21.24. The "
+                              "guide calls its bounds not guaranteed.",
+                .seen = {{"accuracy"}}}});
 ROW("math.fast.sincosf.sine",
     check_every_float(MATH(__sincosf(x, &z, &w), z), MATH(sin(x)), {},
                       {absolute_error(std::exp2(-21.41)), {-M_PI, M_PI}, unbounded}),
@@ -37,7 +47,12 @@ ROW("math.fast.sincosf.cosine",
     check_every_float(MATH(__sincosf(x, &z, &w), w), MATH(cos(x)), {},
                       {absolute_error(std::exp2(-21.41)), {-M_PI, M_PI}, unbounded}),
     .says = "The cosine from __sincosf is within 2^-21.41 from -π to π.",
-    .sources = {math_reference("__sincosf")});
+    .sources = {math_reference("__sincosf")},
+    .errata = {{.kind = ErratumKind::implied,
+                .cause = "fast-cosine-bound",
+                .correction = "The error of the fast cosine reaches 4.04e-7, or 2^-21.24. The "
+                              "guide calls its bounds not guaranteed.",
+                .seen = {{"accuracy"}}}});
 ROW("math.fast.tanf",
     check_every_float(MATH(__tanf(x)),
                       MATH(__fdividef(__sinf(static_cast<float>(x)),

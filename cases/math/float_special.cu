@@ -1,6 +1,7 @@
 #include "functions.cuh"
 
-TABLE(.sources = {guide("Standard Functions")});
+TABLE(.sources = {guide("Standard Functions")},
+      .remark = "The bounds are those that the guide of toolkit 13.1 gives.");
 ROW("math.float.erff", check_every_float(MATH(erff(x)), MATH(erf(x)), error_function, ulps(2)),
     .says = "erff is within 2 ulps, and right at its special values.",
     .sources = {math_reference("erff")});
@@ -69,9 +70,15 @@ ROW("math.float.y1f",
             "values.",
     .sources = {math_reference("y1f")});
 ROW("math.float.jnf",
-    check_function(floats, MATH(jnf(128, x)), bessel_function_j128, absolute_error(2.2e-6)),
+    check_function(floats, MATH(jnf(128, x)), bessel_function_j128,
+                   {absolute_error(2.2e-6), smaller_than(0x1p-24), absolute_error(2.2e-6)}),
     .says = "jnf of order 128 is within 2.2e-6, and right at its special values.",
-    .sources = {math_reference("jnf")});
+    .sources = {math_reference("jnf")},
+    .errata = {{.kind = ErratumKind::fault,
+                .cause = "bessel-jn-nan",
+                .correction = "jnf of order 128 can return a NaN for |x| below 2^-24, where the "
+                              "true value rounds to 0.",
+                .seen = {{"accuracy", "inf"}}}});
 ROW("math.float.ynf",
     check_function(floats, MATH(ynf(16, x)), bessel_function_y16,
                    {ulps(42), smaller_than(16), absolute_error(2.2e-6)}),

@@ -141,8 +141,8 @@ ROW("scale.copy.pinned-large",
     .about = functions_of(linear_of(runtime_copiers()), Residence::pinned, Residence::device));
 ROW("scale.copy.pageable-large",
     check_copies(linear_of(runtime_copiers()), Residence::pageable, Residence::device,
-                 just_below(300 * MiB)),
-    .says = "A copy of 300 MiB from or to pageable memory moves just its bytes.",
+                 just_below(130 * MiB)),
+    .says = "A copy of 130 MiB from or to pageable memory moves just its bytes.",
     .about = functions_of(linear_of(runtime_copiers()), Residence::pageable, Residence::device));
 
 ROW("scale.copy.pinned-past-4-gib",

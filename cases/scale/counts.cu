@@ -63,8 +63,9 @@ constexpr auto write_to_each = [](const auto& blocks, int* working) {
         addresses.push_back(std::bit_cast<std::uintptr_t>(block.get()));
     }
     const DeviceArray<std::uintptr_t> table{addresses};
-    write_numbers<<<many, 1>>>(reinterpret_cast<int**>(table.data()));
-    count_numbers<<<many, 1>>>(reinterpret_cast<int**>(table.data()), working);
+    const auto count = static_cast<unsigned>(addresses.size());
+    write_numbers<<<count, 1>>>(reinterpret_cast<int**>(table.data()));
+    count_numbers<<<count, 1>>>(reinterpret_cast<int**>(table.data()), working);
     synchronize();
 };
 
@@ -75,6 +76,10 @@ using OwnedDriverHostMemory = Owned<void*, cuMemFreeHost>;
 /// In the call, `out` receives the handle.
 #define CHECK_MANY(Handle, use, function, ...)                                                     \
     check_many<Handle>(#function, [&](auto* out) { return function(__VA_ARGS__); }, use)
+
+/// For a function that is slow, and has a twin that makes the whole number.
+#define CHECK_HALF_AS_MANY(Handle, use, function, ...)                                             \
+    check_many<Handle>(#function, [&](auto* out) { return function(__VA_ARGS__); }, use, many / 2)
 
 CLAIM("scale.count.streams",
       .says = "Two thousand streams can be alive at once, and each runs its work.",
@@ -115,22 +120,24 @@ CLAIM(
     .sources = {observed("A model has thousands of tensors.")},
     .about = {"cudaMalloc", "cudaMallocHost", "cudaHostAlloc", "cudaMallocManaged",
               "cudaMallocAsync", "cudaMallocFromPoolAsync", "cuMemAlloc", "cuMemAllocHost",
-              "cuMemHostAlloc", "cuMemAllocManaged", "cuMemAllocAsync"})
+              "cuMemHostAlloc", "cuMemAllocManaged", "cuMemAllocAsync"},
+    .remark = "One function of each kind makes two thousand, and its slow twins a thousand.")
 {
     constexpr std::size_t bytes = 500;
     CHECK_MANY(OwnedDeviceMemory, write_to_each, cudaMalloc, out, bytes);
     CHECK_MANY(OwnedPinnedMemory, write_to_each, cudaMallocHost, out, bytes);
-    CHECK_MANY(OwnedPinnedMemory, write_to_each, cudaHostAlloc, out, bytes, cudaHostAllocMapped);
-    CHECK_MANY(OwnedDriverMemory, write_to_each, cuMemAlloc, out, bytes);
-    CHECK_MANY(OwnedDriverHostMemory, write_to_each, cuMemAllocHost, out, bytes);
-    CHECK_MANY(OwnedDriverHostMemory, write_to_each, cuMemHostAlloc, out, bytes,
-               CU_MEMHOSTALLOC_DEVICEMAP);
+    CHECK_HALF_AS_MANY(OwnedPinnedMemory, write_to_each, cudaHostAlloc, out, bytes,
+                       cudaHostAllocMapped);
+    CHECK_HALF_AS_MANY(OwnedDriverMemory, write_to_each, cuMemAlloc, out, bytes);
+    CHECK_HALF_AS_MANY(OwnedDriverHostMemory, write_to_each, cuMemAllocHost, out, bytes);
+    CHECK_HALF_AS_MANY(OwnedDriverHostMemory, write_to_each, cuMemHostAlloc, out, bytes,
+                       CU_MEMHOSTALLOC_DEVICEMAP);
     variant("managed", [&] {
         unsupported_unless(device_attribute(cudaDevAttrManagedMemory) == 1, "managed memory");
         CHECK_MANY(OwnedDeviceMemory, write_to_each, cudaMallocManaged, out, bytes,
                    cudaMemAttachGlobal);
-        CHECK_MANY(OwnedDriverMemory, write_to_each, cuMemAllocManaged, out, bytes,
-                   CU_MEM_ATTACH_GLOBAL);
+        CHECK_HALF_AS_MANY(OwnedDriverMemory, write_to_each, cuMemAllocManaged, out, bytes,
+                           CU_MEM_ATTACH_GLOBAL);
     });
     variant("pooled", [&] {
         unsupported_unless(device_attribute(cudaDevAttrMemoryPoolsSupported) == 1, "memory pools");

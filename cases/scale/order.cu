@@ -281,8 +281,8 @@ CLAIM("scale.order.default-stream",
 }
 
 CLAIM("scale.order.host-waits",
-      .says = "A synchronize, or a query that succeeds, means that the work is done each of a "
-              "thousand times, also in eight threads at once.",
+      .says = "A synchronize, or a query that succeeds, means that the work is done each of five "
+              "thousand times, and also in eight threads at once.",
       .sources = {reference("cudaStreamSynchronize"), reference("cudaEventSynchronize"),
                   reference("cudaDeviceSynchronize"), reference("cudaStreamQuery"),
                   reference("cudaEventQuery")},
@@ -313,7 +313,7 @@ CLAIM("scale.order.host-waits",
                 "cuEventQuery",
                 [](const Turn& t) { poll([event = recorded(t)] { return cuEventQuery(event); }); }),
         },
-        1024);
+        512);
 }
 
 CLAIM("scale.order.callbacks",

@@ -34,8 +34,9 @@ std::string stretches_of(const std::vector<bool>& is_marked, std::size_t first)
 
 std::size_t range_of(double x)
 {
-    const auto edges_passed = static_cast<std::size_t>(std::ranges::count_if(
-        range_edges, [&](int edge) { return std::isnan(x) || std::ilogb(x) >= edge; }));
+    const int power = std::isnan(x) ? range_edges.back() : std::ilogb(x);
+    const auto edges_passed = static_cast<std::size_t>(
+        std::ranges::upper_bound(range_edges, power) - range_edges.begin());
     return std::signbit(x) ? first_positive_range - 1 - edges_passed
                            : first_positive_range + edges_passed;
 }

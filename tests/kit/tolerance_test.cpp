@@ -56,6 +56,7 @@ TEST_CASE("a fixed result has its rounding, its ties and the sign of its zero")
     CHECK(error_of(1 + 0x1p-23, "x + y", {1, 0x1p-24}, kit::exactly(), as_float) == 1);
     CHECK(error_of(0, "x - y", {1, 1}, kit::exactly(rm)) == 1);
     CHECK(error_of(-0.0, "x - y", {1, 1}, kit::exactly(rm)) == 0);
+    CHECK(error_of(0, "remainder", {0x1.e0acf574c4e96p-876, 0x1p-1022}, kit::exactly()) == 0);
 }
 
 TEST_CASE("an absolute error is from the true value, and a relative one a share of it")

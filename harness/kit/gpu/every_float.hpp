@@ -23,7 +23,7 @@ struct FloatSweep {
     BinadeErrors* binades{};
     unsigned first_block{};
     unsigned stride{};
-    unsigned shift{}; ///< added to the bits of the function's input, and not of the reference's
+    unsigned shift{}; ///< taken from the bits of the function's input, and not of the reference's
 };
 
 /// A GPU with slow doubles tries one float in 127. It has a CONTROL built in: the shift.

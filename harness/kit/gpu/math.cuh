@@ -121,7 +121,7 @@ __global__ void sweep_floats(Lambda function, Reference reference, const Toleran
         const unsigned bits = first + at;
         const float x = __uint_as_float(bits);
         const auto seen =
-            converted<float>(function(__uint_as_float(bits + sweep.shift), 0.0F, 0.0F, 0.0F, 0));
+            converted<float>(function(__uint_as_float(bits - sweep.shift), 0.0F, 0.0F, 0.0F, 0));
         const unsigned weight = ((bits * 0x9E37'79B1U) ^ (bits >> 15U)) | 1U;
         own.digest += static_cast<unsigned long long>(plain_float_bits(seen)) * weight;
 

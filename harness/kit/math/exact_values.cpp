@@ -12,6 +12,13 @@ TrueValue exact(Takes takes, Operation /*stateless*/)
     return {takes, [](const Operands& a) { return static_cast<long double>(Operation{}(a)); }};
 }
 
+/// A zero has the sign of x, which some C libraries get wrong.
+double nearest_remainder_of(const Operands& a)
+{
+    const double rest = std::remainder(a.x, a.y);
+    return rest == 0 ? std::copysign(0.0, a.x) : rest;
+}
+
 int last_bits_of_quotient(const Operands& a)
 {
     int quotient = 0;
@@ -69,7 +76,7 @@ const std::map<std::string, TrueValue>& exact_values()
         {"fmin", exact(xy, [](A a) { return std::fmin(a.x, a.y); })},
         {"fdim", exact(xy, [](A a) { return std::fdim(a.x, a.y); })},
         {"fmod", exact(xy, [](A a) { return std::fmod(a.x, a.y); })},
-        {"remainder", exact(xy, [](A a) { return std::remainder(a.x, a.y); })},
+        {"remainder", exact(xy, [](A a) { return nearest_remainder_of(a); })},
         {"remquo's quotient", exact(xy, [](A a) { return last_bits_of_quotient(a); })},
         {"ceil", exact(x, [](A a) { return std::ceil(a.x); })},
         {"floor", exact(x, [](A a) { return std::floor(a.x); })},
