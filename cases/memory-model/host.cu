@@ -123,7 +123,8 @@ void play_on_host(HostPart host, HostShape shape, Mailboxes& boxes)
 Tally race(Kernel kernel, HostPart host, Rule rule, HostShape shape, Mailboxes& boxes)
 {
     Tally tally;
-    for (unsigned seed = 0; seed < 8; ++seed) {
+    // A busy host can miss a whole kernel, and then gets more tries.
+    for (unsigned seed = 0; seed < (tally.telling == 0 ? 100U : 8U); ++seed) {
         std::memset(static_cast<void*>(&boxes), 0, sizeof boxes);
         kernel<<<runs / threads_of_a_block, threads_of_a_block>>>(shape, &boxes, 1 - host.role,
                                                                   seed);

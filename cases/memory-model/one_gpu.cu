@@ -172,7 +172,9 @@ ROW("memory-model.message-passing.device.at-length",
 ROW("memory-model.load-buffering.block.release-acquire",
     (check_order<InBlock, LoadBuffering, Order::release_acquire>()),
     .says = "A load before st.release.cta never sees what a thread of its block writes after "
-            "reading that flag with ld.acquire.cta.");
+            "reading that flag with ld.acquire.cta.",
+    .remark = "On an H200 no store overtook a load within a block, even in the twin, so nothing "
+              "there proves this claim.");
 ROW("memory-model.load-buffering.device.release-acquire",
     (check_order<InDevice, LoadBuffering, Order::release_acquire>()),
     .says = "A load before st.release.gpu never sees what a thread in another block writes after "

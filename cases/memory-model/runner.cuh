@@ -26,7 +26,7 @@ struct Shape {
     const char* name{};
     unsigned warps{};      ///< of each role in a team
     unsigned lanes{};      ///< that play in each warp
-    unsigned jitter{};     ///< the longest pause, in cycles
+    unsigned jitter{};     ///< the longest short pause, in cycles
     unsigned spacing = 64; ///< from one run's x to the next in global memory, in words
     unsigned distance = next_line;
     unsigned noisy_warps{}; ///< further ones, which congest a few lines of L2
@@ -79,7 +79,9 @@ struct Seat {
     {
         if (plays()) {
             const unsigned warp = (((team * 4) + role) * 32) + threadIdx.y;
-            const unsigned delay = __umulhi(scramble(warp, seed), shape.jitter);
+            // Short pauses catch a fence that does not wait, and long ones outlast one that does.
+            const unsigned jitter = seed % 16 < 8 ? shape.jitter : 4 * shape.jitter;
+            const unsigned delay = __umulhi(scramble(warp, seed), jitter);
             Test::play({role, x, y, &arena->outcomes[run()], &arena->zeros[run()], delay});
         } else if (threadIdx.y >= shape.warps) {
             for (unsigned word = 0; word < 4; ++word) {
@@ -182,7 +184,7 @@ void check_litmus(unsigned launches)
                    {Test::applies, Test::forbids}, Stage::shapes(), launches);
 }
 
-constexpr unsigned usual_launches = 8;
+constexpr unsigned usual_launches = 16;
 
 /// For a test of two locations. The twin has relaxed flags and no fence.
 template <class Stage, template <Scope, Order, Access> class Test, Order order>
