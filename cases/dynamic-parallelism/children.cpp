@@ -230,12 +230,11 @@ void check_error_of_thread(const ParentKernels& kernels)
 enum class Writing : std::uint8_t { set, copy };
 
 /// The rows begin at an odd address and have an odd width. A copy's source has no gaps.
-void check_writing(const ParentKernels& kernels, Writing writing)
+void check_writing(const ParentKernels& kernels, Writing writing, int value = 0)
 {
     constexpr std::size_t offset = 3;
     constexpr std::size_t pitch = 1024;
     constexpr std::size_t width = 1001;
-    constexpr int value = 0x5A;
     for (const std::size_t rows : {1U, 5U}) {
         variant(rows == 1 ? "1D" : "2D", [&] {
             const std::vector bytes = ramp<std::uint8_t>(rows * width);
@@ -248,7 +247,7 @@ void check_writing(const ParentKernels& kernels, Writing writing)
                            CONTROL(width, width - 1), rows, result.data());
             for (std::size_t index = 0; index < bytes.size(); ++index) {
                 expected[offset + (index / width * pitch) + (index % width)] =
-                    writing == Writing::copy ? bytes[index] : std::uint8_t{value};
+                    writing == Writing::copy ? bytes[index] : static_cast<std::uint8_t>(value);
             }
             CHECK(result.read() == cudaSuccess);
             CHECK(mismatches(to.read(), expected) == 0);
@@ -336,9 +335,17 @@ ROW("dynamic-parallelism.bad-launch", check_bad_launch(ParentKernels{}),
 ROW("dynamic-parallelism.last-error-of-each-thread", check_error_of_thread(ParentKernels{}),
     .says = "In device code each thread has a last error of its own, which stays until it gets it.",
     .sources = {guide("API Errors and Launch Failures")});
-ROW("dynamic-parallelism.memset", check_writing(ParentKernels{}, Writing::set),
-    .says = "In device code, cudaMemsetAsync and cudaMemset2DAsync set just the bytes named.",
+ROW("dynamic-parallelism.memset-clears", check_writing(ParentKernels{}, Writing::set, 0),
+    .says =
+        "In device code, cudaMemsetAsync and cudaMemset2DAsync of 0 clear just the bytes named.",
     .sources = {guide("API Reference")});
+ROW("dynamic-parallelism.memset-value", check_writing(ParentKernels{}, Writing::set, 0x5A),
+    .says = "In device code, cudaMemsetAsync and cudaMemset2DAsync set bytes to the value given.",
+    .sources = {guide("API Reference")},
+    .errata = {{.kind = ErratumKind::fault,
+                .correction = "In device code, cudaMemsetAsync and cudaMemset2DAsync ignore their "
+                              "value. They write zeros, and return cudaSuccess.",
+                .seen = {{"1D", "1001"}, {"2D", "5005"}}}});
 ROW("dynamic-parallelism.memcpy", check_writing(ParentKernels{}, Writing::copy),
     .says = "In device code, cudaMemcpyAsync and cudaMemcpy2DAsync copy just the bytes named.",
     .sources = {guide("API Reference")});

@@ -125,7 +125,8 @@ void check_filter(const Image& image, const std::vector<Point>& points, bool nor
         texel = Image::texel(index++);
     }
     cudaTextureDesc sampling = filtering();
-    std::ranges::fill(sampling.addressMode, image.mode);
+    std::ranges::fill(sampling.addressMode, cudaAddressModeClamp);
+    std::fill_n(std::begin(sampling.addressMode), image.dimensions, image.mode);
     sampling.normalizedCoords = normalizes ? 1 : 0;
     const float unit = normalizes ? side : 1;
     std::vector<Place> places;
@@ -253,17 +254,25 @@ ROW("texture.filter.in-1d", check_filter({1}, inside(256)),
     .says =
         "In one dimension, linear filtering weighs two texels by the nearness of their centres, "
         "at each of its 256 steps.");
+ROW("texture.filter.eight-bits",
+    check_filter({1}, lattice(0.5F + (1.0F / 2048), side - 0.5F, 1024)),
+    .says = "Linear filtering rounds the fraction of a coordinate to the nearest 256th.",
+    .sources = {guide("Texture Gather")},
+    .remark = "No coordinate lies halfway between two steps.");
+
+TABLE(.sources = {guide("Linear Filtering")},
+      .errata = {{.kind = ErratumKind::documentation,
+                  .cause = "filter-weights-lose-bits",
+                  .correction =
+                      "The formula is exact where the product of the fractions fits in 8 bits. "
+                      "With finer ones, results are off by some thousandths of the texels' range.",
+                  .seen = {{"fractions of 8 bits"}}}});
 ROW("texture.filter.in-2d", check_formula(2, 16),
     .says = "In two dimensions, linear filtering weighs each of four texels by the product of its "
             "weights along the axes.");
 ROW("texture.filter.in-3d", check_formula(3, 4),
     .says = "In three dimensions, linear filtering weighs each of eight texels by the product of "
             "its weights along the axes.");
-ROW("texture.filter.eight-bits",
-    check_filter({1}, lattice(0.5F + (1.0F / 2048), side - 0.5F, 1024)),
-    .says = "Linear filtering rounds the fraction of a coordinate to the nearest 256th.",
-    .sources = {guide("Texture Gather")},
-    .remark = "No coordinate lies halfway between two steps.");
 
 TABLE(.sources = {guide("Texture Memory"), guide("Linear Filtering")},
       .remark =
@@ -277,6 +286,27 @@ ROW("texture.filter.mirrored-edges", check_edges(cudaAddressModeMirror, 2 * side
     .says = "With cudaAddressModeMirror, linear filtering runs on through the reversed copies.");
 ROW("texture.filter.bordered-edges", check_edges(cudaAddressModeBorder, 0),
     .says = "With cudaAddressModeBorder, linear filtering blends each edge with the border.");
+
+CLAIM("texture.filter.1d-ignores-second-axis",
+      .says = "Between the centres of a 1D texture's texels, linear filtering gives the same "
+              "whatever the address mode of the second axis.",
+      .sources = {guide("Linear Filtering"), guide("Texture Memory")},
+      .errata = {{.kind = ErratumKind::fault,
+                  .correction = "A filtered tex1D is blended with the border if addressMode[1] is "
+                                "cudaAddressModeBorder. It is compiled as a 2D fetch at y = 0, "
+                                "which is an edge. Set only addressMode[0].",
+                  .seen = {{"border"}}}})
+{
+    const auto check = [](cudaTextureAddressMode mode) {
+        const OwnedCudaArray array = array_of_texels<float>({8, 20}, {2, 0, 0});
+        cudaTextureDesc sampling = filtering();
+        std::ranges::fill(sampling.addressMode, mode);
+        CHECK(fetched(PlainFetch{1}, texture_over(texels_in(array), sampling),
+                      {{0.5F}, {1}, {1.5F}}) == Floats{8, 14, 20});
+    };
+    variant("clamp", [&] { check(cudaAddressModeClamp); });
+    variant("border", [&] { check(cudaAddressModeBorder); });
+}
 
 CLAIM("texture.filter.table-lookup",
       .says =
@@ -298,7 +328,11 @@ CLAIM("texture.filter.table-lookup",
 CLAIM("texture.filter.halves-as-floats",
       .says = "16-bit floats become 32-bit floats before they are filtered, so a blend can have "
               "more bits than they hold.",
-      .sources = {guide("16-Bit Floating-Point Textures")})
+      .sources = {guide("16-Bit Floating-Point Textures")},
+      .errata = {{.kind = ErratumKind::implied,
+                  .correction = "The blend has only the precision of a 16-bit float: between "
+                                "texels of 1024 and 1025, a fetch gives one or the other.",
+                  .seen = {{"default"}}}})
 {
     constexpr std::uint16_t half_of_1024 = 0x6400; // the next half is 1025
     const OwnedCudaArray array = array_of_texels(ramp<std::uint16_t>(2, half_of_1024), {2, 0, 0},
