@@ -282,12 +282,19 @@ CLAIM("dynamic-parallelism.no-waiting-in-kernels",
 }
 
 // The device runtime may slow every kernel of its context, so each claim has a process of its own.
-// That takes time, and a plain run has only the first. MPS may refuse the device runtime.
+// That takes time, and a plain run has only these two. MPS may refuse the device runtime.
 TABLE(.kind = Kind::own_process, .needs = {attribute(cudaDevAttrMpsEnabled) == 0},
       .variables = one_queue(), .compiles = compile_parents);
 ROW("dynamic-parallelism.host-waits-for-descendants", check_host_waits(ParentKernels{}),
     .says = "The host's wait for a grid ends only after all of that grid's descendants have run.",
     .sources = {guide("Parent and Child Grids")});
+ROW("dynamic-parallelism.memset-value", check_writing(ParentKernels{}, Writing::set, 0x5A),
+    .says = "In device code, cudaMemsetAsync and cudaMemset2DAsync set bytes to the value given.",
+    .sources = {guide("API Reference")},
+    .errata = {{.kind = ErratumKind::fault,
+                .correction = "In device code, cudaMemsetAsync and cudaMemset2DAsync ignore their "
+                              "value. They write zeros, and return cudaSuccess.",
+                .seen = {{"1D", "1001"}, {"2D", "5005"}}}});
 
 TABLE(.kind = Kind::own_process, .needs = {attribute(cudaDevAttrMpsEnabled) == 0},
       .variables = one_queue(), .compiles = compile_parents, .thorough = true);
@@ -339,13 +346,6 @@ ROW("dynamic-parallelism.memset-clears", check_writing(ParentKernels{}, Writing:
     .says =
         "In device code, cudaMemsetAsync and cudaMemset2DAsync of 0 clear just the bytes named.",
     .sources = {guide("API Reference")});
-ROW("dynamic-parallelism.memset-value", check_writing(ParentKernels{}, Writing::set, 0x5A),
-    .says = "In device code, cudaMemsetAsync and cudaMemset2DAsync set bytes to the value given.",
-    .sources = {guide("API Reference")},
-    .errata = {{.kind = ErratumKind::fault,
-                .correction = "In device code, cudaMemsetAsync and cudaMemset2DAsync ignore their "
-                              "value. They write zeros, and return cudaSuccess.",
-                .seen = {{"1D", "1001"}, {"2D", "5005"}}}});
 ROW("dynamic-parallelism.memcpy", check_writing(ParentKernels{}, Writing::copy),
     .says = "In device code, cudaMemcpyAsync and cudaMemcpy2DAsync copy just the bytes named.",
     .sources = {guide("API Reference")});

@@ -139,7 +139,7 @@ void check_errors(const Implementation& function, const MathErrors& errors,
 void check_accuracy(const Implementation& function, const std::vector<Operands>& inputs,
                     const TrueValue& truth, const Tolerance& tolerance)
 {
-    constexpr unsigned threads = 4;
+    constexpr unsigned threads = 8;
     const std::vector<double> results = results_under_control(function, inputs);
     std::array<MathErrors, threads> shares;
     in_threads(threads, [&](unsigned thread) {
