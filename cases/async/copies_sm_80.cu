@@ -253,7 +253,7 @@ __global__ void relay_by_group(const int* in, int* out)
                          sizeof buffers[0]);
         cg::wait_prior<1>(block);
         pass_on(buffers[(batch - 1) % 2], batch - 1, out);
-        block.sync();
+        cg::sync(block);
     }
     cg::wait(block);
 }

@@ -7,7 +7,7 @@
 
 /// Arrives once at `barrier`, whose phase has that `parity`, and tells whether the phase ended.
 #define ARRIVAL(...)                                                                               \
-    [] __device__(auto* barrier, [[maybe_unused]] bool parity, [[maybe_unused]] bool drops) {      \
+    [] __device__(auto* barrier, bool parity [[maybe_unused]], bool drops [[maybe_unused]]) {      \
         return __VA_ARGS__;                                                                        \
     }
 

@@ -6,8 +6,8 @@
 
 /// What a thread finds out about its `cluster` and `grid`.
 #define CLUSTER_FINDS(...)                                                                         \
-    [] __device__([[maybe_unused]] const cg::cluster_group& cluster,                               \
-                  [[maybe_unused]] const cg::grid_group& grid) { return Facts{__VA_ARGS__}; }
+    [] __device__(const cg::cluster_group& cluster [[maybe_unused]],                               \
+                  const cg::grid_group& grid [[maybe_unused]]) { return Facts{__VA_ARGS__}; }
 
 /// What it should find, from the `shape` of a cluster and the index of its `block` in the grid.
 #define CLUSTER_MODEL(...)                                                                         \

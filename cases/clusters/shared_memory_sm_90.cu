@@ -24,16 +24,15 @@ template <class Visit>
 __global__ void visit_block(Visit visit, unsigned distance, Outcome* outcomes)
 {
     __shared__ int cells[cell_count];
-    const cg::cluster_group cluster = cg::this_cluster();
-    const unsigned rank = cluster.block_rank();
+    const unsigned rank = cg::cluster_group::block_rank();
     const unsigned place =
         (((cg::grid_group::cluster_rank() * cluster_size) + rank) * cell_count) + threadIdx.x;
     spin_microseconds(rank == 1 ? 3 : 0);
     cells[threadIdx.x] = place;
-    cluster.sync();
+    cg::cluster_group::sync();
     spin_microseconds(rank == 2 ? 3 : 0);
     const int answer = visit(cells, (rank + distance) % cluster_size);
-    cluster.sync(); // which also keeps every block alive for its visitors
+    cg::cluster_group::sync(); // which also keeps every block alive for its visitors
     outcomes[place] = {answer, cells[threadIdx.x]};
 }
 

@@ -9,7 +9,7 @@ namespace cg = cooperative_groups;
 
 /// What a thread finds out, from its `block` or otherwise.
 #define THREAD_FINDS(...)                                                                          \
-    [] __device__([[maybe_unused]] const cg::thread_block& block) { return Facts{__VA_ARGS__}; }
+    [] __device__(const cg::thread_block& block [[maybe_unused]]) { return Facts{__VA_ARGS__}; }
 
 /// What it should find, from the numbers of its `block` in the grid and of the `thread` in that.
 #define THREAD_MODEL(...)                                                                          \

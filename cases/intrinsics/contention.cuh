@@ -11,13 +11,13 @@
 
 /// Calls `function` on a word, with the arguments named: `operand`, and perhaps `compare`.
 #define UNSCOPED(function, ...)                                                                    \
-    [] __device__(Scope /*scope*/, auto* word, auto operand, [[maybe_unused]] auto compare) {      \
-        return function(word, __VA_ARGS__);                                                        \
-    }
+    [] __device__(Scope /*scope*/, auto* word, const auto& operand,                                \
+                  const auto& compare [[maybe_unused]]) { return function(word, __VA_ARGS__); }
 
 /// The same, for a function that has the forms _block and _system too.
 #define SCOPED(function, ...)                                                                      \
-    [] __device__(Scope scope, auto* word, auto operand, [[maybe_unused]] auto compare) {          \
+    [] __device__(Scope scope, auto* word, const auto& operand,                                    \
+                  const auto& compare [[maybe_unused]]) {                                          \
         if (scope == Scope::device) {                                                              \
             return function(word, __VA_ARGS__);                                                    \
         }                                                                                          \
@@ -125,15 +125,17 @@ Element draw(Values values, std::mt19937_64& random)
     if constexpr (std::integral<Element>) {
         constexpr unsigned width = 8 * sizeof(Element);
         const std::uint64_t one_bit = std::uint64_t{1} << (bits % width);
+        const std::uint64_t all_but_one = ~one_bit;
+        constexpr std::uint64_t outermost = (std::uint64_t{1} << (width - 1)) | 1U;
         switch (values) {
         case Values::one_bit_set:
             return static_cast<Element>(one_bit);
         case Values::one_bit_clear:
-            return static_cast<Element>(~one_bit);
+            return static_cast<Element>(all_but_one);
         case Values::small:
             return static_cast<Element>(bits % 16);
         case Values::four: // they differ in the highest bit, the lowest or both
-            return static_cast<Element>(bits & ((std::uint64_t{1} << (width - 1)) | 1U));
+            return static_cast<Element>(bits & outermost);
         default: // no signed sum of 512 overflows
             return static_cast<Element>(bits) / (std::is_signed_v<Element> ? 1024 : 1);
         }

@@ -9,7 +9,7 @@
 
 /// An expression in the operands a, b and c. A function of 32 bits takes their lower halves.
 #define ON_GPU(...)                                                                                \
-    [] __device__([[maybe_unused]] Word a, [[maybe_unused]] Word b, [[maybe_unused]] Word c) {     \
+    [] __device__(Word a [[maybe_unused]], Word b [[maybe_unused]], Word c [[maybe_unused]]) {     \
         return __VA_ARGS__;                                                                        \
     }
 

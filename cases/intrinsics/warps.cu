@@ -175,7 +175,7 @@ std::vector<unsigned> opinions_of_warps()
             }
         }
     }
-    std::minstd_rand random{lanes};
+    std::minstd_rand random{lanes}; // NOLINT(bugprone-random-generator-seed): the same in every run
     std::generate_n(std::back_inserter(opinions), 12 * lanes, [&] { return random() % 4; });
     return opinions;
 }

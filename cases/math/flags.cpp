@@ -8,9 +8,9 @@ namespace {
 /// What the kernel reads and writes for one input. It converts nothing, since a flag could change
 /// that.
 struct MathSlot {
-    std::array<double, 4> wide; ///< x, y, z and the result
-    std::array<float, 4> narrow;
-    int expression;
+    std::array<double, 4> wide{}; ///< x, y, z and the result
+    std::array<float, 4> narrow{};
+    int expression{};
 };
 
 const std::vector<std::string>& float_expressions()

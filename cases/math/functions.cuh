@@ -10,9 +10,9 @@
 
 #define MATH(...)                                                                                  \
     device_expression(#__VA_ARGS__,                                                                \
-                      [] __device__([[maybe_unused]] auto x, [[maybe_unused]] auto y,              \
-                                    [[maybe_unused]] auto z, [[maybe_unused]] auto w,              \
-                                    [[maybe_unused]] int n) { return __VA_ARGS__; })
+                      [] __device__(auto x [[maybe_unused]], auto y [[maybe_unused]],              \
+                                    auto z [[maybe_unused]], auto w [[maybe_unused]],              \
+                                    int n [[maybe_unused]]) { return __VA_ARGS__; })
 
 using ArgumentsAndResults = std::vector<std::pair<double, double>>;
 

@@ -18,6 +18,7 @@ enum class Order : std::uint8_t { none, release_acquire, acq_rel_fence, sc_fence
 enum class Access : std::uint8_t { weak, relaxed, non_coherent };
 
 /// An instruction with the qualifier for `scope` after its head.
+// NOLINTBEGIN(bugprone-branch-clone): it cannot tell one asm from another
 #define PTX_AT(scope, head, ...)                                                                   \
     if constexpr ((scope) == Scope::block) {                                                       \
         asm volatile(head ".cta" __VA_ARGS__ : "memory");                                          \
@@ -124,5 +125,6 @@ __device__ Word prime(const Word* from)
         return load<scope, access>(from);
     }
 }
+// NOLINTEND(bugprone-branch-clone)
 
 } // namespace

@@ -17,11 +17,11 @@ struct HostShape {
 };
 
 struct Mailboxes {
-    Word lines[runs][64];
-    Word packed_y[runs];
-    Word zeros[runs];
-    Outcome outcomes[runs];
-    Word has_started;
+    Word lines[runs][64]{};
+    Word packed_y[runs]{};
+    Word zeros[runs]{};
+    Outcome outcomes[runs]{};
+    Word has_started{};
 
     __host__ __device__ Word* x(unsigned run) { return &lines[run][0]; }
 

@@ -169,6 +169,7 @@ void check_programs(Program test, Program twin, Rule rule, const std::vector<Sha
     }
     const std::vector<Histogram> counted = histograms.read();
     std::vector<Comparison> comparisons;
+    comparisons.reserve(shapes.size());
     for (std::size_t index = 0; index < shapes.size(); ++index) {
         comparisons.push_back({shapes[index].name, tally_of(counted[2 * index], rule),
                                tally_of(counted[(2 * index) + 1], rule)});

@@ -92,10 +92,14 @@ void find_second_stream(Relay& relay, const Way& control)
 {
     constexpr unsigned turns = 16;
     const auto shows_disorder = [&] {
-        run_turns(relay, control, turns);
-        return !kept_order(relay, turns);
+        int times = 0;
+        for (int round = 0; round < 2; ++round) {
+            run_turns(relay, control, turns);
+            times += kept_order(relay, turns) ? 0 : 1;
+        }
+        return times == 2;
     };
-    for (int tries = 1; !shows_disorder() || !shows_disorder(); ++tries) {
+    for (int tries = 1; !shows_disorder(); ++tries) {
         unsupported_unless(tries < 64, "two streams that run side by side");
         relay.others.emplace_back(cudaStreamNonBlocking);
     }

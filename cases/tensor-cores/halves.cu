@@ -32,12 +32,12 @@ __global__ void negate_a_and_halve_d(Operands operands)
 {
     auto a = load_factor<Square::A<>>(operands.a);
     auto sum = load_sum<Square::C>(operands.c);
-    for (int index = 0; index < Square::A<>::num_elements; ++index) {
-        a.x[index] = __hneg(a.x[index]);
+    for (half& element : a.x) {
+        element = __hneg(element);
     }
     wmma::mma_sync(sum, a, load_factor<Square::B<>>(operands.b), sum);
-    for (int index = 0; index < Square::C::num_elements; ++index) {
-        sum.x[index] /= 2;
+    for (float& element : sum.x) {
+        element /= 2;
     }
     store_sum(operands.d, sum);
 }

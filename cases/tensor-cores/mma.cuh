@@ -13,6 +13,7 @@
 #define B2 "{%12, %13}"
 #define B4 "{%12, %13, %14, %15}"
 
+// NOLINTBEGIN(bugprone-macro-parentheses): a type and the text of an asm cannot have any
 #define MMA_ON(Word, in, in_out, qualifiers, of_a, of_b, of_c)                                     \
     instruction<Word>(qualifiers, [] __device__(const Word* a, const Word* b, Word* c) {           \
         asm volatile("mma.sync.aligned." qualifiers " " of_c ", " of_a ", " of_b ", " of_c ";"     \
@@ -28,6 +29,7 @@
     [] __device__(std::uint32_t* r, std::uint32_t row) {                                           \
         asm volatile(line : "+r"(r[0]), "+r"(r[1]), "+r"(r[2]), "+r"(r[3]) : "r"(row) : "memory"); \
     }
+// NOLINTEND(bugprone-macro-parentheses)
 
 namespace {
 

@@ -46,7 +46,7 @@ struct Tile {
 template <class Fragment>
 __device__ Fragment load_factor(const Stored& matrix)
 {
-    using Element = typename Fragment::storage_element_type;
+    using Element = Fragment::storage_element_type;
     Fragment fragment;
     wmma::load_matrix_sync(fragment, static_cast<const Element*>(matrix.address), matrix.stride);
     return fragment;
@@ -55,7 +55,7 @@ __device__ Fragment load_factor(const Stored& matrix)
 template <class Fragment>
 __device__ Fragment load_sum(const Stored& matrix)
 {
-    using Element = typename Fragment::storage_element_type;
+    using Element = Fragment::storage_element_type;
     Fragment fragment;
     wmma::load_matrix_sync(fragment, static_cast<const Element*>(matrix.address), matrix.stride,
                            matrix.layout);
@@ -65,7 +65,7 @@ __device__ Fragment load_sum(const Stored& matrix)
 template <class Fragment>
 __device__ void store_sum(const Stored& matrix, const Fragment& fragment)
 {
-    using Element = typename Fragment::storage_element_type;
+    using Element = Fragment::storage_element_type;
     wmma::store_matrix_sync(static_cast<Element*>(matrix.address), fragment, matrix.stride,
                             matrix.layout);
 }

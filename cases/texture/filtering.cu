@@ -19,7 +19,7 @@ struct PlainFetch {
 
 /// A line, a square or a cube of whole numbers below 256, in no simple pattern.
 struct Image {
-    int dimensions;
+    int dimensions{};
     cudaTextureAddressMode mode = cudaAddressModeClamp;
 
     [[nodiscard]] cudaExtent extent() const

@@ -32,7 +32,8 @@ Floats gathered(int channel, float x, float y)
 {
     std::vector<float4> texels;
     for (int index = 0; index < side * side; ++index) {
-        const auto digits = static_cast<float>((index / side * 10) + (index % side));
+        const int row = index / side;
+        const auto digits = static_cast<float>((row * 10) + (index % side));
         texels.push_back({digits, 100 + digits, 200 + digits, 300 + digits});
     }
     const OwnedCudaArray array = array_of_texels(texels, {side, side, 0}, cudaArrayTextureGather);
