@@ -72,7 +72,8 @@ bool depends_on_timing(const Claim& claim, const Outcome& outcome)
 }
 
 TimingComparison::TimingComparison(const Claim& claim, const Outcome& before, const Outcome& after)
-    : are_costs_{records_costs(claim)}
+    : has_ratio_{std::ranges::count(after.measurements, "×", &Measurement::unit) > 0},
+      are_costs_{records_costs(claim)}
 {
     for (const Measurement& then : before.measurements) {
         const Measurement* const now = is_yardstick(then) ? twin_in(after, then) : nullptr;
@@ -95,7 +96,8 @@ bool TimingComparison::got_worse(const Measurement& before, const Measurement& a
         return false;
     }
     if (after.unit.ends_with("/s")) {
-        return after.value * (is_bandwidth(after) ? bandwidth_spread : 1) < before.value;
+        return !has_ratio_ &&
+               after.value * (is_bandwidth(after) ? bandwidth_spread : 1) < before.value;
     }
     return after.value > before.value || !(is_time(after) || are_costs_);
 }

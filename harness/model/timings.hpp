@@ -32,6 +32,7 @@ public:
     [[nodiscard]] bool collapsed(const Measurement& before, const Measurement& after) const;
 
 private:
+    bool has_ratio_; ///< then its rates serve that, and may be the CPU's
     bool are_costs_;
     double host_slowdown_ = 1; ///< by the yardsticks; never less than 1
 };

@@ -107,7 +107,7 @@ Precise power_series_of_i(int order, const kit::Operands& a)
 {
     const Precise half =
         std::abs(a.x) > 800 ? std::copysign(400.0, a.x) : a.x / 2.0L; // overflows alike
-    Precise term = order == 0 ? 1 : half;
+    Precise term = order == 0 && !std::isnan(a.x) ? 1 : half;
     Precise sum = term;
     for (int k = 1; k < 40 + (2 * std::min(std::abs(a.x), 800.0)); ++k) {
         term = term * half * half / (k * (k + order));

@@ -26,22 +26,22 @@ TEST_CASE("a report stores once the helpers that claims share, and reads back wh
     const std::string text = model::to_json(report);
     CHECK(model::parse_report(text) == report);
 
-    const auto json = nlohmann::json::parse(text);
-    CHECK(json["claims"][1]["code"] == "ROW(\"a.1\", two);\n");
-    CHECK(json["claims"][1]["helpers"] == nlohmann::json{1});
-    CHECK(json["helper_code"][1] == "int two;\n\n");
+    const auto stored = nlohmann::json::parse(text);
+    CHECK(stored["claims"][1]["code"] == "ROW(\"a.1\", two);\n");
+    CHECK(stored["claims"][1]["helpers"] == nlohmann::json{1});
+    CHECK(stored["helper_code"][1] == "int two;\n\n");
 }
 
 TEST_CASE("a report cannot name a helper that it lacks, or more code than fits")
 {
-    auto json = nlohmann::json::parse(model::to_json(report_with_code({""})));
-    json["claims"][0]["helpers"] = {0};
-    CHECK_THROWS_WITH_AS(model::parse_report(json.dump()), doctest::Contains{"a.0 names a helper"},
-                         InputError);
+    auto stored = nlohmann::json::parse(model::to_json(report_with_code({""})));
+    stored["claims"][0]["helpers"] = {0};
+    CHECK_THROWS_WITH_AS(model::parse_report(stored.dump()),
+                         doctest::Contains{"a.0 names a helper"}, InputError);
 
-    json["helper_code"] = {std::string(1U << 20U, 'x')};
-    json["claims"][0]["helpers"] = std::vector<int>(100'000);
-    CHECK_THROWS_WITH_AS(model::parse_report(json.dump()), doctest::Contains{"over 256 MiB"},
+    stored["helper_code"] = {std::string(1U << 20U, 'x')};
+    stored["claims"][0]["helpers"] = std::vector<int>(100'000);
+    CHECK_THROWS_WITH_AS(model::parse_report(stored.dump()), doctest::Contains{"over 256 MiB"},
                          InputError);
 }
 

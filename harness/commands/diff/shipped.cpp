@@ -1,7 +1,6 @@
 #include "commands/diff/shipped.hpp"
 
 #include "base/input_error.hpp"
-#include "base/os/process.hpp"
 #include "commands/diff/contrast.hpp"
 #include "commands/report/files.hpp"
 #include "model/conditions.hpp"
@@ -16,11 +15,6 @@ namespace cuconform::diff {
 namespace {
 
 using model::Report;
-
-std::filesystem::path shipped_folder()
-{
-    return os::own_executable().parent_path().parent_path() / "share/cuconform/reports";
-}
 
 /// The reference setup of each GPU is its one full report. The others each differ from it in one
 /// thing.
@@ -44,7 +38,7 @@ bool names_reference_run(const std::string& name)
 
 Runs runs_named(const std::string& name)
 {
-    const std::filesystem::path shipped = shipped_folder();
+    const std::filesystem::path shipped = report::reference_folder();
     if (!names_reference_run(name) || !report::holds_reports(shipped)) {
         return Runs::in_files(report::report_files_in(name));
     }
@@ -72,10 +66,11 @@ Runs runs_named(const std::string& name)
 
 std::string contrast_with_reference(const Report& run)
 {
-    if (!run.complete || !has_gpu(run.environment) || !report::holds_reports(shipped_folder())) {
+    if (!run.complete || !has_gpu(run.environment) ||
+        !report::holds_reports(report::reference_folder())) {
         return "";
     }
-    Runs shipped = Runs::in_files(report::report_files_in(shipped_folder()));
+    Runs shipped = Runs::in_files(report::report_files_in(report::reference_folder()));
     return contrast(shipped, run);
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/os/files.hpp"
 #include "base/os/parallel.hpp"
+#include "base/os/process.hpp"
 #include "base/text/printable.hpp"
 #include "base/user_files.hpp"
 #include "commands/report/junit.hpp"
@@ -182,6 +183,11 @@ fs::path write_baseline(const model::Report& baseline, const fs::path& out)
     }
     write_output(file, model::to_baseline_json(baseline));
     return file;
+}
+
+fs::path reference_folder()
+{
+    return os::own_executable().parent_path().parent_path() / "share/cuconform/reports";
 }
 
 bool holds_reports(const fs::path& path)

@@ -35,6 +35,9 @@ std::filesystem::path write_pages(const model::Report& report, const Site& site,
 std::filesystem::path write_baseline(const model::Report& baseline,
                                      const std::filesystem::path& out);
 
+/// Where the reference runs lie that came with this program, if any did.
+std::filesystem::path reference_folder();
+
 /// Whether it is a folder with a report or a baseline below it.
 bool holds_reports(const std::filesystem::path& path);
 

@@ -1,4 +1,6 @@
 #include "commands/report/terminal.hpp"
+#include "commands/report/contrast.hpp"
+#include "commands/report/matrix_view.hpp"
 
 #include "base/text/printable.hpp"
 #include "commands/report/common_view.hpp"
@@ -35,6 +37,21 @@ std::string indented(std::string_view text, std::string_view indent)
         result += line.empty() ? "\n" : fmt::format("{}{}\n", indent, line);
     }
     return result;
+}
+
+Blocks differences_among(std::span<const Report> runs)
+{
+    const Matrix matrix = matrix_of(runs);
+    const std::vector<std::string> titles = column_titles(matrix);
+    Blocks blocks;
+    for (const Row& row : matrix.differing) {
+        Blocks showings;
+        for (const Showing& showing : showings_of(row)) {
+            showings.push_back(line(text_of(showing, titles, 1)));
+        }
+        blocks.push_back(section("", row.claim->id, std::move(showings)));
+    }
+    return blocks;
 }
 
 } // namespace
@@ -132,15 +149,23 @@ std::string explanation(const Style& style, const Claim& claim)
            indented(claim.code, "  ");
 }
 
+const Source* source_for(const std::string& function, const Claim& claim)
+{
+    const auto source = std::ranges::find_if(claim.sources, [&](const Source& each) {
+        const bool is_entry = each.kind == SourceKind::function || each.kind == SourceKind::type;
+        return is_entry && each.section.substr(0, each.section.find('(')) == function;
+    });
+    return source == claim.sources.end() ? nullptr : &*source;
+}
+
 std::string explanation(const Style& style, const std::string& function,
-                        const std::vector<Claim>& claims)
+                        const std::vector<Claim>& claims, std::span<const Report> references)
 {
     std::string entry;
     std::map<std::optional<ErratumKind>, Blocks> errata;
     Table table;
     for (const Claim& claim : claims) {
-        if (const auto source = std::ranges::find(claim.sources, function, &Source::section);
-            source != claim.sources.end()) {
+        if (const Source* source = source_for(function, claim)) {
             entry = source->url;
         }
         for (const Erratum& erratum : claim.errata) {
@@ -156,6 +181,8 @@ std::string explanation(const Style& style, const std::string& function,
     for (const auto& [kind, corrections] : errata) {
         blocks.push_back(section("", strong(heading_for(kind)), corrections));
     }
+    blocks.push_back(
+        section("", strong("Where the reference runs differ"), differences_among(references)));
     blocks.push_back(section("", strong(fmt::format("Claims ({})", claims.size())), {{table}}));
     return to_terminal(style, blocks);
 }

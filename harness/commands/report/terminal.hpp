@@ -22,8 +22,14 @@ std::string listing(const Style& style, const std::vector<model::Claim>& claims)
 
 std::string explanation(const Style& style, const model::Claim& claim);
 
-/// Of a function: NVIDIA's entry, what is known to be wrong and where, and the claims about it.
+/// Where the claim cites the function's entry, or that of one of its overloads; null if it does
+/// not.
+const model::Source* source_for(const std::string& function, const model::Claim& claim);
+
+/// Of a function: NVIDIA's entry, what is known to be wrong and where, how its results differ
+/// between the reference runs, and the claims about it.
 std::string explanation(const Style& style, const std::string& function,
-                        const std::vector<model::Claim>& claims);
+                        const std::vector<model::Claim>& claims,
+                        std::span<const model::Report> references);
 
 } // namespace cuconform::report

@@ -1,5 +1,6 @@
 #include "base/output.hpp"
 #include "base/text/printable.hpp"
+#include "commands/report/files.hpp"
 #include "commands/report/terminal.hpp"
 #include "commands/run/choice.hpp"
 #include "commands/run/lint.hpp"
@@ -39,18 +40,35 @@ ExitCode list_command(const CatalogFlags& flags)
     return ExitCode::success;
 }
 
+/// With these claims alone.
+std::vector<model::Report> reference_runs_of(const std::vector<model::Claim>& claims)
+{
+    std::vector<model::Report> runs;
+    if (report::holds_reports(report::reference_folder())) {
+        runs = report::read_reports(report::reference_folder());
+    }
+    for (model::Report& run : runs) {
+        std::erase_if(run.results, [&](const model::Result& result) {
+            return std::ranges::count(claims, result.claim.id, &model::Claim::id) == 0;
+        });
+    }
+    return runs;
+}
+
 ExitCode explain_command(const CatalogFlags& flags)
 {
     const Suite suite = chosen_suite(flags.choice);
     std::vector<model::Claim> about;
     std::ranges::copy_if(suite.catalog.claims, std::back_inserter(about),
                          [&](const model::Claim& claim) {
-                             return std::ranges::count(claim.functions, flags.id) > 0;
+                             return std::ranges::count(claim.functions, flags.id) > 0 ||
+                                    report::source_for(flags.id, claim) != nullptr;
                          });
     if (!about.empty()) {
         std::cout << (flags.output.json
                           ? model::to_json(about)
-                          : report::explanation(console_for(flags.output).style, flags.id, about));
+                          : report::explanation(console_for(flags.output).style, flags.id, about,
+                                                reference_runs_of(about)));
         return ExitCode::success;
     }
     const model::Claim& claim = find_claim(suite.catalog.claims, flags.id);

@@ -113,9 +113,6 @@ Wide inverse_erfc(Wide p)
 template <int order>
 Wide modified_bessel(Wide x)
 {
-    if (std::isnan(x)) {
-        return x;
-    }
     const Wide size = std::min(std::abs(x), 1000.0L);
     const bool is_large = size > 40;
     Wide term = order == 1 ? size / 2 : 1;

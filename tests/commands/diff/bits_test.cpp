@@ -28,7 +28,8 @@ model::Result math_result(const std::string& function, const std::vector<double>
 diff::Comparison upgrade_of(const std::vector<model::Result>& before,
                             const std::vector<model::Result>& after)
 {
-    return diff::compare({report_of(before)}, {report_of(after)}, {.strict_timings = true});
+    return diff::compare(std::vector{report_of(before)}, std::vector{report_of(after)},
+                         {.strict_timings = true});
 }
 
 diff::Difference difference_at(const std::vector<double>& places)

@@ -171,8 +171,16 @@ TEST_CASE_FIXTURE(Program, "a format 1 report and its waivers still open")
     const Report stored = parse_report(os::read_file(stored_fixture));
     CHECK(stored.environment.architecture == "sm_90");
     // Nothing of it may be lost, though later versions may write more.
-    const auto patch = nlohmann::json::diff(nlohmann::json::parse(os::read_file(stored_fixture)),
-                                            nlohmann::json::parse(to_json(stored)));
+    auto rewritten = nlohmann::json::parse(to_json(stored));
+    for (auto& claim : rewritten["claims"]) {
+        std::string helpers;
+        for (const auto& number : claim["helpers"]) {
+            helpers += rewritten["helper_code"].at(number.get<std::size_t>()).get<std::string>();
+        }
+        claim["code"] = helpers + claim["code"].get<std::string>();
+    }
+    const auto patch =
+        nlohmann::json::diff(nlohmann::json::parse(os::read_file(stored_fixture)), rewritten);
     for (const auto& step : patch) {
         CHECK(step.at("op") == "add");
     }

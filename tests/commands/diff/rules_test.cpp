@@ -154,8 +154,12 @@ TEST_CASE("timings change beyond their spread and fail only when strict and wors
     };
     CHECK(strictly(timed("GB/s", 49, 51), timed("GB/s", 45, 46)) == "");
     CHECK(strictly(timed("GB/s", 30, 70), timed("GB/s", 29, 31)) == "");
-    CHECK(strictly(timed("GB/s", 49, 51), timed("GB/s", 29, 31)) == "timing!");
+    CHECK(strictly(timed("GB/s", 49, 51), timed("GB/s", 29, 31)) == "timing");
+    CHECK(strictly(timed("GB/s", 49, 51), timed("GB/s", 24, 26)) == "timing!");
     CHECK(strictly(timed("GB/s", 29, 31), timed("GB/s", 49, 51)) == "timing");
+    Result with_ratio = timed("GB/s", 24, 26);
+    with_ratio.outcome.measurements.push_back({"a / b", "×", 1, 1, 1, 15});
+    CHECK(strictly(timed("GB/s", 49, 51), with_ratio) == "timing");
     CHECK(strictly(timed("ms", 1, 1), timed("ms", 1.7, 1.7)) == "");
     CHECK(strictly(timed("ms", 1, 1), timed("ms", 2.2, 2.2)) == "timing!");
     CHECK(strictly(timed("cycles", 29, 31), timed("cycles", 49, 51)) == "timing!");
