@@ -78,6 +78,7 @@ if(CUCONFORM_CASES)
     test_reproducer(scale.copy.pinned 3 "set-up failed: cudaSetDevice")
     test_reproducer(ptx.ptxas.borrow 3 "set-up failed: cudaSetDevice")
     test_reproducer(math.float.sinf 3 "set-up failed: cudaSetDevice")
+    test_reproducer(groups.member.sync 3 "set-up failed: cudaSetDevice")
     test_reproducer(errors.fault-stops-kernel 3 "Pass --allow-faults")
 
     add_test(NAME "a gate is inconclusive under compute-sanitizer"

@@ -62,6 +62,18 @@ ROW(
     CHECK(source::excerpt(file, "a.rows") == "");
 }
 
+TEST_CASE("an excerpt has the aliases of namespaces that it uses, and the kit's further headers")
+{
+    const std::string wanted = "namespace cg = cooperative_groups;\n\n"
+                               "ROW(\"a.row\", cg::sync(), .says = \"One.\");\n";
+    const std::string includes = "#include \"kit/gpu/math.cuh\"\n#include <mma.h>\n";
+    const os::TemporaryFolder folder;
+    os::write_atomically(folder.path() / "topic.cu",
+                         includes + "\nnamespace other = std;\n\n" + wanted);
+    CHECK(source::excerpt(folder.path() / "topic.cu", "a.row") == wanted);
+    CHECK(source::includes_of(folder.path() / "topic.cu") == includes);
+}
+
 TEST_CASE("an excerpt has what a macro uses, also if that is defined after the macro")
 {
     const std::string wanted = "#define CHECK_TWICE(value) check(2 * (value))\n\n"

@@ -81,7 +81,8 @@ Names names_defined_in(const std::string& text)
 {
     Names names;
     for (const std::vector<Token>& line : unindented_lines_of(text)) {
-        if (!line.front().text.starts_with("CLAIM") && line.front().text != "namespace") {
+        const bool opens_namespace = line.front().text == "namespace" && line.back().text != ";";
+        if (!line.front().text.starts_with("CLAIM") && !opens_namespace) {
             names.emplace(name_declared_by(line));
         }
     }
