@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <cfloat>
+#include <numbers>
 #include <set>
 
 namespace cuconform::tests {
@@ -22,7 +23,7 @@ double error_of(double seen, const std::string& function, const kit::Operands& o
 
 TEST_CASE("ulps are steps from the correctly rounded result, in the result's own format")
 {
-    const double e = 0x1.5bf0a8b145769p1;
+    const double e = std::numbers::e;
     CHECK(error_of(e, "exp", {1}, kit::ulps(1)) == 0);
     CHECK(error_of(e + 0x1p-51, "exp", {1}, kit::ulps(1)) == 1);
     CHECK(error_of(e - (3 * 0x1p-51), "exp", {1}, kit::ulps(1)) == 3);

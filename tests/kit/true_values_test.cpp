@@ -92,7 +92,7 @@ template <class Function>
 Precise solved(Function function, int sign_of_slope, const Precise& wanted, Precise t)
 {
     for (int round = 0; round < 2 && std::isfinite(t.rounded()); ++round) {
-        const Precise slope = 2 * sign_of_slope * Precise::of(mpfr_exp, 0 - (t * t)) / root_of_pi();
+        const Precise slope = 2 * sign_of_slope * Precise::of(mpfr_exp, -1 * t * t) / root_of_pi();
         t = t + ((wanted - Precise::of(function, t)) / slope);
     }
     return t;
@@ -175,7 +175,7 @@ std::map<std::string, Truth> truths_of_mpfr()
         {"normcdf", [](A a) { return Precise::of(mpfr_erfc, -a.x / root(2)) / 2; }},
         {"normcdfinv",
          [](A a) {
-             return 0 -
+             return -1 *
                     (root(2) * solved(mpfr_erfc, -1, 2.0L * a.x, -ours("normcdfinv", a) / root(2)));
          }},
         {"tgamma", of_x(mpfr_gamma)},

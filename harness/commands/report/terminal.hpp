@@ -4,6 +4,8 @@
 #include "model/report.hpp"
 
 // What only the terminal shows.
+#include <span>
+
 namespace cuconform::report {
 
 /// "refuted       printf.host-line-first (205 ms): …". CTest reads the first two words.
