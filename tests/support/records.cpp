@@ -112,7 +112,8 @@ Report full_report(const std::string& text)
         .measurements = {{text, text, 2, 1, 3, 15}},
         .plots = {{PlotKind::lines, text, text, series},
                   {PlotKind::bars, text, text, series},
-                  {PlotKind::timeline, text, text, series}},
+                  {PlotKind::timeline, text, text, series},
+                  {PlotKind::profile, text, text, series}},
         .output = text,
         .seconds = 0.25};
     Report report = report_of({{.claim = claim,

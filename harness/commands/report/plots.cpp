@@ -35,7 +35,7 @@ double place(const Scale& scale, double value)
 /// Round values from 0 to just past the plot's largest, at most six of them.
 std::vector<double> ticks_for(const Plot& plot)
 {
-    double largest = 1e-9;
+    double largest = 1e-30;
     for (const Series& series : plot.series) {
         for (const Point& point : series.points) {
             largest = std::clamp(std::max(point.value, point.high), largest, 1e30);
