@@ -1,7 +1,8 @@
 # A GitHub Actions workflow for a GPU runner. Copy it to .github/workflows/, and keep in the
 # repository: a waivers file (it may be empty), and a baseline, made from a good run with
 #   cuconform accept cuconform-reports --out cuconform-baseline
-# The runner needs a driver, and the archive from ci/bundle at the path below.
+# The runner needs a driver, and the archive from ci/bundle at the path below. Or it needs Docker
+# with NVIDIA's container toolkit, and the image from ci/image named below.
 name: cuconform
 
 on:
@@ -14,6 +15,7 @@ permissions:
 
 env:
   CUCONFORM_BUNDLE: /opt/cuconform.tar.gz
+  CUCONFORM_IMAGE: ""
   CUCONFORM_BASELINE: cuconform-baseline
   CUCONFORM_WAIVERS: cuconform-waivers.toml
 
@@ -24,12 +26,18 @@ jobs:
     steps:
       - uses: actions/checkout@v4
 
-      - name: Unpack
-        run: tar -C "$RUNNER_TEMP" -xzf "$CUCONFORM_BUNDLE"
-
-      - name: Run against the baseline
+      - name: Run the bundle against the baseline
+        if: ${{ env.CUCONFORM_IMAGE == '' }}
         run: |
+          tar -C "$RUNNER_TEMP" -xzf "$CUCONFORM_BUNDLE"
           "$RUNNER_TEMP/cuconform/bin/cuconform" run --out cuconform-reports \
+            --baseline "$CUCONFORM_BASELINE" --waivers "$CUCONFORM_WAIVERS"
+
+      - name: Run the image against the baseline
+        if: ${{ env.CUCONFORM_IMAGE != '' }}
+        run: |
+          docker run --rm --gpus all --read-only --user "$(id -u):$(id -g)" --volume "$PWD:/work" \
+            "$CUCONFORM_IMAGE" run --out cuconform-reports \
             --baseline "$CUCONFORM_BASELINE" --waivers "$CUCONFORM_WAIVERS"
 
       - name: Write the job summary

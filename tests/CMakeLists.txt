@@ -93,6 +93,9 @@ if(CUCONFORM_CASES)
              COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/quick-test" "$<TARGET_FILE:cuconform>")
     add_test(NAME "the installed tree runs anywhere"
              COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/install-test" "${CMAKE_COMMAND}" "${PROJECT_BINARY_DIR}")
+    add_test(NAME "the image runs on a read-only root"
+             COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/image-test" "${CMAKE_COMMAND}" "${PROJECT_BINARY_DIR}")
+    set_tests_properties("the image runs on a read-only root" PROPERTIES SKIP_RETURN_CODE 77 COST 60)
     get_target_property(doctest_headers doctest::doctest INTERFACE_INCLUDE_DIRECTORIES)
     list(REMOVE_ITEM doctest_headers ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES})
     add_test(NAME "the compiler keeps the timed chains"

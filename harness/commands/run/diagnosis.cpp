@@ -1,6 +1,11 @@
 #include "commands/run/diagnosis.hpp"
 
+#include "base/os/pattern.hpp"
+#include "model/conditions.hpp"
+
 #include <fmt/format.h>
+
+#include <algorithm>
 
 namespace cuconform::run {
 namespace {
@@ -53,6 +58,54 @@ Problem hidden_gpu(const Environment& environment)
             "`nvidia-smi -L`, each once."};
 }
 
+Problem mismatched_driver(const Environment& environment)
+{
+    if (environment.libcuda.find("compat") != std::string::npos &&
+        std::is_lt(compare_versions(environment.driver, environment.kernel_module))) {
+        return {fmt::format("the forward-compatibility library {} hides the newer driver {}",
+                            environment.libcuda, environment.kernel_module),
+                "Take its folder off LD_LIBRARY_PATH and out of /etc/ld.so.conf.d, or remove "
+                "cuda-compat from the image."};
+    }
+    return {fmt::format("libcuda {} does not match the kernel module {}", environment.driver,
+                        environment.kernel_module),
+            "Remove a stale cuda-compat package from the library path, or reboot after a "
+            "driver upgrade."};
+}
+
+bool has_gpu_device(const std::filesystem::path& devices)
+{
+    const os::Pattern gpu{"^(nvidia[0-9]+|dxg)$"}; // WSL has one device for all its GPUs
+    std::error_code unreadable;
+    return std::ranges::any_of(
+        std::filesystem::directory_iterator{devices, unreadable},
+        [&](const auto& entry) { return gpu.is_in(entry.path().filename().string()); });
+}
+
+/// A container gets the devices and each part of the driver separately, and can lack any of them.
+std::optional<Problem> withheld_from_container(int code, const Environment& environment,
+                                               const std::filesystem::path& devices)
+{
+    const bool lacks_libcuda = code == insufficient_driver && environment.driver_cuda == unknown;
+    if (environment.container == none || environment.container == unknown ||
+        (!lacks_libcuda && code != no_device)) {
+        return std::nullopt;
+    }
+    if (!has_gpu_device(devices)) {
+        return Problem{
+            "this container was given no GPU: it has no /dev/nvidia0 or the like",
+            "Start it with `docker run --gpus all`, or in Kubernetes ask for nvidia.com/gpu and "
+            "NVIDIA's runtime class. Without a GPU, `run --no-gpu` runs the claims that need "
+            "none."};
+    }
+    if (lacks_libcuda) {
+        return Problem{"this container was given a GPU, but not libcuda.so.1",
+                       "Add `compute` to NVIDIA_DRIVER_CAPABILITIES. Where the driver is mounted "
+                       "as a folder, put that on LD_LIBRARY_PATH."};
+    }
+    return std::nullopt;
+}
+
 Problem problem_for(int code, const Environment& environment)
 {
     switch (code) {
@@ -69,10 +122,7 @@ Problem problem_for(int code, const Environment& environment)
             "Upgrade the NVIDIA Container Toolkit (or Docker Desktop) to one that knows this "
             "driver, and keep `compute` among NVIDIA_DRIVER_CAPABILITIES."};
     case system_driver_mismatch:
-        return {fmt::format("libcuda {} does not match the kernel module {}", environment.driver,
-                            environment.kernel_module),
-                "Remove a stale cuda-compat package from the library path, or reboot after a "
-                "driver upgrade."};
+        return mismatched_driver(environment);
     case compat_not_supported:
         return {"a forward-compatibility libcuda was loaded on a GPU that does not support one",
                 "Take the cuda-compat folder off the library path."};
@@ -125,9 +175,11 @@ Problem problem_for(int code, const Environment& environment)
 
 } // namespace
 
-Problem diagnose(const StartFailure& failure, const Environment& environment)
+Problem diagnose(const StartFailure& failure, const Environment& environment,
+                 const std::filesystem::path& devices)
 {
-    Problem problem = problem_for(failure.code, environment);
+    Problem problem = withheld_from_container(failure.code, environment, devices)
+                          .value_or(problem_for(failure.code, environment));
     problem.cause += fmt::format(" ({} returned {}, {})", failure.call, failure.code, failure.name);
     return problem;
 }

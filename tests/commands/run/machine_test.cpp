@@ -1,5 +1,6 @@
 #include "base/os/files.hpp"
 #include "commands/run/devices.hpp"
+#include "commands/run/diagnosis.hpp"
 #include "commands/run/host.hpp"
 #include "commands/run/plan.hpp"
 #include "commands/run/startup.hpp"
@@ -85,6 +86,37 @@ TEST_CASE("the host is described from its own files")
     CHECK(described("proc/cpuinfo", "vendor_id : x\nflags : fpu").hypervisor == "none");
     CHECK(described("proc/cpuinfo", "vendor_id : x\nflags : hypervisor").hypervisor == "present");
     CHECK(described("proc/sys/kernel/osrelease", "5.15-microsoft-WSL2").hypervisor == "WSL");
+}
+
+TEST_CASE("a container is told what it was not given")
+{
+    const os::TemporaryFolder devices;
+    Environment environment{.container = "docker"};
+    const auto problem = [&](int code) {
+        return diagnose({"cudaGetDeviceCount", code, "name"}, environment, devices.path());
+    };
+    os::write_atomically(devices.path() / "nvidiactl", "");
+    CHECK_HAS(problem(35).cause, "was given no GPU");
+    CHECK_HAS(problem(100).cause, "was given no GPU");
+
+    os::write_atomically(devices.path() / "nvidia3", "");
+    CHECK_HAS(problem(35).fix, "`compute` to NVIDIA_DRIVER_CAPABILITIES");
+    CHECK_HAS(problem(100).cause, "the driver sees no GPU");
+
+    environment.container = "none";
+    CHECK_HAS(problem(35).cause, "no NVIDIA driver");
+}
+
+TEST_CASE("a compat library is blamed only if it is older than the driver that it hides")
+{
+    const auto cause = [](const char* kernel_module) {
+        const Environment environment{.driver = "550.54.15",
+                                      .libcuda = "/usr/local/cuda/compat/libcuda.so.550.54.15",
+                                      .kernel_module = kernel_module};
+        return diagnose({"cudaGetDeviceCount", 803, "name"}, environment).cause;
+    };
+    CHECK_HAS(cause("580.95.05"), "libcuda.so.550.54.15 hides the newer driver 580.95.05");
+    CHECK_HAS(cause("525.60.13"), "does not match the kernel module");
 }
 
 TEST_CASE("a driver that hangs at start-up is a problem with a cause")
