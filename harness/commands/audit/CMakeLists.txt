@@ -1,4 +1,4 @@
-cuconform_add_folder(audit USES run WITHOUT watcher ALONE json.cpp
+cuconform_add_folder(audit USES run WITHOUT watcher ALONE json.cpp page/notebook_file.cpp
                      LIBRARIES nlohmann_json::nlohmann_json "${CMARK_LIBRARY}" ${CMAKE_DL_LIBS})
 target_include_directories(cuconform_audit SYSTEM PRIVATE "${CMARK_INCLUDE_DIR}" ${LIBXML2_INCLUDE_DIRS})
 

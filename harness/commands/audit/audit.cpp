@@ -15,9 +15,10 @@ struct ListingStanding {
 constexpr const char* without_run = "no --run";
 constexpr const char* marked_skip = "marked skip";
 
-std::string place_of(const Listing& listing)
+std::string reason_to_skip(const Listing& listing)
 {
-    return listing.page + ':' + std::to_string(listing.line);
+    return listing.kind == ListingKind::program && !listing.left_out.empty() ? listing.left_out
+                                                                             : marked_skip;
 }
 
 bool is_examined_program(const Listing& listing)
@@ -62,7 +63,7 @@ ListingStanding standing_of_output(const Audit& audit, const Listing& output)
 ListingStanding standing_of_listing(const Audit& audit, const Listing& listing)
 {
     if (listing.skipped) {
-        return {Standing::left_out, marked_skip};
+        return {Standing::left_out, reason_to_skip(listing)};
     }
     if (const auto finding = std::ranges::find(listing.findings, false, &Finding::expected);
         finding != listing.findings.end()) {
@@ -85,6 +86,11 @@ ListingStanding standing_of_listing(const Audit& audit, const Listing& listing)
 }
 
 } // namespace
+
+std::string place_of(const Listing& listing, int line)
+{
+    return listing.page + ':' + listing.cells.place(line);
+}
 
 std::size_t count_findings(const Listing& listing)
 {
@@ -117,23 +123,28 @@ Item item_of(const Audit& audit, const AuditedPage& page)
         has_skipped_code |= listing.skipped && listing.kind != ListingKind::output;
         has_fragment |= !listing.skipped && listing.kind == ListingKind::fragment;
     }
+    // Other pages must be left to pass on, here and below.
+    const bool has_other_program = std::ranges::any_of(audit.listings, is_examined_program);
+    if (page.is_of_a_course && has_other_program) {
+        return {Standing::left_out, "page", page.path, "no program to check"};
+    }
     if (!has_listing) {
         return {Standing::unchecked, "page", page.path,
                 page.format == "html"
                     ? "no listing was found; if scripts draw the page, save it from a browser"
                     : "no listing was found"};
     }
-    const bool skips_program = std::ranges::any_of(audit.listings, [&](const Listing& listing) {
+    const auto program = std::ranges::find_if(audit.listings, [&](const Listing& listing) {
         return listing.page == page.path && listing.kind == ListingKind::program;
     });
-    if (!skips_program && (has_fragment || !has_skipped_code)) {
+    if (program == audit.listings.end() && (has_fragment || !has_skipped_code)) {
         return {Standing::unchecked, "page", page.path, "no listing is a whole program"};
     }
-    // Marks excuse a page, but something must be left to pass on.
-    return std::ranges::any_of(audit.listings, is_examined_program)
-               ? Item{Standing::left_out, "page", page.path, marked_skip}
-               : Item{Standing::unchecked, "page", page.path,
-                      "its code is marked skip, and there is no other program"};
+    const std::string reason =
+        program == audit.listings.end() ? marked_skip : reason_to_skip(*program);
+    return has_other_program ? Item{Standing::left_out, "page", page.path, reason}
+                             : Item{Standing::unchecked, "page", page.path,
+                                    "its code is " + reason + ", and there is no other program"};
 }
 
 Item item_of(const Audit& audit, const Listing& listing)
@@ -141,7 +152,7 @@ Item item_of(const Audit& audit, const Listing& listing)
     auto [standing, cause] = standing_of_listing(audit, listing);
     return {standing,
             std::string{listing.kind == ListingKind::other ? "listing" : name_of(listing.kind)},
-            place_of(listing), std::move(cause)};
+            place_of(listing, listing.line), std::move(cause)};
 }
 
 Account account_of(const Audit& audit)
@@ -154,9 +165,11 @@ Account account_of(const Audit& audit)
         account.push_back(item_of(audit, listing));
         const bool builds = listing.build && listing.build != BuildStatus::failed;
         if (builds && !audit.runs_programs) {
-            account.push_back({Standing::left_out, "run", place_of(listing), without_run});
+            account.push_back(
+                {Standing::left_out, "run", place_of(listing, listing.line), without_run});
         } else if (listing.run == RunStatus::needs_gpu && audit.leaves_out_gpu) {
-            account.push_back({Standing::left_out, "run", place_of(listing), "--no-gpu"});
+            account.push_back(
+                {Standing::left_out, "run", place_of(listing, listing.line), "--no-gpu"});
         }
     }
     return account;

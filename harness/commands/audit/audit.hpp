@@ -1,9 +1,11 @@
 #pragma once
 
+#include "commands/audit/cells.hpp"
 #include "model/account.hpp"
 #include "model/report.hpp"
 
-// What `audit` found on some pages. Every line number is the page's own.
+// What `audit` found on some pages. Every line number is the page's own; `Cells` names a
+// notebook's.
 namespace cuconform::audit {
 
 inline constexpr int audit_format = 1;
@@ -44,13 +46,14 @@ enum class FindingKind : std::uint8_t {
     output,
     no_failure,
     command,
+    uninitialized,
 };
 
 constexpr auto names_of(FindingKind /*tag*/)
 {
     return std::to_array<std::string_view>({"include", "build", "arguments", "crash", "exit",
                                             "limit", "cuda-error", "bad-access", "race", "leak",
-                                            "output", "no-failure", "command"});
+                                            "output", "no-failure", "command", "uninitialized"});
 }
 
 struct Finding {
@@ -59,6 +62,7 @@ struct Finding {
     std::string message{};
     std::string evidence{};
     bool expected{}; ///< the page says that the listing is meant to fail
+    int cell{};
 };
 
 /// Worth knowing, and no fault of the listing.
@@ -75,13 +79,14 @@ struct ListingLine {
 
 struct Listing {
     std::string page{};
+    Cells cells{};
     int line{};
     ListingKind kind{};
     std::string language{};
     std::string file{}; ///< from which the page includes it
     bool skipped{};
-    std::string unchecked{};           ///< why there is no evidence either way
-    std::string left_out{};            ///< of an output: why it need not be compared
+    std::string unchecked{}; ///< why there is no evidence either way
+    std::string left_out{};  ///< why an output need not be compared, or a program is skipped
     std::optional<int> program_line{}; ///< of the program that prints it, or that it went into
 
     std::optional<BuildStatus> build{};
@@ -89,6 +94,7 @@ struct Listing {
     bool needs_arguments{};
     std::vector<int> parts{}; ///< the other listings that went into the program
     std::vector<std::string> flags{};
+    std::vector<std::string> dropped_flags{}; ///< of the page's command
     std::vector<std::string> repairs{};
 
     std::vector<std::string> arguments{};
@@ -107,6 +113,8 @@ struct AuditedPage {
     std::string path{};
     std::string format{};
     std::string encoding{};
+    Cells cells{};
+    bool is_of_a_course{}; ///< found in a folder, and not named by the user
 };
 
 struct Audit {
@@ -124,6 +132,9 @@ struct Audit {
     std::vector<AuditedPage> pages{};
     std::vector<Listing> listings{};
 };
+
+/// "page.md:12" or "page.ipynb:cell 4:12"
+std::string place_of(const Listing& listing, int line);
 
 /// Those that the page does not announce.
 std::size_t count_findings(const Listing& listing);

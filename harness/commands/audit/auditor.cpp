@@ -7,6 +7,7 @@
 #include "commands/audit/hints.hpp"
 #include "commands/audit/machine_failure.hpp"
 #include "commands/audit/nvcc_commands.hpp"
+#include "commands/audit/page/owners.hpp"
 #include "commands/audit/program_inputs.hpp"
 #include "commands/audit/runner.hpp"
 
@@ -23,12 +24,14 @@ Listing record_of(const page::Page& page, const page::Listing& listing)
 {
     const page::Block& block = listing.block;
     Listing record{.page = page.facts.path,
+                   .cells = page.facts.cells,
                    .line = block.line,
                    .kind = listing.kind,
                    .language = block.language,
                    .file = block.file,
                    .skipped = listing.directives.skip,
-                   .unchecked = listing.doubt};
+                   .unchecked = listing.doubt,
+                   .left_out = listing.left_out};
     for (const page::Line& line : block.lines) {
         record.lines.push_back({line.number, line.text});
     }
@@ -42,15 +45,15 @@ Listing record_of(const page::Page& page, const page::Listing& listing)
 std::vector<Listing> records_of(const page::Page& page)
 {
     std::vector<Listing> records;
-    bool follows_skipped_program = false;
+    const page::Owners owners = page::owners_of(page.listings);
     for (const page::Listing& listing : std::span{page.listings}.first(page.shown)) {
+        const std::optional<std::size_t> owner = owners[records.size()];
         Listing& record = records.emplace_back(record_of(page, listing));
-        if (listing.kind == ListingKind::program) {
-            follows_skipped_program = listing.directives.skip;
-        } else if (listing.is_of_a_tool && listing.kind == ListingKind::output) {
+        if (listing.is_of_a_tool && listing.kind == ListingKind::output) {
             record.left_out = "of another command";
-        } else if (follows_skipped_program && listing.kind == ListingKind::output) {
-            record.left_out = "of a program marked skip";
+        } else if (owner && page.listings[*owner].directives.skip &&
+                   listing.kind == ListingKind::output) {
+            record.left_out = "of a skipped program";
         }
     }
     for (const page::Program& program : page.programs) {
@@ -170,7 +173,8 @@ private:
     Auditor(const Settings& settings, Audit& audit, const Toolkit& toolkit)
         : settings_{&settings},
           audit_{&audit},
-          tools_{toolkit, Sandbox{toolkit, settings.sandboxed}, Cache{settings.cache}},
+          tools_{toolkit, Sandbox{toolkit, settings.sandboxed, settings.libraries},
+                 Cache{settings.cache}, settings.libraries},
           architectures_{.asked = settings.architecture}
     {
     }
@@ -275,6 +279,9 @@ Audit audit_pages(const std::vector<page::Page>& pages, const Settings& settings
         audit.problem = {.cause = error.what()};
     }
     for (std::size_t at = 0; at < listings.size(); ++at) {
+        for (Finding& finding : audit.listings[at].findings) {
+            finding.cell = audit.listings[at].cells.cell_of(finding.line);
+        }
         if (!listings[at]->directives.skip) {
             std::ranges::move(hints_for(*listings[at], settings.claims, environment),
                               std::back_inserter(audit.listings[at].hints));

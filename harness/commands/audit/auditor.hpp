@@ -1,5 +1,6 @@
 #pragma once
 
+#include "commands/audit/libraries.hpp"
 #include "commands/audit/limits.hpp"
 #include "commands/audit/page/page.hpp"
 
@@ -12,6 +13,7 @@ struct Settings {
     std::string toolkit{};
     std::string architecture{};
     std::filesystem::path cache{}; ///< empty for none
+    Libraries libraries{};
     unsigned jobs = 1;
     bool sandboxed = true;
     bool runs_programs{};

@@ -1,9 +1,11 @@
 #include "commands/audit/builder.hpp"
 
+#include "base/os/pattern.hpp"
 #include "base/text/strings.hpp"
 #include "commands/audit/abridged.hpp"
 #include "commands/audit/flags.hpp"
 #include "commands/audit/nvcc_commands.hpp"
+#include "commands/audit/page/not_for_nvcc.hpp"
 #include "commands/audit/repairs.hpp"
 
 #include <fmt/format.h>
@@ -160,6 +162,32 @@ Attempted build_with_repairs(const BuildTools& tools, const page::Page& page, Bu
     return latest.build.succeeded ? latest : best;
 }
 
+/// A header in a folder that neither the toolkit nor the system has is no slip of the pen.
+bool lacks_header_of_library(const std::string& error)
+{
+    static const os::Pattern missing{"([-_[:alnum:]]+)/[^ ]*: No such file"};
+    const auto match = missing.find_in(error);
+    return match && !is_one_of(match->back(), "cooperative_groups cub cuda sys thrust");
+}
+
+/// The header, from a file, that declares a function for which the page shows no source; else
+/// empty.
+std::string header_of_unshown_source(const Attempted& failed, const page::Page& page)
+{
+    const Diagnostic& error = failed.errors.front();
+    if (!error.message.starts_with("undefined reference") || error.quoted.empty()) {
+        return "";
+    }
+    for (const std::size_t at : listings_in(page, failed.plan)) {
+        const page::Listing& header = page.listings[at];
+        if (header.kind == ListingKind::fragment && !header.block.file.empty() &&
+            header.outline.calls.contains(error.quoted.front())) {
+            return header.block.file;
+        }
+    }
+    return "";
+}
+
 /// Why a failed build says nothing for or against the page; else empty.
 std::string excuse_for(const Attempted& failed, const page::Page& page, const PageFlags& wanted,
                        const Toolkit& toolkit)
@@ -172,9 +200,23 @@ std::string excuse_for(const Attempted& failed, const page::Page& page, const Pa
     const std::string& first = failed.errors.front().message;
     if (wanted.has_own_paths &&
         (contains(first, "No such file") || contains(first, "undefined reference"))) {
-        return "its command names folders or libraries that audit does not take: " + first;
+        return "its command names folders or libraries, which --include-dir and --library can "
+               "give: " +
+               first;
+    }
+    if (lacks_header_of_library(first)) {
+        return "it needs a library, whose headers --include-dir can give: " + first;
+    }
+    if (const std::string header = header_of_unshown_source(failed, page); !header.empty()) {
+        return fmt::format(
+            "it needs the source or library behind {}, which the page does not show: {}", header,
+            first);
     }
     const std::size_t own = failed.plan.units.front().listings.front();
+    if (!page.listings[own].directives.fails && page::asks_for_code(page.listings[own])) {
+        return first +
+               ", and a comment in it asks for code; if it is an exercise, say so before it";
+    }
     if (!page.listings[own].directives.fails && may_be_abridged(page, own, failed.errors)) {
         return fmt::format("{}, and a `...` comment may stand for code; if it does, write `...` "
                            "outside the comment",
@@ -204,6 +246,7 @@ std::optional<BuildPlan> build_program(const BuildTools& tools, const page::Page
         return build_with_repairs(tools, page, std::move(plan), record);
     };
     record.cached = true;
+    record.dropped_flags = wanted.dropped;
     const std::vector<Target> targets = targets_for(tools, page, program, wanted, architectures);
     Attempted best = build_for(targets.front());
     for (std::size_t at = 1; at < targets.size() && !best.build.succeeded &&

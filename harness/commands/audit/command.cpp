@@ -6,6 +6,7 @@
 #include "base/user_files.hpp"
 #include "commands/audit/audit.hpp"
 #include "commands/audit/auditor.hpp"
+#include "commands/audit/course.hpp"
 #include "commands/audit/junit.hpp"
 #include "commands/audit/view.hpp"
 #include "commands/report/files.hpp"
@@ -25,6 +26,9 @@ struct AuditFlags {
     Output output{};
     run::Choice choice{};
     std::vector<std::string> paths{};
+    Strings include_folders{};
+    Strings library_folders{};
+    Strings libraries{};
     std::optional<std::string> root{};
     std::optional<std::string> nvcc{};
     std::optional<std::string> cache{};
@@ -47,28 +51,20 @@ const Forms<Audit>& forms()
     return all;
 }
 
-std::vector<page::Page> read_pages(const AuditFlags& flags)
+page::ReadOptions read_options_of(const AuditFlags& flags)
 {
     const std::string root = flags.root.value_or("");
     if (std::error_code unknown; !root.empty() && !std::filesystem::is_directory(root, unknown)) {
         throw InputError{fmt::format("--root {}: there is no such folder", root)};
     }
-    std::vector<page::Page> pages;
-    std::set<std::string> seen;
-    for (const std::string& path : flags.paths) {
-        try {
-            if (seen.insert(path).second) {
-                pages.push_back(page::read_page(path, {.root = root, .encoding = flags.encoding}));
-            }
-        } catch (const InputError& error) {
-            throw InputError{fmt::format("cannot read the page {}: {}", path, error.what())};
-        }
-    }
-    return pages;
+    return {.root = root, .encoding = flags.encoding};
 }
 
 std::filesystem::path cache_folder(const AuditFlags& flags)
 {
+    if (!flags.include_folders.empty() || !flags.library_folders.empty()) {
+        return {}; // what is in them can change unseen
+    }
     if (flags.cache) {
         check_writable(std::filesystem::path{*flags.cache} / "builds", "");
         return *flags.cache;
@@ -85,14 +81,16 @@ std::filesystem::path cache_folder(const AuditFlags& flags)
 Settings settings_of(const AuditFlags& flags)
 {
     const os::Seconds timeout{flags.choice.options.timeout};
-    Settings settings{.nvcc = flags.nvcc.value_or(""),
-                      .toolkit = flags.toolkit,
-                      .architecture = flags.architecture,
-                      .cache = cache_folder(flags),
-                      .jobs = flags.jobs > 0 ? flags.jobs : os::usable_cores(),
-                      .sandboxed = !flags.no_sandbox,
-                      .runs_programs = flags.run,
-                      .limits = {.time = timeout, .memory_bytes = flags.memory_mebibytes << 20U}};
+    Settings settings{
+        .nvcc = flags.nvcc.value_or(""),
+        .toolkit = flags.toolkit,
+        .architecture = flags.architecture,
+        .cache = cache_folder(flags),
+        .libraries = libraries_from(flags.include_folders, flags.library_folders, flags.libraries),
+        .jobs = flags.jobs > 0 ? flags.jobs : os::usable_cores(),
+        .sandboxed = !flags.no_sandbox,
+        .runs_programs = flags.run,
+        .limits = {.time = timeout, .memory_bytes = flags.memory_mebibytes << 20U}};
     if (!flags.choice.suite.empty() || !run::installed_suites().empty()) {
         settings.claims = run::chosen_suite(flags.choice).catalog.claims;
     }
@@ -111,7 +109,7 @@ Settings settings_of(const AuditFlags& flags)
 ExitCode audit_command(const AuditFlags& flags)
 {
     forms().remove_old(flags.output);
-    const std::vector<page::Page> pages = read_pages(flags);
+    const std::vector<page::Page> pages = read_pages(flags.paths, read_options_of(flags));
     const Settings settings = settings_of(flags);
     if (flags.output.folder) {
         report::prepare_output(*flags.output.folder, 0);
@@ -137,10 +135,17 @@ void declare(const Command& program)
     auto [command, own] =
         add_command(program, "audit", "Build, and run, the listings of a tutorial", audit_command);
     AuditFlags& flags = own;
-    command.list("PAGE", "", flags.paths, "Markdown, reST, saved HTML or pasted text").required();
+    command
+        .list("PAGE", "", flags.paths,
+              "Markdown, reST, a notebook, saved HTML, pasted text, or a folder of pages")
+        .required();
     forms().take_flags(command, flags.output);
     command.path("--root", "DIR", flags.root,
-                 "Let pages include files below this folder (default: their own)");
+                 "Let pages include files below this folder (default: their own, or the course's)");
+    command.list("--include-dir", "DIR", flags.include_folders, "Search this folder for headers");
+    command.list("--library-dir", "DIR", flags.library_folders, "Search this folder for libraries");
+    command.list("--library", "NAME", flags.libraries,
+                 "Link every program with this library, as -lNAME");
     command.text("--encoding", "NAME", flags.encoding,
                  "Read the pages in this encoding, such as GB18030");
     command.text("--toolkit", "VERSION", flags.toolkit,

@@ -22,6 +22,7 @@ Build run_nvcc(const BuildTools& tools, const Argv& command, const Sources& sour
     for (const auto& [name, text] : sources.files) {
         os::write_atomically(folder.path() / name, text);
     }
+    link_into(folder.path(), tools.libraries);
     const LimitedRun limited = tools.sandbox.build(command, folder.path());
     const std::filesystem::path program = folder.path() / program_file;
     Build build{.succeeded =
@@ -64,6 +65,7 @@ Build compile(const BuildTools& tools, const Sources& sources, Keep keep)
 {
     Argv command{tools.toolkit.nvcc, "-ccbin", tools.toolkit.host_compiler};
     command.insert(command.end(), sources.arguments.begin(), sources.arguments.end());
+    std::ranges::move(flags_for(tools.libraries), std::back_inserter(command));
     std::string recipe =
         fmt::format("{}\n{}\n{}\n{}\n{}\n", recipe_format, tools.toolkit.identity,
                     tools.sandbox.encloses(), fmt::join(command, " "), keep == Keep::program);

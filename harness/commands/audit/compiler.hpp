@@ -11,6 +11,7 @@ struct BuildTools {
     Toolkit toolkit;
     Sandbox sandbox;
     Cache cache;
+    Libraries libraries;
 };
 
 enum class Keep : std::uint8_t { verdict, program };

@@ -13,12 +13,13 @@ Argv normalized(const Argv& command)
 {
     Argv words;
     for (const std::string& word : command) {
-        if (!words.empty() && is_one_of(words.back(), "-D -l")) {
+        if (!words.empty() && is_one_of(words.back(), "-D -I -L -l")) {
             words.back() += word;
         } else if (!words.empty() &&
-                   is_one_of(words.back(), "-arch -code -default-stream -gencode -generate-code "
-                                           "-gpu-architecture -gpu-code "
-                                           "-rdc -relocatable-device-code -std -Xcompiler")) {
+                   is_one_of(words.back(),
+                             "-arch -code -default-stream -gencode -generate-code "
+                             "-gpu-architecture -gpu-code "
+                             "-rdc -relocatable-device-code -std -Xcompiler -Xlinker -Xptxas")) {
             words.back() += "=" + word;
         } else {
             words.push_back(word.substr(word.starts_with("--") ? 1 : 0, 100));
@@ -31,6 +32,14 @@ bool is_about_architecture(const std::string& word)
 {
     return is_one_of(word.substr(0, word.find('=')),
                      "-arch -code -gencode -generate-code -gpu-architecture -gpu-code");
+}
+
+/// A flag, or a variable or command that stands for some, which audit does not make up for.
+bool may_matter(const std::string& word)
+{
+    return word.find_first_of("-$`{") == 0 &&
+           !is_one_of(word, "-c -g -lcudart -lineinfo -link -lstdc++ -m64 -o -run -version -w -x "
+                            "-Wno-deprecated-gpu-targets");
 }
 
 void add_architectures(std::string word, PageFlags& wanted)
@@ -57,11 +66,15 @@ PageFlags flags_in(const std::vector<Argv>& commands)
         R"(use_fast_math|default-stream=(per-thread|legacy)|Xcompiler=-(fopenmp|pthread)|)"
         R"(D[A-Za-z_][A-Za-z0-9_]*(=[A-Za-z0-9_.]+)?|)"
         R"(l(m|pthread|gomp|cuda|cudadevrt|cublas|cublasLt|cufft|curand|cusolver|cusparse|nvrtc))$)"};
+    constexpr std::size_t most_dropped = 32;
     PageFlags wanted;
     for (const Argv& command : commands) {
         for (std::string word : page::is_nvcc(command) ? normalized(command) : Argv{}) {
             if (is_one_of(word, "-dc -relocatable-device-code=true")) {
                 word = "-rdc=true";
+            }
+            if (is_one_of(word, "| ||")) {
+                break;
             }
             const auto match = harmless.find_in(word);
             const std::string family = word.substr(0, word.starts_with("-O") ? 2 : word.find('='));
@@ -73,9 +86,11 @@ PageFlags flags_in(const std::vector<Argv>& commands)
                 wanted.flags.push_back(word);
             } else if (is_about_architecture(word)) {
                 add_architectures(word, wanted);
-            } else if (!match && is_one_of(word.substr(0, 2), "-I -L -l") &&
-                       !is_one_of(word, "-lcudart -lineinfo -link -lstdc++")) {
-                wanted.has_own_paths = true;
+            } else if (!match && may_matter(word) && wanted.dropped.size() < most_dropped &&
+                       std::ranges::count(wanted.dropped, word) == 0) {
+                wanted.dropped.push_back(word);
+                wanted.has_own_paths |=
+                    !word.starts_with('-') || is_one_of(word.substr(0, 2), "-I -L -l");
             }
         }
     }

@@ -7,6 +7,7 @@ namespace cuconform::audit {
 /// What a page's nvcc commands ask for.
 struct PageFlags {
     Argv flags{};            ///< those on our list of harmless ones
+    Argv dropped{};          ///< those that are not, and may matter
     Strings architectures{}; ///< as "sm_80" or "sm_90a"
     bool wants_native{};     ///< the architecture of whatever GPU the reader has
     bool wants_plain_ptx{};  ///< by `-arch=sm_90a`, which builds for compute_90 too

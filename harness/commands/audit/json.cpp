@@ -9,6 +9,7 @@ static void fields(auto& io, model::Is<Finding> auto& finding)
 {
     io.required("kind", finding.kind);
     io.required("line", finding.line);
+    io.required("cell", finding.cell);
     io.required("message", finding.message);
     io.required("evidence", finding.evidence);
     io.required("expected", finding.expected);
@@ -25,6 +26,7 @@ static void fields(auto& io, model::Is<Listing> auto& listing)
 {
     io.required("page", listing.page);
     io.required("line", listing.line);
+    io.derived("cell", [&] { return listing.cells.cell_of(listing.line); });
     io.required("kind", listing.kind);
     io.required("language", listing.language);
     io.required("file", listing.file);
@@ -34,6 +36,7 @@ static void fields(auto& io, model::Is<Listing> auto& listing)
     io.required("cached", listing.cached);
     io.required("parts", listing.parts);
     io.required("flags", listing.flags);
+    io.required("dropped_flags", listing.dropped_flags);
     io.required("repairs", listing.repairs);
     io.required("needs_arguments", listing.needs_arguments);
     io.required("arguments", listing.arguments);
@@ -51,6 +54,7 @@ static void fields(auto& io, model::Is<AuditedPage> auto& page)
     io.required("path", page.path);
     io.required("format", page.format);
     io.required("encoding", page.encoding);
+    io.derived("cells", [&] { return page.cells.first_lines(); });
 }
 
 static void fields(auto& io, model::Is<Audit> auto& audit)

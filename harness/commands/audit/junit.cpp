@@ -27,16 +27,15 @@ void mark_audit_case(const Element& test, const Item& item, const std::string& d
 void add_listing_case(const Element& suite, const Listing& listing, const Item& item)
 {
     const bool is_output = listing.kind == ListingKind::output;
-    const Element test =
-        suite.add("testcase")
-            .set("classname", listing.page)
-            .set("name",
-                 fmt::format("{} at line {}", is_output ? "output" : "listing", listing.line))
-            .set("file", listing.page)
-            .set("line", std::to_string(listing.line));
+    const Element test = suite.add("testcase")
+                             .set("classname", listing.page)
+                             .set("name", fmt::format("{} at {}", is_output ? "output" : "listing",
+                                                      listing.cells.words(listing.line)))
+                             .set("file", listing.page)
+                             .set("line", std::to_string(listing.line));
     std::string details;
     for (const Finding& finding : listing.findings) {
-        details += to_string(finding, listing.page) + '\n' + finding.evidence;
+        details += to_string(finding, listing) + '\n' + finding.evidence;
     }
     mark_audit_case(test, item, details);
     if (is_examined(listing)) {

@@ -49,8 +49,9 @@ public:
         for (const std::size_t index : listings_in(*page_, *plan_)) {
             for (const auto& [what, row] : listing(index).code.changes) {
                 plan_->is_straightened = true;
-                note(fmt::format("replaced {}, first at line {}", what,
-                                 listing(index).block.lines.at(row).number));
+                note(fmt::format(
+                    "replaced {}, first at {}", what,
+                    page_->facts.cells.words(listing(index).block.lines.at(row).number)));
             }
         }
         return plan_->is_straightened;
@@ -112,8 +113,8 @@ public:
                     if ((items[item].kind == ItemKind::include ||
                          items[item].kind == ItemKind::opening) &&
                         unit.helpers.insert({at, item}).second) {
-                        has_added = note(
-                            fmt::format("took `{}` from line {}", head_of(line.text), line.number));
+                        has_added = note(fmt::format("took `{}` from {}", head_of(line.text),
+                                                     page_->facts.cells.words(line.number)));
                     }
                 }
             }
@@ -275,8 +276,8 @@ private:
             const std::vector<Helper> found = definitions(at, name);
             for (const Helper& helper : found) {
                 unit.helpers.insert(helper);
-                note(fmt::format("took {} from the listing at line {}", name,
-                                 listing(at).block.line));
+                note(fmt::format("took {} from the listing at {}", name,
+                                 page_->facts.cells.words(listing(at).block.line)));
             }
             if (!found.empty()) {
                 return true;

@@ -227,8 +227,8 @@ private:
             output.unchecked = fmt::format(
                 "{}; {}", difference->message,
                 doubt.empty()
-                    ? fmt::format("mark it skip if the program at line {} is not meant to print it",
-                                  record_->line)
+                    ? fmt::format("mark it skip if the program at {} is not meant to print it",
+                                  record_->cells.words(record_->line))
                     : doubt);
         }
     }

@@ -73,7 +73,7 @@ bool is_apparmors_refusal(const std::string& message)
 
 } // namespace
 
-Sandbox::Sandbox(const Toolkit& toolkit, bool encloses)
+Sandbox::Sandbox(const Toolkit& toolkit, bool encloses, const Libraries& libraries)
     : system_mounts_{mounts_of(toolkit.prefixes)},
       variables_{{"PATH", fmt::format("{}:{}:/usr/bin:/bin", toolkit.nvcc.parent_path().string(),
                                       toolkit.host_compiler.parent_path().string())},
@@ -82,6 +82,13 @@ Sandbox::Sandbox(const Toolkit& toolkit, bool encloses)
 {
     const fs::path prefix = toolkit.nvcc.parent_path().parent_path();
     variables_["LD_LIBRARY_PATH"] = fmt::format("{0}/lib64:{0}/lib", prefix.string());
+    for (const fs::path& folder : libraries.include_folders) {
+        append(system_mounts_, {"--ro-bind", folder, folder});
+    }
+    for (const fs::path& folder : libraries.library_folders) {
+        append(system_mounts_, {"--ro-bind", folder, folder});
+        variables_["LD_LIBRARY_PATH"] += ":" + folder.string();
+    }
     if (!encloses) {
         return;
     }

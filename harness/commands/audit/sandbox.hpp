@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/text/strings.hpp"
+#include "commands/audit/libraries.hpp"
 #include "commands/audit/limits.hpp"
 #include "commands/audit/toolkit.hpp"
 
@@ -16,7 +17,7 @@ inline constexpr const char* input_file = ".input";
 class Sandbox {
 public:
     /// Throws UnusableTool if it is to enclose, and bubblewrap does not work here.
-    Sandbox(const Toolkit& toolkit, bool encloses);
+    Sandbox(const Toolkit& toolkit, bool encloses, const Libraries& libraries);
 
     [[nodiscard]] bool encloses() const { return !bubblewrap_.empty(); }
 

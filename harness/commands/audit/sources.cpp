@@ -173,7 +173,7 @@ std::string in_page_terms(const std::string& message, const page::Page& page,
         const auto place = place_in(name, sources);
         const std::size_t at = rest.find(name);
         done += rest.substr(0, at) +
-                (place ? fmt::format("line {}", line_at(page, *place).number) : name);
+                (place ? page.facts.cells.words(line_at(page, *place).number) : name);
         rest.erase(0, at + name.size());
     }
     return done + rest;

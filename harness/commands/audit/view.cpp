@@ -80,7 +80,7 @@ std::vector<std::string> figures_of(const Audit& audit)
 std::string story_of(const Listing& listing)
 {
     if (listing.skipped) {
-        return "the page asks to skip it";
+        return listing.left_out.empty() ? "the page asks to skip it" : "it is " + listing.left_out;
     }
     if (!listing.build) {
         if (listing.findings.empty()) {
@@ -94,8 +94,11 @@ std::string story_of(const Listing& listing)
                               "; needs a GPU to run", "; needs input"};
     std::string story = builds.at(static_cast<std::size_t>(*listing.build));
     if (!listing.parts.empty()) {
-        story += fmt::format(", with the listing{} at {}", listing.parts.size() == 1 ? "" : "s",
-                             fmt::join(listing.parts, ", "));
+        std::vector<std::string> parts;
+        std::ranges::transform(listing.parts, std::back_inserter(parts),
+                               [&](int line) { return listing.cells.place(line); });
+        story += fmt::format(", with the listing{} at {}", parts.size() == 1 ? "" : "s",
+                             fmt::join(parts, ", "));
     }
     if (listing.run) {
         story += runs.at(static_cast<std::size_t>(*listing.run));
@@ -103,11 +106,16 @@ std::string story_of(const Listing& listing)
         story += "; needs arguments";
     }
     if (listing.output_line && listing.output_matches == true) {
-        story += fmt::format("; prints what line {} shows", *listing.output_line);
+        story += fmt::format("; prints what {} shows", listing.cells.words(*listing.output_line));
     }
     return story + (listing.unchecked.empty() || listing.run == RunStatus::needs_gpu
                         ? ""
                         : "; " + listing.unchecked);
+}
+
+std::string dropped_flags_of(const Listing& listing)
+{
+    return fmt::format("dropped from its command: {}", fmt::join(listing.dropped_flags, " "));
 }
 
 struct HintGroup {
@@ -128,10 +136,9 @@ std::vector<HintGroup> hint_groups(const Audit& audit)
             if (is_new) {
                 groups.push_back({hint});
             }
-            groups[group].places +=
-                page == listing.page
-                    ? fmt::format(", {}", hint.line)
-                    : fmt::format("{}{}:{}", is_new ? "" : "; ", listing.page, hint.line);
+            groups[group].places += page == listing.page
+                                        ? ", " + listing.cells.place(hint.line)
+                                        : (is_new ? "" : "; ") + place_of(listing, hint.line);
             page = listing.page;
         }
     }
@@ -146,7 +153,8 @@ void add_listing_code(const Element& parent, const Listing& listing)
             listing.file.empty() &&
             std::ranges::count(listing.findings, line.number, &Finding::line) > 0;
         const Element row = code.add(is_at_fault ? "mark" : "span");
-        row.set("data-line", std::to_string(line.number)).text(line.text + '\n');
+        row.set("data-line", std::to_string(listing.cells.within_cell(line.number)))
+            .text(line.text + '\n');
     }
 }
 
@@ -162,7 +170,7 @@ void add_listing(const Element& parent, const Listing& listing, const Item& item
     } else {
         add_badge(summary, is_examined(listing) ? label(listing) : name_of(listing.kind));
     }
-    summary.add("code", fmt::format("{}:{}", listing.page, listing.line));
+    summary.add("code", place_of(listing, listing.line));
     summary.add("span.statement", is_examined(listing)
                                       ? story_of(listing)
                                       : count_of(listing.lines.size(), "line") +
@@ -170,8 +178,8 @@ void add_listing(const Element& parent, const Listing& listing, const Item& item
     const Element body = entry.add("div.body");
     Blocks blocks;
     for (const Finding& finding : listing.findings) {
-        blocks.push_back(line(
-            toned(finding.expected ? Tone::plain : Tone::bad, to_string(finding, listing.page))));
+        blocks.push_back(
+            line(toned(finding.expected ? Tone::plain : Tone::bad, to_string(finding, listing))));
         blocks.push_back(fold("Evidence", {{Verbatim{finding.evidence}}}));
     }
     for (const std::string& repair : listing.repairs) {
@@ -180,6 +188,9 @@ void add_listing(const Element& parent, const Listing& listing, const Item& item
     if (!listing.flags.empty()) {
         blocks.push_back(
             line(toned(Tone::faint, fmt::format("nvcc {}", fmt::join(listing.flags, " ")))));
+    }
+    if (!listing.dropped_flags.empty()) {
+        blocks.push_back(line(toned(Tone::faint, dropped_flags_of(listing))));
     }
     blocks.push_back(fold("What it printed", {{Verbatim{listing.printed}}}));
     add_blocks(body, blocks);
@@ -208,11 +219,11 @@ Block findings_section(const Audit& audit)
     for (const Listing& listing : audit.listings) {
         const std::string anchor = fmt::format("#listing-{}", ++number);
         for (const Finding& finding : listing.findings) {
-            as_lines += one_line(to_string(finding, listing.page)) + '\n';
+            as_lines += one_line(to_string(finding, listing)) + '\n';
             if (!finding.expected) {
-                table.rows.push_back(
-                    {linked(anchor, fmt::format("{}:{}", listing.page, finding.line)),
-                     toned(Tone::bad, badge(name_of(finding.kind))), finding.message});
+                table.rows.push_back({linked(anchor, place_of(listing, finding.line)),
+                                      toned(Tone::bad, badge(name_of(finding.kind))),
+                                      finding.message});
             }
         }
     }
@@ -257,9 +268,9 @@ std::string label(const Listing& listing)
         listing.build && listing.run != RunStatus::needs_gpu ? name_of(*listing.build) : "not-run"};
 }
 
-std::string to_string(const Finding& finding, const std::string& page)
+std::string to_string(const Finding& finding, const Listing& listing)
 {
-    return fmt::format("{}:{}: {}{}: {}", page, finding.line, name_of(finding.kind),
+    return fmt::format("{}: {}{}: {}", place_of(listing, finding.line), name_of(finding.kind),
                        finding.expected ? " (as the page says)" : "", finding.message);
 }
 
@@ -268,12 +279,15 @@ std::string audit_line(const Style& style, const Listing& listing)
     const std::string word = label(listing);
     const std::map<std::string, Tone> tones{{"ok", Tone::good}, {"failed", Tone::bad}};
     std::string text =
-        fmt::format("{} {}:{}: {}\n",
+        fmt::format("{} {}: {}\n",
                     paint(style, tones.contains(word) ? tones.at(word) : Tone::notable,
                           fmt::format("{:8}", word)),
-                    one_line(listing.page), listing.line, story_of(listing));
+                    one_line(place_of(listing, listing.line)), story_of(listing));
     for (const std::string& repair : listing.repairs) {
         text += fmt::format("           {}\n", one_line(repair));
+    }
+    if (!listing.dropped_flags.empty()) {
+        text += fmt::format("           {}\n", one_line(dropped_flags_of(listing)));
     }
     return text;
 }

@@ -12,7 +12,7 @@ std::string label(const Listing& listing);
 bool is_examined(const Listing& listing);
 
 /// "page.md:12: race: …", as editors and CI logs know to link.
-std::string to_string(const Finding& finding, const std::string& page);
+std::string to_string(const Finding& finding, const Listing& listing);
 
 /// A program's standing, and its repairs below.
 std::string audit_line(const Style& style, const Listing& listing);

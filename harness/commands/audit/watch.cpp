@@ -2,11 +2,13 @@
 
 #include "base/text/strings.hpp"
 #include "commands/audit/page/tokens.hpp"
+#include "commands/audit/unread_status.hpp"
 #include "commands/audit/watcher_text.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace cuconform::audit {
 namespace {
@@ -15,6 +17,27 @@ struct Watchlist {
     page::Names own_names{}; ///< the program's own functions and macros may start with "cuda" too
     bool has_launches{};     ///< not if the program reads the last error itself
 };
+
+/// Whether a call of the runtime starts here, and ends the statement.
+bool is_bare_call_at(const std::vector<page::Token>& tokens, std::size_t start,
+                     const Watchlist& list)
+{
+    const std::string_view name = tokens[start].text;
+    if (!name.starts_with("cuda") || page::text_at(tokens, start + 1) != "(" ||
+        list.own_names.contains(name)) {
+        return false;
+    }
+    std::size_t end = start + 1;
+    for (int depth = 1; depth > 0 && ++end < tokens.size();) {
+        depth += page::nesting_of(tokens[end]);
+    }
+    return page::text_at(tokens, end + 1) == ";";
+}
+
+std::string site_of(std::string_view call)
+{
+    return fmt::format("cuconform_watch::Site{{\"{}\", __FILE__, __LINE__}}", call);
+}
 
 /// What to put before the statement that starts here; mostly nothing.
 std::string watch_of(const std::vector<page::Token>& tokens, std::size_t start,
@@ -25,15 +48,8 @@ std::string watch_of(const std::vector<page::Token>& tokens, std::size_t start,
         is_one_of(name, "else do return case default")) {
         return "";
     }
-    if (name.starts_with("cuda") && page::text_at(tokens, start + 1) == "(" &&
-        !list.own_names.contains(name) && !name.ends_with("LastError")) {
-        std::size_t end = start + 1;
-        for (int depth = 1; depth > 0 && ++end < tokens.size();) {
-            depth += page::nesting_of(tokens[end]);
-        }
-        return page::text_at(tokens, end + 1) == ";"
-                   ? fmt::format("cuconform_watch::Site{{\"{}\", __FILE__, __LINE__}}, ", name)
-                   : "";
+    if (is_bare_call_at(tokens, start, list)) {
+        return name.ends_with("LastError") ? "" : site_of(name) + ", ";
     }
     constexpr std::size_t longest_name = 24;
     for (std::size_t at = start + 1;
@@ -50,8 +66,14 @@ std::string watch_of(const std::vector<page::Token>& tokens, std::size_t start,
 std::string with_watches(const page::Listing& listing, const Watchlist& list)
 {
     const std::string& text = listing.code.text;
-    std::vector<page::Token> tokens = page::code_tokens_of(text);
+    const std::vector<page::Token> all = page::code_tokens_of(text);
+    std::vector<page::Token> tokens = all;
     std::erase_if(tokens, [](const page::Token& token) { return token.in_directive; });
+    const auto index_in_all = [&](const page::Token& token) {
+        const auto own = std::ranges::lower_bound(
+            all, token.text.data(), {}, [](const page::Token& one) { return one.text.data(); });
+        return static_cast<std::size_t>(own - all.begin());
+    };
     auto item = listing.outline.items.begin();
     std::string watched;
     const char* copied_to = text.data();
@@ -61,9 +83,15 @@ std::string with_watches(const page::Listing& listing, const Watchlist& list)
         }
         const bool is_on_device = item != listing.outline.items.end() && is_device_code(*item) &&
                                   !item->names.contains("main") && item->last_row > item->first_row;
-        if (!is_on_device && is_one_of(tokens[at - 1].text, "; { } ) else do")) {
-            watched.append(copied_to, tokens[at].text.begin()).append(watch_of(tokens, at, list));
-            copied_to = tokens[at].text.begin();
+        if (is_on_device) {
+            continue;
+        }
+        watched.append(std::exchange(copied_to, tokens[at].text.begin()), tokens[at].text.begin());
+        if (is_one_of(tokens[at - 1].text, "; { } ) else do")) {
+            watched += watch_of(tokens, at, list);
+        } else if (is_bare_call_at(tokens, at, list) &&
+                   is_stored_and_never_read(all, index_in_all(tokens[at]))) {
+            watched += site_of(tokens[at].text) + " | ";
         }
     }
     return watched.append(copied_to, text.data() + text.size());

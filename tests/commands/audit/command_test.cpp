@@ -144,7 +144,6 @@ TEST_CASE_FIXTURE(Auditing, "audit names what is wrong with its input")
     os::write_atomically(scratch() / "large.md", std::string((8U << 20U) + 1, 'a'));
     expect_bad_input(audit({"large.md"}), "cannot read the page large.md: it is larger than 8 MiB");
     expect_bad_input(audit({"absent.md"}), "absent.md: No such file");
-    expect_bad_input(audit({"."}), "Is a directory");
     expect_bad_input(audit_code("int main() {}", {"--root", "absent"}), "--root absent");
     expect_bad_input(audit_code("int main() {}", {"--nvcc", "absent"}), "not a working nvcc");
     expect_bad_input(audit_code("int main() {}", {"--toolkit", "9.9"}), "this machine has nvcc");

@@ -191,7 +191,6 @@ TEST_CASE("the watcher is put only where a result is dropped")
     CHECK(watched("cudaFree(f(p));"));
     CHECK(watched("if (p) cudaFree(p);"));
     CHECK(watched("a::k<int> << <1, 1 >> > ();"));
-    CHECK_FALSE(watched("auto code = cudaFree(p);"));
     CHECK_FALSE(watched("cudaCheck(cudaFree(p));"));
     CHECK_FALSE(watched("k<<<1, 1>>>(); cudaCheck(cudaGetLastError());"));
 }
@@ -229,23 +228,36 @@ TEST_CASE("a frame of compute-sanitizer 12.4 takes two lines")
     CHECK(sanitized.errors.at(0).addresses == Strings{"0x2222", "0x3333"});
 }
 
-TEST_CASE("an erratum is a hint where a listing calls its function")
+TEST_CASE("an erratum is a hint only where it bears on the listing")
 {
-    const audit::page::Page page = page_of("```cuda\n// cudaFree(p);\ncudaMemcpy(a, b);\n```\n");
+    const audit::page::Page page =
+        page_of("```cuda\n// cudaFree(p);\ncudaMemcpy(a, b) == cudaErrorUnknown;\n```\n");
+    const model::Erratum fault{.kind = model::ErratumKind::fault, .correction = "It errs."};
+    model::Erratum mended = fault;
+    mended.when = {{"toolkit", model::Relation::below, "12.0"}};
     const std::vector<model::Claim> claims{
-        {.id = "a.free", .functions = {"cudaFree"}, .errata = {{.correction = "Not called."}}},
+        {.id = "a.free", .functions = {"cudaFree"}, .errata = {fault}},
         {.id = "a.true", .functions = {"cudaMemcpy"}},
-        {.id = "a.old",
+        {.id = "a.old", .functions = {"cudaMemcpy"}, .errata = {mended}},
+        {.id = "a.both", .functions = {"cudaMemcpy", "cudaMallocAsync"}, .errata = {fault}},
+        {.id = "a.speed",
+         .statement = "cudaMemcpy moves 8 GB/s.",
          .functions = {"cudaMemcpy"},
-         .errata = {{.when = {{"toolkit", model::Relation::below, "12.0"}}}}},
-        {.id = "a.copy",
+         .errata = {{}}},
+        {.id = "a.other",
+         .statement = "It gives cudaErrorNotReady.",
          .functions = {"cudaMemcpy"},
-         .errata = {{.correction = "It may return early."}}}};
+         .errata = {fault}},
+        {.id = "a.code",
+         .statement = "It gives cudaErrorUnknown.",
+         .functions = {"cudaMemcpy"},
+         .errata = {{}}},
+        {.id = "a.copy", .functions = {"cudaMemcpy", "cudaMemcpyAsync"}, .errata = {fault}}};
     const std::vector<audit::Hint> hints = audit::hints_for(page.listings.at(0), claims, t4());
-    REQUIRE(hints.size() == 1);
-    CHECK(hints[0].line == 3);
-    CHECK(hints[0].claim == "a.copy");
-    CHECK(hints[0].message == "cudaMemcpy: It may return early.");
+    REQUIRE(hints.size() == 2);
+    CHECK(hints[0].claim == "a.code");
+    CHECK(hints[1].line == 3);
+    CHECK(hints[1].message == "cudaMemcpy: It errs.");
 }
 
 TEST_CASE("the cache gives back only a whole entry of the same recipe")

@@ -35,6 +35,13 @@ void Blocks::add(Block block)
     blocks_.push_back(std::move(block));
 }
 
+void check_length_of_page(std::ptrdiff_t lines)
+{
+    if (constexpr std::ptrdiff_t most = 2'000'000; lines > most) {
+        throw InputError{fmt::format("it has more than {} lines; split it", most)};
+    }
+}
+
 std::vector<Line> numbered_lines(std::string_view text, int first_number)
 {
     std::vector<Line> lines;

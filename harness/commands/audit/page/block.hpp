@@ -18,11 +18,13 @@ struct Block {
     int line{}; ///< where it stands, even if it has no lines
     std::vector<Line> lines{};
     std::string language{};
-    std::string title{};            ///< may name the file that the listing is
-    std::string lead{};             ///< the prose just before it
-    std::vector<Line> comments{};   ///< the page's comments since the last block
-    std::filesystem::path file{};   ///< from which it is included
-    std::string failed_inclusion{}; ///< why that file could not be
+    std::string title{};              ///< may name the file that the listing is
+    std::string lead{};               ///< the prose just before it
+    std::vector<Line> comments{};     ///< the page's comments since the last block
+    std::filesystem::path file{};     ///< from which it is included
+    std::string failed_inclusion{};   ///< why that file could not be
+    std::filesystem::path saved_as{}; ///< the file that a notebook's cell writes
+    bool is_stored_output{};          ///< of the notebook's cell whose commands it follows
 };
 
 /// Gathers a page's blocks, each with what led up to it.
@@ -42,6 +44,9 @@ private:
     std::string lead_;
     std::vector<Line> comments_;
 };
+
+/// Throws InputError if these are too many.
+void check_length_of_page(std::ptrdiff_t lines);
 
 std::vector<Line> numbered_lines(std::string_view text, int first_number);
 

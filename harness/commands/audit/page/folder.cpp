@@ -13,9 +13,25 @@ namespace cuconform::audit::page {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+fs::path folder_of_sphinx(fs::path folder, const fs::path& root)
+{
+    for (std::error_code unreadable; folder != root && folder.has_relative_path();
+         folder = folder.parent_path()) {
+        if (fs::exists(folder / "conf.py", unreadable)) {
+            return folder;
+        }
+    }
+    return root;
+}
+
+} // namespace
+
 Folder::Folder(const fs::path& page, const ReadOptions& reading)
     : folder_{fs::weakly_canonical(fs::absolute(page).parent_path())},
       root_{reading.root.empty() ? folder_ : fs::canonical(reading.root)},
+      sphinx_root_{folder_of_sphinx(folder_, root_)},
       encoding_{reading.encoding}
 {
 }
@@ -43,9 +59,9 @@ Block Folder::include(int line, const std::string& name, const fs::path& beside)
         block.failed_inclusion = fmt::format("cannot include {}: {}", name, cause);
     };
     try {
-        const fs::path file =
-            fs::weakly_canonical(name.starts_with('/') ? root_ / fs::path{name}.relative_path()
-                                                       : folder_ / beside.parent_path() / name);
+        const fs::path file = fs::weakly_canonical(
+            name.starts_with('/') ? sphinx_root_ / fs::path{name}.relative_path()
+                                  : folder_ / beside.parent_path() / name);
         block.lines = numbered_lines(read(file), 1);
         block.file = file.lexically_relative(folder_);
     } catch (const EncodingError& error) {

@@ -19,7 +19,8 @@ public:
     Folder(const std::filesystem::path& page, const ReadOptions& reading);
 
     /// The whole file, as a block at this line of the page; or a block that tells why not. `name`
-    /// starts from the file `beside`, or else from the page. As in Sphinx, / is the root.
+    /// starts from the file `beside`, or else from the page. As in Sphinx, / is the folder
+    /// of conf.py, or else the root.
     /// Throws EncodingError, which is no fault of the page.
     Block include(int line, const std::string& name, const std::filesystem::path& beside = {});
 
@@ -28,6 +29,7 @@ private:
 
     std::filesystem::path folder_;
     std::filesystem::path root_;
+    std::filesystem::path sphinx_root_;
     std::string encoding_;
     std::size_t bytes_left_ = largest_page_mebibytes << 20U;
 };

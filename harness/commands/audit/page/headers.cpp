@@ -57,14 +57,20 @@ Headers find_headers(std::vector<Listing>& listings, Folder& folder)
     for (std::size_t at = 0; at < listings.size(); ++at) {
         for (const auto& [row, name] : quoted_includes(listings[at])) {
             const auto shown = named.find(std::filesystem::path{name}.filename());
-            if (shown != named.end() && !shown->second.contains(at)) {
+            const Block& includer = listings[at].block;
+            // A file is built with the whole header beside it, of which the page may show a part.
+            const bool is_shown = shown != named.end() && !shown->second.contains(at);
+            Block file =
+                is_shown && includer.file.empty()
+                    ? Block{}
+                    : folder.include(includer.lines.at(row).number, name,
+                                     includer.file.empty() ? includer.saved_as : includer.file);
+            if (is_shown && file.lines.empty()) {
                 // The latest version so far, or else the first to come.
                 const auto after = shown->second.upper_bound(at);
                 headers[{at, row}] = after == shown->second.begin() ? *after : *std::prev(after);
                 continue;
             }
-            const Block& includer = listings[at].block;
-            Block file = folder.include(includer.lines.at(row).number, name, includer.file);
             if (file.lines.empty() || (files.size() == most_files && !files.contains(file.file))) {
                 continue; // the toolkit may have it
             }

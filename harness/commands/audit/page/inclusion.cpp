@@ -114,6 +114,13 @@ Block literal_include(int line, const std::string& name, const DirectiveOptions&
     if (const auto lines = options.find("lines"); lines != options.end()) {
         keep_ranges(block, lines->second);
     }
+    for (const std::string option : {"prepend", "append"}) {
+        if (const auto given = options.find(option);
+            given != options.end() && !block.lines.empty()) {
+            block.lines.insert(option == "prepend" ? block.lines.begin() : block.lines.end(),
+                               {line, given->second});
+        }
+    }
     return block;
 }
 

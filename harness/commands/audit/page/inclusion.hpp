@@ -12,7 +12,7 @@ using DirectiveOptions = std::map<std::string, std::string>;
 /// Takes them off the front: either `:name: value` lines, or YAML between `---`.
 DirectiveOptions take_options(std::vector<Line>& lines);
 
-/// Sphinx's `literalinclude`, with its options that choose lines.
+/// Sphinx's `literalinclude`, with its options that choose and add lines.
 Block literal_include(int line, const std::string& name, const DirectiveOptions& options,
                       Folder& folder);
 

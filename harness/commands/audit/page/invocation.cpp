@@ -16,14 +16,14 @@ using Stage = std::span<const std::string>;
 
 bool names_own_program(const std::string& word)
 {
-    static const os::Pattern own{R"(^(\.\.?[/\]|(build|bin|out)/|a\.out$)|\.exe$)"};
+    static const os::Pattern own{R"(^(\.\.?[/\]|(build|bin|out|/tmp|/content)/|a\.out$)|\.exe$)"};
     static const os::Pattern of_others{"(bandwidthTest|configure|deviceQuery|nvcc|nvidia-smi)"};
     return own.is_in(head_of(word)) && !of_others.is_in(head_of(word));
 }
 
 bool is_special_to_shell(const std::string& word)
 {
-    return word.find_first_of("|<>$`") != std::string::npos;
+    return word.find_first_of("|<>$`{") != std::string::npos;
 }
 
 /// Nothing if it has an escape that only a shell would know.

@@ -92,7 +92,7 @@ bool looks_like_code(std::span<const Line> lines)
             (is_of_another_language(head) || is_one_of(head, "[ {") || looks_like_command(head))) {
             return false;
         }
-        if (others == 0 && head.starts_with("#include")) {
+        if (others == 0 && (head.starts_with("#include") || head.starts_with("#define "))) {
             return true;
         }
         const LineKind kind = kind_of_line(line.text);

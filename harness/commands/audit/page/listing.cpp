@@ -130,6 +130,22 @@ Listing other_text(Block block, const Listing* previous)
             .as_output = Certainty::certain};
 }
 
+/// A cell's output is its program's only if none of its other commands would print.
+Listing stored_output(Block block, const Listing* cell)
+{
+    const bool is_of_program =
+        cell != nullptr && shows_programs_work(*cell) &&
+        std::ranges::all_of(cell->commands, [](const Argv& command) {
+            return invocation_of(command) ||
+                   (is_preparation(command) && std::ranges::count(command, "--version") == 0 &&
+                    !is_one_of(command.front(), "make cmake ninja"));
+        });
+    return {.block = std::move(block),
+            .kind = ListingKind::output,
+            .is_of_a_tool = !is_of_program,
+            .as_output = is_of_program ? Certainty::certain : Certainty::none};
+}
+
 /// Text under the tag of another language, which may be there only for its colours.
 Listing foreign_text(Block block)
 {
@@ -162,7 +178,7 @@ void tidy(Block& block)
         block.title = block.lines.front().text;
         block.lines.erase(block.lines.begin());
         drop_blank_ends(block.lines);
-        block.language.clear();
+        block.language = block.title.starts_with("%%cu") ? "cuda" : "";
     }
     block.line =
         block.lines.empty() || !block.file.empty() ? block.line : block.lines.front().number;
@@ -189,6 +205,9 @@ void add_listings(Block block, std::vector<Listing>& listings)
     const bool is_announced = announces_output(block.lead);
     if (!block.failed_inclusion.empty()) {
         listings.push_back({.block = std::move(block), .kind = ListingKind::other});
+    } else if (block.is_stored_output) {
+        listings.push_back(
+            stored_output(std::move(block), listings.empty() ? nullptr : &listings.back()));
     } else if (!(is_untagged || is_tagged_code || is_shell ||
                  is_one_of(language, output_languages) || is_one_of(language, data_languages) ||
                  after_prompt(block.lines.front().text))) {

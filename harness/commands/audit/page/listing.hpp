@@ -26,7 +26,8 @@ struct Listing {
     std::vector<Argv> commands{}; ///< of a shell's listing
     bool is_of_a_tool{};          ///< output, but not of the page's program alone
     Certainty as_output{};
-    std::string doubt{}; ///< why it may hide a program
+    std::string doubt{};    ///< why it may hide a program
+    std::string left_out{}; ///< why it is skipped, where no comment asks for that
 };
 
 /// Tells what each block is. A shell session becomes several listings: commands, and their output.

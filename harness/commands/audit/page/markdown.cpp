@@ -168,9 +168,9 @@ private:
 
 } // namespace
 
-void read_markdown(std::string_view text, Folder& folder, Blocks& blocks)
+void read_markdown(std::string_view text, int first_line, Folder& folder, Blocks& blocks)
 {
-    MarkdownReader{folder, blocks}.read(with_common_fences(text), 1, 0);
+    MarkdownReader{folder, blocks}.read(with_common_fences(text), first_line, 0);
 }
 
 } // namespace cuconform::audit::page

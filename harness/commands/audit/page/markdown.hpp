@@ -5,6 +5,6 @@
 namespace cuconform::audit::page {
 
 /// CommonMark, with the code directives of MyST, MkDocs, mdBook, Jekyll and Hugo.
-void read_markdown(std::string_view text, Folder& folder, Blocks& blocks);
+void read_markdown(std::string_view text, int first_line, Folder& folder, Blocks& blocks);
 
 } // namespace cuconform::audit::page

@@ -13,6 +13,9 @@ struct Page {
     Headers headers{};
 };
 
+/// Empty if the extension does not tell.
+std::string format_by_name(const std::filesystem::path& path);
+
 /// The listing that this item includes, if it includes one.
 std::optional<std::size_t> header_of(const Page& page, std::size_t listing, const Item& item);
 

@@ -160,6 +160,7 @@ Stretch next_stretch(Lines lines, const std::string& lead, bool follows_bare_cod
 void read_plain_text(std::string_view text, int first_line, Folder& folder, Blocks& blocks)
 {
     const std::vector<Line> all = numbered_lines(text, first_line);
+    RestReader markup{folder, blocks};
     bool follows_bare_code = false;
     for (Lines rest = all; !rest.empty();) {
         if (is_blank(rest.front())) {
@@ -171,7 +172,7 @@ void read_plain_text(std::string_view text, int first_line, Folder& folder, Bloc
             rest = rest.subspan(1);
             continue;
         }
-        if (const std::size_t taken = read_rest_directive(rest, folder, blocks); taken > 0) {
+        if (const std::size_t taken = markup.take(rest); taken > 0) {
             rest = rest.subspan(taken);
             continue;
         }

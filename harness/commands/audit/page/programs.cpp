@@ -2,6 +2,7 @@
 
 #include "base/text/strings.hpp"
 #include "commands/audit/page/encoding.hpp"
+#include "commands/audit/page/owners.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -161,7 +162,8 @@ private:
     bool follows_build_ = false;
 };
 
-void read_on(const std::vector<Listing>& listings, Folder& folder, Program& program)
+void read_on(const std::vector<Listing>& listings, const Owners& owners, Folder& folder,
+             Program& program)
 {
     const Listing& own = listings[program.listing];
     const std::size_t last =
@@ -169,11 +171,13 @@ void read_on(const std::vector<Listing>& listings, Folder& folder, Program& prog
     UsageReader usage{program, own.directives, folder};
     for (std::size_t at = last + 1; at < listings.size(); ++at) {
         const Listing& listing = listings[at];
-        if (listing.kind == ListingKind::program) {
-            break;
+        if (owners[at] != program.listing) {
+            continue;
         }
-        if (listing.kind == ListingKind::fragment ? !quotes(listing, own)
-                                                  : !listing.doubt.empty()) {
+        // A notebook's commands name the file that they are about.
+        if (own.block.saved_as.empty() &&
+            (listing.kind == ListingKind::fragment ? !quotes(listing, own)
+                                                   : !listing.doubt.empty())) {
             usage.stray();
         }
         usage.take(listing, at);
@@ -186,9 +190,11 @@ void read_on(const std::vector<Listing>& listings, Folder& folder, Program& prog
 std::vector<Program> programs_of(const std::vector<Listing>& listings, Folder& folder)
 {
     std::vector<Program> programs;
+    const Owners owners = owners_of(listings);
     std::optional<std::size_t> latest_nvcc; // that is no one program's own
     for (std::size_t at = 0; at < listings.size(); ++at) {
-        if (has_nvcc(listings[at]) && (programs.empty() || programs.back().nvcc_command != at)) {
+        if (has_nvcc(listings[at]) &&
+            std::ranges::count(programs, std::optional{at}, &Program::nvcc_command) == 0) {
             latest_nvcc = at;
         }
         if (listings[at].kind == ListingKind::program && !listings[at].directives.skip) {
@@ -196,7 +202,7 @@ std::vector<Program> programs_of(const std::vector<Listing>& listings, Folder& f
             program.listing = at;
             program.continuations = continuations_of(listings, at);
             program.nvcc_command = latest_nvcc;
-            read_on(listings, folder, program);
+            read_on(listings, owners, folder, program);
         }
     }
     return programs;

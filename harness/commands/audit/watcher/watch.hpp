@@ -13,6 +13,15 @@ struct Site {
 /// `Site{…}, cudaFree(p);` sees the code that `cudaFree(p);` drops. Other types pass it by.
 void operator,(const Site& site, cudaError_t dropped);
 
+/// `status = Site{…} | cudaFree(p);` sees a code that is stored and never read.
+cudaError_t operator|(const Site& site, cudaError_t stored);
+
+template <class Other>
+Other operator|(const Site& /*site*/, Other value)
+{
+    return value;
+}
+
 /// `Launch{Site{…}}, kernel<<<1, 1>>>();` looks at the last error on both sides of the launch.
 class Launch {
 public:

@@ -76,6 +76,12 @@ void operator,(const Site& site, cudaError_t dropped)
     }
 }
 
+cudaError_t operator|(const Site& site, cudaError_t stored)
+{
+    site, stored;
+    return stored;
+}
+
 Launch::Launch(const Site& site) : site_(site), before_{cudaPeekAtLastError()} {}
 
 Launch::~Launch()
