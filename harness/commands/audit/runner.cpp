@@ -12,6 +12,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <mutex>
 
 namespace cuconform::audit {
@@ -38,6 +39,18 @@ std::string failure_of(const Execution& ran)
         return "it " + ran.excess;
     }
     return (ran.ending.signal != 0 ? "it crashed with " : "it ended with ") + to_string(ran.ending);
+}
+
+/// A benchmark may time its kernels on whatever the memory holds, and the kernels of Thrust and CUB
+/// read past what they use.
+bool depends_on_what_kernels_read(const page::Page& page, const BuildPlan& plan)
+{
+    const auto is_mentioned = [&](const char* name) { return mentions(page, plan, name); };
+    return has_launch(page, plan) &&
+           std::ranges::none_of(std::array{"thrust", "cub"}, is_mentioned) &&
+           std::ranges::any_of(std::array{"cudaMemcpyDeviceToHost", "cudaMemcpyDefault",
+                                          "cudaMallocManaged", "cudaMemcpyFromSymbol"},
+                               is_mentioned);
 }
 
 class ProgramRunner {
@@ -100,6 +113,9 @@ public:
             sanitize("memcheck");
             if (mentions(*page_, *plan_, "__shared__")) {
                 sanitize("racecheck");
+            }
+            if (depends_on_what_kernels_read(*page_, *plan_)) {
+                sanitize("initcheck");
             }
         }
         for (std::size_t at = 0; ends_well && at < program_->outputs.size(); ++at) {

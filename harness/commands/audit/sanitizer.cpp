@@ -23,6 +23,10 @@ std::optional<SanitizerError> complaint_of(const std::string& heading)
                               "this " + lowered(match->at(2)) +
                                   " of shared memory races with another thread's access"};
     }
+    if (heading.starts_with("Uninitialized __global__ memory")) {
+        return SanitizerError{FindingKind::uninitialized,
+                              "this reads device memory that was never set"};
+    }
     if (access.is_in(heading)) {
         return SanitizerError{FindingKind::bad_access, heading};
     }

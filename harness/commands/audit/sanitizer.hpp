@@ -17,7 +17,7 @@ struct SanitizerLog {
     std::string failure{}; ///< why it did not follow the program to its end; else empty
 };
 
-/// `tool` is "memcheck" or "racecheck".
+/// `tool` is "memcheck", "racecheck" or "initcheck".
 std::vector<std::string> sanitizer_flags(const std::string& tool);
 
 SanitizerLog read_sanitizer(const std::string& printed);
