@@ -51,8 +51,14 @@ install(FILES docs/report.schema.json DESTINATION share/cuconform COMPONENT prog
 
 # The reference runs go with the program, so that `diff 12.4 13.0` needs no GPU.
 file(GLOB runs CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" reports/sm_*/*/report.json reports/sm_*/*/baseline.json)
-file(REMOVE_RECURSE "${PROJECT_BINARY_DIR}/share/cuconform/reports")
+file(REMOVE_RECURSE "${PROJECT_BINARY_DIR}/share/cuconform")
 foreach(run IN LISTS runs)
     configure_file("${run}" "share/cuconform/${run}" COPYONLY)
+endforeach()
+
+# So does the Helm chart, from which `fleet run` makes its Jobs.
+file(GLOB_RECURSE chart CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" chart/*)
+foreach(file IN LISTS chart)
+    configure_file("${file}" "share/cuconform/${file}" COPYONLY)
 endforeach()
 install(DIRECTORY "${PROJECT_BINARY_DIR}/share/" DESTINATION share OPTIONAL COMPONENT program)

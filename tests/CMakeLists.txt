@@ -48,6 +48,7 @@ function(test_with_tool name script)
     set_tests_properties("${name}" PROPERTIES SKIP_RETURN_CODE 77 COST 60)
 endfunction()
 test_with_tool("fleet run works on a real Slurm" slurm-test)
+test_with_tool("fleet run works on a real Kubernetes API" kubernetes-test)
 test_with_tool("promtool accepts the metrics" promtool-test)
 
 function(test_reproducer id exit_code line)

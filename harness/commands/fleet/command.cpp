@@ -1,5 +1,6 @@
 #include "commands/fleet/command.hpp"
 
+#include "base/os/process.hpp"
 #include "base/output.hpp"
 #include "base/text/printable.hpp"
 #include "base/text/strings.hpp"
@@ -7,6 +8,8 @@
 #include "commands/fleet/facts.hpp"
 #include "commands/fleet/files.hpp"
 #include "commands/fleet/fleet_job.hpp"
+#include "commands/fleet/kubernetes.hpp"
+#include "commands/fleet/slurm.hpp"
 #include "commands/fleet/view.hpp"
 #include "commands/report/files.hpp"
 #include "commands/run/choice.hpp"
@@ -17,6 +20,7 @@
 #include <fmt/ranges.h>
 
 #include <iostream>
+#include <random>
 
 namespace cuconform::fleet {
 namespace {
@@ -30,6 +34,7 @@ struct FleetFlags {
     std::optional<std::string> baseline{};
     run::RefereeFor referee_for{};
     std::optional<std::string> bundle{};
+    KubernetesChoice kubernetes{};
     std::string partition{};
     std::string node_list{};
     int gpus = -1;
@@ -115,49 +120,71 @@ fs::path bundled_program(const std::optional<std::string>& bundle, const fs::pat
     return tree / "bin/cuconform";
 }
 
-/// Tries the patterns and toolkits here first, so that a slip costs no node a job.
-Argv node_command(const FleetFlags& flags, const fs::path& program)
+/// Those of `run` that `list` takes too.
+Argv choice_of_claims(const run::Choice& choice)
 {
-    const model::Options& options = flags.choice.options;
-    Argv choice = options.patterns;
-    if (options.quick) {
-        choice.emplace_back("--quick");
+    Argv words = choice.options.patterns;
+    if (choice.options.quick) {
+        words.emplace_back("--quick");
     }
-    if (!flags.choice.suite.empty()) {
-        choice.push_back("--suite=" + fs::absolute(flags.choice.suite).string());
+    if (!choice.suite.empty()) {
+        words.push_back("--suite=" + fs::absolute(choice.suite).string());
     }
-    if (!flags.choice.options.toolkits.empty()) {
-        choice.push_back(
-            fmt::format("--toolkit={}", fmt::join(flags.choice.options.toolkits, ",")));
+    if (!choice.options.toolkits.empty()) {
+        words.push_back(fmt::format("--toolkit={}", fmt::join(choice.options.toolkits, ",")));
     }
-    Argv list{program, "list"};
-    list.insert(list.end(), choice.begin(), choice.end());
+    return words;
+}
+
+/// So that a slip in a pattern or a toolkit costs no node a job.
+void try_choice_here(const run::Choice& choice, const fs::path& program)
+{
+    Argv list = choice_of_claims(choice);
+    list.insert(list.begin(), {program, "list"});
     // Through env, since the bundle may be for another CPU than this host's.
     const os::Finished listed =
         os::run_to_end({.program = "env", .arguments = list}, os::Seconds{60});
     if (constexpr std::string_view name = "cuconform: "; listed.err.starts_with(name)) {
         throw InputError{std::string{trimmed(listed.err).substr(name.size())}};
     }
-    fleet_waivers(flags);
+}
 
-    Argv command{program, "run", "--out=.", fmt::format("--timeout={}", options.timeout)};
-    command.insert(command.end(), choice.begin(), choice.end());
+Order order_of(const FleetFlags& flags, const fs::path& out)
+{
+    const model::Options& options = flags.choice.options;
+    Argv arguments = choice_of_claims(flags.choice);
+    arguments.push_back(fmt::format("--timeout={}", options.timeout));
     for (const auto& [flag, is_given] : {std::pair{"--no-gpu", options.no_gpu},
                                          {"--thorough", options.thorough},
                                          {"--allow-faults", options.allow_faults},
                                          {"--strict-timings", options.strict_timings}}) {
-        command.insert(command.end(), is_given ? 1 : 0, flag);
+        arguments.insert(arguments.end(), is_given ? 1 : 0, flag);
     }
-    for (const auto& [flag, path] :
-         {std::pair{"--driver=", flags.choice.driver}, {"--waivers=", flags.waivers}}) {
-        if (path) {
-            command.push_back(flag + fs::absolute(*path).string());
-        }
+    if (flags.choice.driver) {
+        arguments.push_back("--driver=" + fs::absolute(*flags.choice.driver).string());
     }
-    return command;
+    return {.out = fs::absolute(out),
+            .name = fmt::format("cuconform-{:08x}", std::random_device{}()),
+            .arguments = std::move(arguments),
+            .waivers = flags.waivers,
+            .gpus = options.no_gpu || flags.gpus >= 0 ? std::optional{std::max(0, flags.gpus)}
+                                                      : std::nullopt,
+            .node_list = flags.node_list,
+            .queue_seconds = flags.queue_timeout,
+            .node_seconds = flags.node_timeout};
 }
 
-Roster starting_roster(const FleetFlags& flags, const fs::path& file)
+std::unique_ptr<Scheduler> scheduler_for(const FleetFlags& flags, const Order& order)
+{
+    if (!flags.kubernetes.image.empty()) {
+        return kubernetes(order, flags.kubernetes);
+    }
+    const fs::path program = bundled_program(flags.bundle, order.out);
+    try_choice_here(flags.choice, program);
+    return slurm(order, {program, flags.partition, flags.slurm_options});
+}
+
+Roster starting_roster(const FleetFlags& flags, Scheduler& scheduler, const fs::path& file)
 {
     if (fs::exists(file) != flags.only_missing) {
         throw InputError{fmt::format(
@@ -166,8 +193,7 @@ Roster starting_roster(const FleetFlags& flags, const fs::path& file)
                                               "finish it, or choose another folder with --out"),
             file.parent_path().string())};
     }
-    Roster roster =
-        flags.only_missing ? read_roster(file) : roster_of(flags.partition, flags.node_list);
+    Roster roster = flags.only_missing ? read_roster(file) : roster_of(scheduler.chosen_nodes());
     for (Node& node : roster.nodes) {
         node = node.status == NodeStatus::done ? node : Node{.name = node.name};
     }
@@ -179,23 +205,16 @@ ExitCode fleet_run_command(const FleetFlags& flags)
     const fs::path out = flags.output.folder.value_or("");
     report::prepare_output(out, 0);
     run::Referee referee = referee_of(flags); // before a bad one costs every node a job
-    const FleetJob fleet_job{
-        .out = fs::absolute(out),
-        .command = node_command(flags, bundled_program(flags.bundle, fs::absolute(out))),
-        .partition = flags.partition,
-        .gpus = flags.choice.options.no_gpu || flags.gpus >= 0
-                    ? std::optional{std::max(0, flags.gpus)}
-                    : std::nullopt,
-        .slurm_options = flags.slurm_options,
-        .queue_timeout = os::Seconds{flags.queue_timeout},
-        .node_timeout = os::Seconds{flags.node_timeout}};
-    Roster roster = starting_roster(flags, out / roster_name);
+    fleet_waivers(flags);
+    const Order order = order_of(flags, out);
+    const std::unique_ptr<Scheduler> scheduler = scheduler_for(flags, order);
+    Roster roster = starting_roster(flags, *scheduler, out / roster_name);
     forms().remove_old(flags.output);
 
     run::catch_interrupts();
     const Console console = console_for(flags.output);
     os::Clock::time_point next_save;
-    run_on_nodes(fleet_job, roster, [&](const Node& node) {
+    run_on_nodes(*scheduler, order, roster, [&](const Node& node) {
         *console.stream << node_line(console.style, node, roster) << std::flush;
         if (os::Clock::now() >= next_save) { // in case we are killed
             write_output(out / roster_name, model::to_json(roster));
@@ -226,8 +245,8 @@ void take_standards(const Command& command, FleetFlags& flags, run::RefereeFor r
 
 void declare_run(const Command& group, run::RefereeFor referee_for)
 {
-    auto [command, own] =
-        add_command(group, "run", "Run on each node through Slurm, and merge", fleet_run_command);
+    auto [command, own] = add_command(
+        group, "run", "Run on each node through Slurm or Kubernetes, and merge", fleet_run_command);
     FleetFlags& flags = own;
     take_experiments(command, flags.choice, flags.output, "reports/local/fleet");
     take_quick(command, flags.choice);
@@ -236,7 +255,7 @@ void declare_run(const Command& group, run::RefereeFor referee_for)
                  "The archive of ci/bundle, or its folder (default: this program)");
     command.text("--partition", "NAME", flags.partition, "Slurm's partition");
     command.text("--nodelist", "LIST", flags.node_list,
-                 "Such as 'gpu[001-120]' (default: the whole partition)");
+                 "Such as 'gpu1,gpu2', or for Slurm 'gpu[001-120]' (default: all)");
     command.number<int>(
         "--gpus", "N", {0, 1024}, [&flags](int gpus) { flags.gpus = gpus; },
         "GPUs to ask of each node (default: all it has)");
@@ -246,6 +265,24 @@ void declare_run(const Command& group, run::RefereeFor referee_for)
         .check([](const std::string& option) {
             return option.starts_with('-') ? "" : "write it as --slurm=--name=value";
         });
+    command
+        .text("--image", "NAME", flags.kubernetes.image,
+              "Run this image of ci/image through Kubernetes")
+        .excludes("--bundle")
+        .excludes("--partition")
+        .excludes("--slurm");
+    command
+        .text("--selector", "LABELS", flags.kubernetes.selector,
+              "Kubernetes' nodes (default: all that have GPUs)")
+        .needs("--image");
+    command
+        .text("--namespace", "NAME", flags.kubernetes.name_space,
+              "Where the Jobs go (default: kubectl's)")
+        .needs("--image");
+    command
+        .list("--values", "FILE", flags.kubernetes.values,
+              "Values for the Helm chart, such as tolerations")
+        .needs("--image");
     const auto take_limit = [&own_command = command](const char* name, double& limit,
                                                      const char* of_what) {
         own_command.number<double>(

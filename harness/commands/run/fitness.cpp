@@ -1,5 +1,6 @@
 #include "commands/run/fitness.hpp"
 
+#include "base/text/strings.hpp"
 #include "model/quantities.hpp"
 
 #include <fmt/format.h>
@@ -43,6 +44,13 @@ std::optional<Problem> unmet_demand(Demand demand, const Probe& probe,
                        "Unset it."};
     }
     return std::nullopt;
+}
+
+bool is_due_to_other_work(const Problem& problem)
+{
+    return problem.cause.starts_with(too_little_memory) ||
+           contains(problem.cause, "cudaErrorDevicesUnavailable") ||
+           contains(problem.cause, "cudaErrorMemoryAllocation");
 }
 
 std::optional<Problem> objection_to_faults(const Environment& environment)

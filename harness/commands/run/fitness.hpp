@@ -22,6 +22,9 @@ bool lacks_memory(const model::Probe& probe);
 std::optional<model::Problem> unmet_demand(Demand demand, const model::Probe& probe,
                                            const model::Environment& environment);
 
+/// Whether the GPU is only full or taken.
+bool is_due_to_other_work(const model::Problem& problem);
+
 /// Under MPS a fault reaches the other clients.
 std::optional<model::Problem> objection_to_faults(const model::Environment& environment);
 

@@ -57,8 +57,9 @@ void describe_host(model::Environment& environment, const model::Variables& vari
 {
     utsname system{};
     uname(&system);
-    // An operator knows a node by Slurm's name for it, which need not be its host name.
-    const auto node = variables.find("SLURMD_NODENAME");
+    // An operator knows a node by the cluster's name for it, which need not be its host name.
+    const auto node = variables.find(
+        variables.contains("KUBERNETES_SERVICE_HOST") ? "NODE_NAME" : "SLURMD_NODENAME");
     environment.host = node != variables.end() ? node->second : system.nodename;
     environment.linux_kernel = system.release;
     const std::string processor = find_in(root / "proc/cpuinfo", R"(model name\s*: (.+))");

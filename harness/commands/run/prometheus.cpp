@@ -2,6 +2,7 @@
 
 #include "base/text/printable.hpp"
 #include "commands/report/tally.hpp"
+#include "commands/run/fitness.hpp"
 
 #include <fmt/format.h>
 
@@ -94,6 +95,14 @@ std::string prometheus(const std::vector<Report>& reports, int exit_code,
     Gauges gauges;
     gauges.set("exit_code", "0 clean, 1 unexpected, 2 bad input, 3 not all checked.", "",
                exit_code);
+    const auto is_usable = [](const Report& report) {
+        return report.complete || (report.problem && is_due_to_other_work(*report.problem));
+    };
+    const bool is_worse = exit_code == 1 || std::ranges::any_of(reports, [](const Report& report) {
+                              return report::Tally{report.results}.unexpected() > 0;
+                          });
+    gauges.set("broken", "Something is worse, or cannot run for another cause than other work.", "",
+               is_worse || reports.empty() || !std::ranges::all_of(reports, is_usable) ? 1 : 0);
     gauges.set("last_run_timestamp_seconds", "When the run ended.", "",
                static_cast<double>(ended.time_since_epoch().count()));
     for (const Report& report : reports) {

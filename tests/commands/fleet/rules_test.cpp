@@ -2,6 +2,7 @@
 #include "commands/fleet/records.hpp"
 #include "commands/fleet/slurm.hpp"
 #include "commands/fleet/view.hpp"
+#include "commands/run/fitness.hpp"
 #include "commands/run/prometheus.hpp"
 #include "commands/run/waiver_notes.hpp"
 #include "model/json.hpp"
@@ -357,6 +358,24 @@ TEST_CASE("a host's name stays text in a fleet's page and in metrics")
     CHECK_HAS(metrics, R"(driver="<b>\"\\ ")");
     CHECK_HAS(metrics, "\ncuconform_exit_code 1\n");
     CHECK_HAS(metrics, "measurement=\"copy\"} 50000000000\n");
+}
+
+TEST_CASE("the metrics call a dead GPU broken, and not one that is busy or full")
+{
+    const auto is_broken = [](const std::string& problem, int exit_code) {
+        model::Report report = report_of({result_of("a.b", model::Verdict::holds)});
+        if (!problem.empty()) {
+            report.complete = false;
+            report.problem = {.cause = problem};
+        }
+        return contains(run::prometheus({report}, exit_code, {}), "\ncuconform_broken 1\n");
+    };
+    CHECK_FALSE(is_broken("", 0));
+    CHECK_FALSE(is_broken("", 3));
+    CHECK_FALSE(is_broken(std::string{run::too_little_memory}, 3));
+    CHECK(is_broken("", 1));
+    CHECK(is_broken("the GPU has an uncorrectable ECC error", 3));
+    CHECK_HAS(run::prometheus({}, 2, {}), "\ncuconform_broken 1\n");
 }
 
 TEST_CASE("hosts are listed as Slurm does")
