@@ -96,7 +96,8 @@ bool TimingComparison::got_worse(const Measurement& before, const Measurement& a
         return false;
     }
     if (after.unit.ends_with("/s")) {
-        return !has_ratio_ &&
+        // The CPU copies pageable memory, at a rate that halves from one run to the next.
+        return !has_ratio_ && after.name.find("pageable") == std::string::npos &&
                after.value * (is_bandwidth(after) ? bandwidth_spread : 1) < before.value;
     }
     return after.value > before.value || !(is_time(after) || are_costs_);

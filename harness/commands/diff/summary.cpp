@@ -107,6 +107,9 @@ std::string values_of(const Harm& harm)
     const bool has_functions =
         are_alike && !harm.functions.empty() && harm.kind != HarmKind::slower;
     const std::string subject = report::some_of(has_functions ? harm.functions : names);
+    if (harm.kind == HarmKind::build && subject.empty() && are_alike && first.after == "rejected") {
+        return ""; // its heading says that
+    }
     return (subject.empty() ? "" : subject + ": ") + arrow_of(first) +
            (are_alike ? "" : fmt::format(", and {} more", harm.values.size() - 1));
 }
@@ -174,10 +177,11 @@ Blocks summary_of(const Comparison& comparison)
     Blocks blocks{line(strong(opening_sentence(comparison, harms))), setups_table(comparison)};
     for (const auto& [kind, entries] : by_kind) {
         const auto at = static_cast<std::size_t>(kind);
-        blocks.push_back(section(fmt::format("harm-{}", at + 1),
-                                 toned(kind == HarmKind::new_fault ? Tone::notable : Tone::bad,
-                                       fmt::format("{} ({})", harm_titles.at(at), entries.size())),
-                                 {first_few(entries, 6, 30)}));
+        blocks.push_back(
+            section(fmt::format("harm-{}", at + 1),
+                    toned(kind == HarmKind::new_fault ? Tone::notable : Tone::bad,
+                          fmt::format("{} ({})", harm_titles.at(at), entries.size())),
+                    {first_few(entries, comparison.shows_all ? entries.size() : 6, 30)}));
     }
     blocks.push_back(
         section("waived", strong("Waived"), {first_few(waived_lines(comparison), 3, 30)}));

@@ -195,7 +195,7 @@ TEST_CASE("the watcher is put only where a result is dropped")
     CHECK_FALSE(watched("k<<<1, 1>>>(); cudaCheck(cudaGetLastError());"));
 }
 
-// The files are what compute-sanitizer 13.0 printed on an H100, for the programs of gpu.md.
+// The files are what compute-sanitizer 13.0 printed on an H100, for programs like those of gpu.md.
 TEST_CASE("compute-sanitizer's reports become findings at a listing's row")
 {
     const auto complaints_in = [](const std::string& name) {
@@ -212,6 +212,7 @@ TEST_CASE("compute-sanitizer's reports become findings at a listing's row")
     CHECK(complaints_in("race.txt") ==
           "4 this write of shared memory races with another thread's access");
     CHECK(complaints_in("leak.txt") == "3 1,200 bytes allocated here are never freed");
+    CHECK(complaints_in("uninitialized.txt") == "0 this reads device memory that was never set");
     CHECK(audit::read_sanitizer("").failure == "it gave no summary");
 }
 

@@ -157,6 +157,13 @@ TEST_CASE("timings change beyond their spread and fail only when strict and wors
     CHECK(strictly(timed("GB/s", 49, 51), timed("GB/s", 29, 31)) == "timing");
     CHECK(strictly(timed("GB/s", 49, 51), timed("GB/s", 24, 26)) == "timing!");
     CHECK(strictly(timed("GB/s", 29, 31), timed("GB/s", 49, 51)) == "timing");
+    const auto pageable = [](double low, double high) {
+        Result result = timed("GB/s", low, high);
+        result.outcome.measurements.at(0).name = "from pageable";
+        return result;
+    };
+    CHECK(strictly(pageable(49, 51), pageable(24, 26)) == "timing");
+    CHECK(strictly(pageable(49, 51), pageable(14, 16)) == "timing!");
     Result with_ratio = timed("GB/s", 24, 26);
     with_ratio.outcome.measurements.push_back({"a / b", "×", 1, 1, 1, 15});
     CHECK(strictly(timed("GB/s", 49, 51), with_ratio) == "timing");

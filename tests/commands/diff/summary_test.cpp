@@ -123,6 +123,7 @@ TEST_CASE_FIXTURE(Program, "the reference runs answer by their versions, on one 
     CHECK(upgrade.ending.code == 1);
     CHECK(std::ranges::count(upgrade.out, '\n') <= 60);
     CHECK_HAS(upgrade.out, "H100 80GB HBM3, driver 580");
+    CHECK_HAS(upgrade.out, "atan2f, cbrtf, ");
     CHECK_HAS(upgrade.out, "cudaErrorInvalidConfiguration → cudaErrorInvalidValue");
     CHECK_HAS(call({"diff", "580", "595", "--all"}).out,
               "streams.host-code-after-fault  [FINDING]");
