@@ -97,7 +97,9 @@ test("every plot is drawn, in colours that follow dark mode", async (t) => {
   for (const colorScheme of ["light", "dark"]) {
     const page = await open(t, { colorScheme });
     const plots = page.locator("#measurements svg");
-    assert.equal(await plots.count(), claims.flatMap(({ plots }) => plots).length);
+    // The errors of a math function are plotted with its claim.
+    const measured = claims.flatMap(({ plots }) => plots).filter(({ kind }) => kind !== "profile");
+    assert.equal(await plots.count(), measured.length);
     assert.equal(await plots.filter({ hasNot: page.locator("rect, circle") }).count(), 0);
     fills.push(await page.locator("svg text").first().evaluate((text) => getComputedStyle(text).fill));
     await screenshot(page.locator("#measurements"), `plots-${colorScheme}`);

@@ -33,7 +33,7 @@ test("search finds the text of an unopened claim, and none of its markup", async
   const page = await open(t);
   await page.fill("[name=q]", "greet<<<1,");
   assert.deepEqual(await shownIds(page), idsWhere(({ code }) => code.includes("greet<<<1,")));
-  for (const word of ["tabindex", "amp;"]) {
+  for (const word of ["tabindex", "&amp;"]) {
     await page.fill("[name=q]", word);
     const mentions = (claim) => claim.code.includes(word);
     assert.deepEqual(await shownIds(page), idsWhere(mentions), word);

@@ -41,6 +41,17 @@ std::map<std::uint32_t, std::string> quoted_includes(const Listing& listing)
     return names;
 }
 
+/// A file is built with the whole header beside it, even if the page shows a part of that.
+Block header_beside(const Block& includer, std::uint32_t row, const std::string& name,
+                    bool is_shown, Folder& folder)
+{
+    const int line = includer.lines.at(row).number;
+    if (!includer.file.empty()) {
+        return folder.include(line, name, includer.file);
+    }
+    return is_shown ? Block{} : folder.include(line, name, includer.saved_as);
+}
+
 } // namespace
 
 Headers find_headers(std::vector<Listing>& listings, Folder& folder)
@@ -57,14 +68,8 @@ Headers find_headers(std::vector<Listing>& listings, Folder& folder)
     for (std::size_t at = 0; at < listings.size(); ++at) {
         for (const auto& [row, name] : quoted_includes(listings[at])) {
             const auto shown = named.find(std::filesystem::path{name}.filename());
-            const Block& includer = listings[at].block;
-            // A file is built with the whole header beside it, of which the page may show a part.
             const bool is_shown = shown != named.end() && !shown->second.contains(at);
-            Block file =
-                is_shown && includer.file.empty()
-                    ? Block{}
-                    : folder.include(includer.lines.at(row).number, name,
-                                     includer.file.empty() ? includer.saved_as : includer.file);
+            Block file = header_beside(listings[at].block, row, name, is_shown, folder);
             if (is_shown && file.lines.empty()) {
                 // The latest version so far, or else the first to come.
                 const auto after = shown->second.upper_bound(at);

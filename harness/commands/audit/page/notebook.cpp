@@ -58,9 +58,10 @@ public:
     {
         const auto first = std::ranges::find_if_not(lines_, is_blank_or_comment);
         if (first != lines_.end() && trimmed(first->text).starts_with("%%")) {
-            const Line magic = *first;
+            const Argv magic = words_of(trimmed(first->text).substr(2));
+            const int line = first->number;
             lines_.erase(lines_.begin(), first + 1);
-            read_magic(words_of(trimmed(magic.text).substr(2)), magic.number);
+            read_magic(magic, line);
         } else if (language.empty() || language.starts_with("python")) {
             read_python();
         } else if (language == "bash") {
