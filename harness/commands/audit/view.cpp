@@ -219,7 +219,9 @@ Block findings_section(const Audit& audit)
     for (const Listing& listing : audit.listings) {
         const std::string anchor = fmt::format("#listing-{}", ++number);
         for (const Finding& finding : listing.findings) {
-            as_lines += one_line(to_string(finding, listing)) + '\n';
+            // One fault of a header is a finding of each program that includes it.
+            const std::string text = one_line(to_string(finding, listing)) + '\n';
+            as_lines += as_lines.ends_with(text) ? "" : text;
             if (!finding.expected) {
                 table.rows.push_back({linked(anchor, place_of(listing, finding.line)),
                                       toned(Tone::bad, badge(name_of(finding.kind))),
