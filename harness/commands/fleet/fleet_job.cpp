@@ -83,10 +83,13 @@ public:
             silence = error.what();
         }
         for (Node* node : nodes) {
-            if (!run::is_interrupted()) {
-                follow(*node, silence.empty() ? scheduler_->state_of(node->job, folder_of(*node))
-                                              : JobState{JobPhase::queued, silence});
+            if (run::is_interrupted()) {
+                return;
             }
+            // A job that has left its result has ended, whether or not the cluster answers.
+            const JobState job = scheduler_->state_of(node->job, folder_of(*node));
+            const bool is_known = silence.empty() || job.phase == JobPhase::ended;
+            follow(*node, is_known ? job : JobState{JobPhase::queued, silence});
         }
     }
 

@@ -14,11 +14,11 @@ namespace cuconform::fleet {
 namespace {
 
 constexpr const char* install_it = "a fleet run on Kubernetes needs kubectl, helm and xz";
+constexpr std::string_view opening = "-----BEGIN REPORTS-----\n";
 
 /// The log is what chart/files/node.sh printed.
 void unpack_reports(const std::string& log, const std::filesystem::path& folder)
 {
-    constexpr std::string_view opening = "-----BEGIN REPORTS-----\n";
     const std::size_t start = log.rfind(opening);
     const std::size_t end = log.rfind("-----END REPORTS-----");
     if (start == std::string::npos || end == std::string::npos || end < start) {
@@ -103,8 +103,7 @@ public:
         }
         try {
             const std::string log = kubectl({"logs", pod, "--container=cuconform"});
-            os::write_atomically(log_in(folder),
-                                 log.substr(0, log.find("-----BEGIN REPORTS-----")));
+            os::write_atomically(log_in(folder), log.substr(0, log.find(opening)));
             unpack_reports(log, folder);
         } catch (const std::runtime_error& error) {
             if (state.exit_code <= 1) { // else that is the better reason
