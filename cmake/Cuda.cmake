@@ -1,11 +1,14 @@
 # Enables CUDA and chooses the GPUs to build for. Sets CUCONFORM_TOOLKIT ("13.0"),
 # CUCONFORM_SUPPORTED (75;80;…), CUCONFORM_WANTED (those to build for), CUCONFORM_BUILT_FOR and
-# CUCONFORM_GENCODE.
+# CUCONFORM_GENCODE. Those that a suite needs are cached, since it may lie in a user's project.
 
 set(CMAKE_CUDA_ARCHITECTURES OFF) # CMake cannot say "one PTX, many cubins", so we pass -gencode
 set(CMAKE_CUDA_RUNTIME_LIBRARY None) # the worker links the shared cudart by its path
 if(NOT CMAKE_CUDA_HOST_COMPILER)
     set(CMAKE_CUDA_HOST_COMPILER "${CMAKE_CXX_COMPILER}")
+endif()
+if(NOT PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CUDA_COMPILER_LOADED)
+    message(FATAL_ERROR "cuconform needs project(… LANGUAGES CXX CUDA) to come first")
 endif()
 enable_language(CUDA)
 if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 12.4)
@@ -82,3 +85,9 @@ cuconform_gencode(CUCONFORM_GENCODE ${oldest})
 list(TRANSFORM CUCONFORM_GENCODE REPLACE ".*=" "" OUTPUT_VARIABLE codes)
 list(JOIN codes " " CUCONFORM_BUILT_FOR)
 message(STATUS "Toolkit ${CUCONFORM_TOOLKIT}, building for ${CUCONFORM_BUILT_FOR}")
+
+get_target_property(CUCONFORM_CUDART CUDA::cudart LOCATION)
+set(CUCONFORM_CUDART_NAME "libcudart.so.${CUDAToolkit_VERSION_MAJOR}")
+foreach(name IN ITEMS TOOLKIT SUPPORTED WANTED GENCODE CUDART CUDART_NAME)
+    set(CUCONFORM_${name} "${CUCONFORM_${name}}" CACHE INTERNAL "")
+endforeach()

@@ -4,6 +4,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20>") # Debian 12's CMake cannot ask for it
 set(CMAKE_CUDA_STANDARD_DEFAULT "")
+unset(CMAKE_CUDA_STANDARD) # that of a project around ours
 
 # Nothing on the host is hot enough to repay -O3's build time. nvcc optimizes device code anyway.
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")

@@ -35,11 +35,15 @@ function(cuconform_source_for_toolkit result source)
     set(${result} "${source}" PARENT_SCOPE)
 endfunction()
 
-# Builds every source below CASES into a suite in FOLDER, which is relative to the build folder.
-function(cuconform_add_suite name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "CASES;FOLDER" "")
-    set(folder "${PROJECT_BINARY_DIR}/${arg_FOLDER}")
+# Builds every source below CASES into a suite in FOLDER. A user's suite has a LABEL.
+function(cuconform_build_suite name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "CASES;FOLDER;LABEL" "LIBRARIES")
+    set(folder "${arg_FOLDER}")
+    cmake_path(ABSOLUTE_PATH arg_CASES)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${arg_CASES}/*.cpp" "${arg_CASES}/*.cu")
+    if(NOT sources)
+        message(FATAL_ERROR "The suite ${name} has no .cpp or .cu file below ${arg_CASES}")
+    endif()
 
     add_executable(${name}_worker)
     foreach(source IN LISTS sources)
@@ -48,38 +52,76 @@ function(cuconform_add_suite name)
     endforeach()
     # What is deprecated is still promised.
     target_compile_definitions(${name}_worker PRIVATE CUDA_ENABLE_DEPRECATED)
-    # A case can include only the kit.
+    # A case can include only the kit, and the libraries that its suite names.
     target_link_libraries(${name}_worker PRIVATE $<TARGET_OBJECTS:cuconform_worker> cuconform_kit
-                          $<LINK_ONLY:cuconform_worker>)
-    # Two thirds of a case file's build time go on the kit's headers. nvcc has nothing like this.
-    target_precompile_headers(${name}_worker PRIVATE
-        "$<$<COMPILE_LANGUAGE:CXX>:${PROJECT_SOURCE_DIR}/harness/kit/kit.hpp>")
-    target_compile_options(${name}_worker PRIVATE
-        "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<CONFIG:Release>>:-O1>")
+                          $<LINK_ONLY:cuconform_worker> ${arg_LIBRARIES})
     # An RPATH, unlike a RUNPATH, beats LD_LIBRARY_PATH, which could swap in another cudart.
     target_link_options(${name}_worker PRIVATE "$<HOST_LINK:LINKER:--disable-new-dtags>")
     target_link_options(${name}_worker PRIVATE "$<HOST_LINK:LINKER:--as-needed>")
     set_target_properties(${name}_worker PROPERTIES
         OUTPUT_NAME worker RUNTIME_OUTPUT_DIRECTORY "${folder}" LINKER_LANGUAGE CXX
-        GENCODE_BY_FILE ON INSTALL_RPATH "$ORIGIN" BUILD_WITH_INSTALL_RPATH ON)
+        GENCODE_BY_FILE ON CUDA_ARCHITECTURES OFF CUDA_RUNTIME_LIBRARY None BUILD_RPATH "$ORIGIN")
 
-    set(cudart "${folder}/libcudart.so.${CUDAToolkit_VERSION_MAJOR}")
+    set(libraries "")
+    foreach(library IN LISTS arg_LIBRARIES)
+        if(TARGET "${library}")
+            get_target_property(type "${library}" TYPE)
+            if(type MATCHES "^(STATIC|SHARED|UNKNOWN)_LIBRARY$")
+                list(APPEND libraries "$<TARGET_LINKER_FILE_NAME:${library}>")
+            endif()
+        elseif(NOT library MATCHES "^[-$]")
+            list(APPEND libraries "${library}")
+        endif()
+    endforeach()
+    if(NOT arg_LABEL)
+        set(arg_LABEL -)
+    endif()
+    set(cudart "${folder}/${CUCONFORM_CUDART_NAME}")
     add_custom_command(
-        OUTPUT "${folder}/catalog.json" "${folder}/compilations.cbor"
-               "${folder}/reproducer-sources.json" "${cudart}"
-        COMMAND "${CMAKE_COMMAND}" -E copy "$<TARGET_FILE:CUDA::cudart>" "${cudart}"
-        COMMAND ${name}_worker --prepare "${PROJECT_SOURCE_DIR}" "${CMAKE_CUDA_COMPILER}"
-                "${CMAKE_CUDA_HOST_COMPILER}"
-        DEPENDS ${name}_worker cuconform_standalone ${sources}
+        OUTPUT "${folder}/catalog.json" "${folder}/reproducer-sources.json" "${cudart}"
+        COMMAND "${CMAKE_COMMAND}" -E copy "${CUCONFORM_CUDART}" "${cudart}"
+        COMMAND ${name}_worker --prepare "${PROJECT_SOURCE_DIR}" ${arg_LABEL} ${libraries}
+        DEPENDS ${name}_worker ${sources} ${CUCONFORM_STANDALONE_SOURCES}
         COMMENT "Recording the catalog and compile claims of ${name}"
         VERBATIM)
     add_custom_command(
         OUTPUT "${folder}/libmutants.so" "${folder}/api.json"
         COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
-        COMMAND "${CMAKE_COMMAND}" -E copy "$<TARGET_FILE:mutants>"
-                "$<TARGET_FILE_DIR:mutants>/api.json" "${folder}"
-        DEPENDS mutants VERBATIM)
+        COMMAND "${CMAKE_COMMAND}" -E copy "$<TARGET_FILE:cuconform_mutants>"
+                "$<TARGET_FILE_DIR:cuconform_mutants>/api.json" "${folder}"
+        DEPENDS cuconform_mutants VERBATIM)
     add_custom_target(${name} ALL DEPENDS "${folder}/catalog.json" "${folder}/libmutants.so")
+endfunction()
+
+# Most of a case file's build time goes on the kit's headers, and on optimizing code that only calls CUDA.
+function(cuconform_hasten_build name)
+    target_precompile_headers(${name}_worker PRIVATE
+        "$<$<COMPILE_LANGUAGE:CXX>:${PROJECT_SOURCE_DIR}/harness/kit/kit.hpp>") # nvcc has nothing like it
+    target_compile_options(${name}_worker PRIVATE
+        "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<CONFIG:Release>>:-O1>")
+endfunction()
+
+# A user's suite, as docs/your-own-claims.md tells.
+#
+#   cuconform_add_suite(NAME CASES folder [LIBRARIES library...])
+function(cuconform_add_suite name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "CASES" "LIBRARIES")
+    if(NOT arg_CASES OR arg_UNPARSED_ARGUMENTS)
+        message(FATAL_ERROR "usage: cuconform_add_suite(NAME CASES folder [LIBRARIES library...])")
+    endif()
+    unset(CMAKE_CUDA_STANDARD)
+    cuconform_build_suite(${name} CASES "${arg_CASES}" FOLDER "${CMAKE_BINARY_DIR}/suites/${name}"
+                          LABEL ${name} LIBRARIES ${arg_LIBRARIES})
+    target_compile_options(${name}_worker PRIVATE
+                           "$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20;-Wno-deprecated-gpu-targets>")
+
+    set(folder "libexec/cuconform/${name}-cuda-${CUCONFORM_TOOLKIT}")
+    cuconform_install_suite(${name} "${folder}")
+    install(CODE "set(INPUT [[$<TARGET_FILE:${name}_worker>]])
+                  set(FOLDER \"\${CMAKE_INSTALL_PREFIX}/${folder}\")
+                  set(DIRECTORIES [[${CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES}]])
+                  include([[${CMAKE_CURRENT_FUNCTION_LIST_DIR}/InstallLibraries.cmake]])"
+            COMPONENT suite)
 endfunction()
 
 # conda's compiler adds its own folder to every RPATH, and a node must not search that.
@@ -89,14 +131,14 @@ function(cuconform_install_rpath file rpath component)
 endfunction()
 
 function(cuconform_install_suite name folder)
-    install(DIRECTORY "${PROJECT_BINARY_DIR}/${folder}/" DESTINATION "${folder}"
+    get_target_property(built ${name}_worker RUNTIME_OUTPUT_DIRECTORY)
+    install(DIRECTORY "${built}/" DESTINATION "${folder}"
             USE_SOURCE_PERMISSIONS COMPONENT suite)
     cuconform_install_rpath("${folder}/worker" "$ORIGIN" suite)
     cuconform_install_rpath("${folder}/libmutants.so" "" suite)
 
     # Some builds of cudart 13.2 name the C++ libraries, which a node need not have.
-    get_target_property(cudart CUDA::cudart LOCATION)
-    execute_process(COMMAND "${CMAKE_OBJDUMP}" -p "${cudart}" OUTPUT_VARIABLE headers)
+    execute_process(COMMAND "${CMAKE_OBJDUMP}" -p "${CUCONFORM_CUDART}" OUTPUT_VARIABLE headers)
     string(REGEX MATCHALL "lib(stdc\\+\\+|gcc_s)\\.so\\.[0-9]+" needed "${headers}")
     foreach(library IN LISTS needed)
         execute_process(COMMAND "${CMAKE_CXX_COMPILER}" "-print-file-name=${library}"

@@ -1,5 +1,6 @@
 # Real workers, whose cases misbehave on purpose. None of them touches a GPU.
-cuconform_add_suite(test_suite CASES suite FOLDER tests/suite)
+cuconform_build_suite(test_suite CASES suite FOLDER "${CMAKE_CURRENT_BINARY_DIR}/suite")
+cuconform_hasten_build(test_suite)
 
 find_file(stub_libcuda stubs/libcuda.so PATHS "${CUDAToolkit_LIBRARY_DIR}" NO_DEFAULT_PATH NO_CACHE)
 find_library(MPFR_LIBRARY mpfr REQUIRED) # 4.2 or later
@@ -94,6 +95,11 @@ if(CUCONFORM_CASES)
              COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/quick-test" "$<TARGET_FILE:cuconform>")
     add_test(NAME "the installed tree runs anywhere"
              COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/install-test" "${CMAKE_COMMAND}" "${PROJECT_BINARY_DIR}")
+    add_test(NAME "the example builds against the installed package, and from a git URL"
+             COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/example-test" "${CMAKE_COMMAND}" "${PROJECT_BINARY_DIR}"
+                     "${CMAKE_CUDA_COMPILER}" "${CMAKE_CXX_COMPILER}")
+    set_tests_properties("the example builds against the installed package, and from a git URL"
+                         PROPERTIES COST 200 TIMEOUT 1200)
     add_test(NAME "the image runs on a read-only root"
              COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/image-test" "${CMAKE_COMMAND}" "${PROJECT_BINARY_DIR}")
     set_tests_properties("the image runs on a read-only root" PROPERTIES SKIP_RETURN_CODE 77 COST 60)

@@ -1,6 +1,11 @@
 # A worker needs os/ and cpp/ alone, and none of the libraries that the rest brings.
 cuconform_add_folder(os FOLDER os LIBRARIES Threads::Threads)
 cuconform_add_folder(cpp FOLDER cpp)
+if(NOT CUCONFORM_PROGRAM)
+    cuconform_add_view(base "${CMAKE_CURRENT_SOURCE_DIR}") # for its errors and exit codes
+    return()
+endif()
+
 cuconform_add_folder(base USES cpp os WITHOUT cpp os ALONE command_line.cpp
                      LIBRARIES CLI11::CLI11 "${UCHARDET_LIBRARY}" "${UTF8PROC_LIBRARY}")
 target_link_libraries(cuconform_base PUBLIC ${pugixml})

@@ -134,6 +134,11 @@ Source observed(const char* why_it_matters)
     return {SourceKind::observed, "Observed behaviour", why_it_matters};
 }
 
+Source ticket(const char* url, const char* title)
+{
+    return {SourceKind::ticket, "Ticket", title, url};
+}
+
 Source tutorial::basics(const char* section)
 {
     return {SourceKind::tutorial, "CUDA 编程基础 (CUDA programming basics)", section};

@@ -29,6 +29,9 @@ model::Source ptx_isa(const char* section);
 /// Behaviour that no document promises but programs rely on; say who does.
 model::Source observed(const char* why_it_matters);
 
+/// An incident of your own, by its address in your tracker, and its title.
+model::Source ticket(const char* url, const char* title);
+
 /// The audited tutorials. Each takes a section heading as the tutorial spells it.
 namespace tutorial {
 model::Source basics(const char* section);

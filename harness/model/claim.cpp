@@ -10,7 +10,8 @@ namespace {
 
 std::string basis_of(SourceKind kind)
 {
-    const bool is_nvidias = kind != SourceKind::tutorial && kind != SourceKind::observed;
+    const bool is_nvidias =
+        kind == SourceKind::function || kind == SourceKind::type || kind == SourceKind::guide;
     return std::string{is_nvidias ? "reference" : name_of(kind)};
 }
 

@@ -29,11 +29,12 @@ constexpr auto names_of(Kind /*tag*/)
         {"shared-context", "own-process", "fault", "measured", "compile", "host"});
 }
 
-enum class SourceKind : std::uint8_t { function, type, guide, tutorial, observed };
+enum class SourceKind : std::uint8_t { function, type, guide, tutorial, observed, ticket };
 
 constexpr auto names_of(SourceKind /*tag*/)
 {
-    return std::to_array<std::string_view>({"function", "type", "guide", "tutorial", "observed"});
+    return std::to_array<std::string_view>(
+        {"function", "type", "guide", "tutorial", "observed", "ticket"});
 }
 
 struct Source {
@@ -121,7 +122,7 @@ bool needs_own_process(const Claim& claim);
 /// Whether its experiment starts with a context open.
 bool shares_context(const Claim& claim);
 
-/// Which of "tutorial", "reference" and "observed" the claim's sources are.
+/// Which of "tutorial", "reference", "observed" and "ticket" the claim's sources are.
 std::vector<std::string> basis_of(const Claim& claim);
 
 std::string to_string(const Source& source);

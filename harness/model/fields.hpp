@@ -235,6 +235,8 @@ void fields(auto& io, Is<Catalog> auto& catalog)
 {
     io.required("environment", catalog.environment);
     io.required("claims", catalog.claims);
+    io.optional("name", catalog.name);
+    io.optional("libraries", catalog.libraries);
 }
 
 void fields(auto& io, Is<ReproducerSources> auto& sources)

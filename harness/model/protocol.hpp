@@ -6,7 +6,7 @@
 #include <stdexcept>
 
 // What cuconform and a worker say to each other: a line such as "run streams.independent", and a
-// line of JSON back. Both come from one build, so this is no public format.
+// line of JSON back. Both come from one version, so this is no public format.
 namespace cuconform::model {
 
 /// The worker's end of the channel. Its stdout belongs to device printf.
@@ -15,7 +15,6 @@ inline constexpr int channel_descriptor = 3;
 // The files of a suite: the folder that holds one toolkit's worker.
 inline constexpr const char* worker_file = "worker";
 inline constexpr const char* catalog_file = "catalog.json";
-inline constexpr const char* compilations_file = "compilations.cbor";
 inline constexpr const char* compiled_folder = "compiled";
 inline constexpr const char* reproducer_sources_file = "reproducer-sources.json";
 
@@ -55,12 +54,14 @@ inline Request request_in(std::string_view line)
 struct Catalog {
     Environment environment{};
     std::vector<Claim> claims{};
+    std::string name{};                   ///< of a user's suite; empty for cuconform's own
+    std::vector<std::string> libraries{}; ///< the user's that it links, as -l names them
 };
 
 /// What reproducers are made from, beside the code in the catalog.
 struct ReproducerSources {
     std::map<std::string, std::string> kit{};      ///< the text of each file, by its #include name
-    std::map<std::string, std::string> includes{}; ///< the `#include <…>` lines of each case file
+    std::map<std::string, std::string> includes{}; ///< what each case file includes from elsewhere
 };
 
 /// The first call that failed on the way to a kernel and a copy back.

@@ -6,6 +6,10 @@ list(JOIN CUCONFORM_SUPPORTED "," supported)
 list(JOIN CUCONFORM_WANTED "," wanted)
 target_compile_definitions(cuconform_worker PRIVATE
     CUCONFORM_BUILT_ARCHITECTURES=${wanted}
+    CUCONFORM_VERSION="${PROJECT_VERSION}"
+    CUCONFORM_HARNESS_FOLDER="${PROJECT_SOURCE_DIR}/harness"
+    CUCONFORM_NVCC="${CMAKE_CUDA_COMPILER}"
+    CUCONFORM_NVCC_HOST="${CMAKE_CUDA_HOST_COMPILER}"
     CUCONFORM_ENUM_NAMES_FILE="${generated}/enum_names.cpp"
     CUCONFORM_DRIVER_BINDINGS_FILE="${generated}/driver_bindings.cpp"
     CUCONFORM_TOOLKIT_ARCHITECTURES=${supported}
@@ -13,5 +17,10 @@ target_compile_definitions(cuconform_worker PRIVATE
     CUCONFORM_HOST_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}"
     CUCONFORM_BUILT_FOR="${CUCONFORM_BUILT_FOR}")
 
-cuconform_add_folder(standalone FOLDER standalone USES kit os) # reproducers compile it; here it is only checked
+# Reproducers compile these; here they are only checked.
+file(GLOB standalone CONFIGURE_DEPENDS standalone/*)
+set(CUCONFORM_STANDALONE_SOURCES "${standalone}" CACHE INTERNAL "")
+if(CUCONFORM_TESTS)
+    cuconform_add_folder(standalone FOLDER standalone USES kit os)
+endif()
 add_subdirectory(mutants)

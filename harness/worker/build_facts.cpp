@@ -12,7 +12,8 @@ model::Environment build_facts()
             .cudart = kit::cuda_version_name(CUDART_VERSION), // main has checked the one loaded
             .nvcc = CUCONFORM_NVCC_VERSION,
             .host_compiler = CUCONFORM_HOST_COMPILER,
-            .built_for = CUCONFORM_BUILT_FOR};
+            .built_for = CUCONFORM_BUILT_FOR,
+            .cuconform_version = CUCONFORM_VERSION};
 }
 
 } // namespace cuconform::worker

@@ -2,37 +2,32 @@
 
 #include "kit/nvcc.hpp"
 
-#include <map>
 #include <optional>
+#include <set>
 
 namespace cuconform::worker {
 
-/// The compile records that lie beside the worker.
+/// The compile records that lie beside the worker, a file to each, so that processes can make them
+/// side by side.
 class CompileStore {
 public:
     static CompileStore& instance();
 
-    /// From here on, `get` compiles what has no record yet. Records that were made under another
-    /// identity are not reused.
-    void begin_recording(kit::Compiler compiler, const std::string& identity);
+    /// From here on, `get` compiles what has no record yet.
+    void begin_recording(kit::Compiler compiler) { compiler_ = std::move(compiler); }
 
-    /// Stores the records that were asked for since begin_recording.
-    void save() const;
+    /// The names of the records that were asked for since then.
+    [[nodiscard]] const std::set<std::string>& wanted() const { return wanted_; }
+
+    void remove_all_but(const std::set<std::string>& names) const;
 
     kit::Compilation get(const kit::Snippet& snippet);
 
 private:
-    struct Record {
-        kit::Compilation compilation{};
-        std::string output_file{}; ///< if the output is still to be read
-    };
-
     CompileStore();
 
-    std::filesystem::path suite_;
-    std::string identity_;
-    std::map<std::string, Record> stored_;
-    std::map<std::string, kit::Compilation> wanted_;
+    std::filesystem::path folder_;
+    std::set<std::string> wanted_;
     std::optional<kit::Compiler> compiler_;
 };
 

@@ -40,8 +40,12 @@ int dispatch(std::span<const std::string> words)
     if (words.front() == "--run" && words.size() == 2) {
         return worker::run_bare(words[1]);
     }
-    if (words.front() == "--prepare" && words.size() == 4) {
-        worker::prepare_suite(words[1], words[2], words[3]);
+    if (words.front() == "--prepare" && words.size() >= 3) {
+        worker::prepare_suite(words[1], words[2] == "-" ? "" : words[2], words.subspan(3));
+        return 0;
+    }
+    if (words.front() == "--record" && words.size() == 3) {
+        worker::record_compilations(std::stoul(words[1]), std::stoul(words[2]));
         return 0;
     }
     throw std::runtime_error{"this program is started by cuconform"};

@@ -1,6 +1,8 @@
 #include "worker/prepare.hpp"
 
 #include "base/os/files.hpp"
+#include "base/os/lines.hpp"
+#include "base/os/parallel.hpp"
 #include "base/os/process.hpp"
 #include "kit/claim.hpp"
 #include "kit/hooks.hpp"
@@ -38,19 +40,35 @@ void rehearse(const kit::Case& each)
     }
 }
 
-void record_compilations(kit::Compiler compiler, const model::Environment& built)
+/// A process records one case at a time, and nvcc uses one core.
+void record_side_by_side()
 {
-    CompileStore& store = CompileStore::instance();
-    store.begin_recording(std::move(compiler), built.nvcc + " " + built.host_compiler);
-    with_assertions([] {
-        std::set<void (*)()> rehearsed{nullptr}; // the rows of a table share theirs
-        for (const kit::Case& each : kit::all_cases()) {
-            if (rehearsed.insert(each.at_build_time).second) {
-                rehearse(each);
-            }
+    const std::size_t parts = std::min(std::size_t{4} * os::usable_cores(), std::size_t{64});
+    std::vector<std::string> names_by_part(parts);
+    os::in_parallel(parts, os::usable_cores(), [&](std::size_t part) {
+        const os::Finished worker =
+            os::run_to_end({.program = os::own_executable(),
+                            .arguments = {"--record", std::to_string(part), std::to_string(parts)}},
+                           std::chrono::hours{2});
+        if (!is_success(worker.ending)) {
+            throw std::runtime_error{"a claim that compiles ended with " +
+                                     to_string(worker.ending) + '\n' + worker.err};
         }
+        names_by_part[part] = worker.out;
     });
-    store.save();
+    std::set<std::string> wanted;
+    for (const std::string& names : names_by_part) {
+        std::ranges::move(os::lines_of(names), std::inserter(wanted, wanted.end()));
+    }
+    CompileStore::instance().remove_all_but(wanted);
+}
+
+/// "acme" for libacme.so.1.
+std::string link_name_of(const fs::path& library)
+{
+    const std::string file = library.filename();
+    const std::size_t prefix = file.starts_with("lib") ? 3 : 0;
+    return file.substr(prefix, std::min(file.find(".so"), file.rfind(".a")) - prefix);
 }
 
 std::map<std::string, std::string> kit_sources(const fs::path& harness)
@@ -70,12 +88,31 @@ std::map<std::string, std::string> kit_sources(const fs::path& harness)
 
 } // namespace
 
-void prepare_suite(const fs::path& source_root, const fs::path& nvcc, const fs::path& host_compiler)
+void record_compilations(std::size_t part, std::size_t parts)
 {
-    model::Catalog catalog{.environment = build_facts()};
-    record_compilations({nvcc, host_compiler}, catalog.environment);
+    CompileStore& store = CompileStore::instance();
+    store.begin_recording({CUCONFORM_NVCC, CUCONFORM_NVCC_HOST});
+    with_assertions([&] {
+        std::set<void (*)()> met{nullptr}; // the rows of a table share theirs
+        for (const kit::Case& each : kit::all_cases()) {
+            if (met.insert(each.at_build_time).second && met.size() % parts == part) {
+                rehearse(each);
+            }
+        }
+    });
+    for (const std::string& name : store.wanted()) {
+        std::puts(("\n" + name).c_str()); // a claim may have printed part of a line
+    }
+}
 
-    model::ReproducerSources sources{.kit = kit_sources(source_root / "harness")};
+void prepare_suite(const fs::path& source_root, const std::string& name,
+                   std::span<const std::string> libraries)
+{
+    record_side_by_side();
+    model::Catalog catalog{.environment = build_facts(), .name = name};
+    std::ranges::transform(libraries, std::back_inserter(catalog.libraries), link_name_of);
+
+    model::ReproducerSources sources{.kit = kit_sources(CUCONFORM_HARNESS_FOLDER)};
     for (const kit::Case& each : kit::all_cases()) {
         model::Claim& claim = catalog.claims.emplace_back(each.claim);
         claim.code = source::excerpt(each.claim.file, claim.id);

@@ -200,4 +200,9 @@ std::filesystem::path own_executable()
     return std::filesystem::read_symlink("/proc/self/exe");
 }
 
+std::filesystem::path install_prefix()
+{
+    return own_executable().parent_path().parent_path();
+}
+
 } // namespace cuconform::os

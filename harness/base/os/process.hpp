@@ -77,4 +77,7 @@ std::map<std::string, std::string> variables();
 
 std::filesystem::path own_executable();
 
+/// The folder that holds our bin/, libexec/ and share/.
+std::filesystem::path install_prefix();
+
 } // namespace cuconform::os

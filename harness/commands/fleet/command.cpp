@@ -130,6 +130,9 @@ Argv choice_of_claims(const run::Choice& choice)
     if (!choice.suite.empty()) {
         words.push_back("--suite=" + fs::absolute(choice.suite).string());
     }
+    for (const std::string& suite : choice.added_suites) {
+        words.push_back("--add-suite=" + fs::absolute(suite).string());
+    }
     if (!choice.options.toolkits.empty()) {
         words.push_back(fmt::format("--toolkit={}", fmt::join(choice.options.toolkits, ",")));
     }

@@ -153,7 +153,7 @@ private:
         Argv helm{"helm",
                   "template",
                   order_.name,
-                  os::own_executable().parent_path().parent_path() / "share/cuconform/chart",
+                  os::install_prefix() / "share/cuconform/chart",
                   "--show-only=templates/jobs.yaml",
                   "--values",
                   scratch_.path() / "defaults.yaml"};

@@ -42,8 +42,8 @@ bool read_trace(const std::string& text, TracedRun& traced)
 
 } // namespace
 
-MutantRunner::MutantRunner(std::filesystem::path suite, model::Variables variables)
-    : suite_{std::move(suite)}, variables_{std::move(variables)}
+MutantRunner::MutantRunner(const run::Suite& suite, model::Variables variables)
+    : suite_{&suite}, variables_{std::move(variables)}
 {
     // The loader finds a bare name by the worker's RPATH, whatever characters its folder has.
     const std::string inherited = os::variables()["LD_PRELOAD"];
@@ -57,11 +57,12 @@ TracedRun MutantRunner::run(const model::Claim& claim, const model::Trial& trial
         folder_.path() / layer::order_file,
         fmt::format("{}\n{}\n{}", trial.function, trial.change, fmt::join(skipped_variants, "\n")));
     std::filesystem::remove(folder_.path() / layer::trace_file);
-    if (needs_own_process(claim) || !worker_) {
+    if (needs_own_process(claim) || !worker_ || worker_folder_ != folder_of(*suite_, claim)) {
+        worker_folder_ = folder_of(*suite_, claim);
         model::Variables variables = claim.variables;
         variables.insert(variables_.begin(), variables_.end());
         variables[layer::folder_variable] = std::filesystem::absolute(folder_.path());
-        worker_.emplace(suite_, variables);
+        worker_.emplace(worker_folder_, variables);
     }
     TracedRun traced;
     try {
@@ -73,8 +74,8 @@ TracedRun MutantRunner::run(const model::Claim& claim, const model::Trial& trial
     const bool is_error = traced.outcome.verdict == model::Verdict::error;
     if (!read_trace(os::read_file_or_empty(folder_.path() / layer::trace_file), traced) &&
         !is_error) {
-        throw std::runtime_error{
-            fmt::format("the worker did not load {}", (suite_ / layer::library_file).string())};
+        throw std::runtime_error{fmt::format("the worker did not load {}",
+                                             (worker_folder_ / layer::library_file).string())};
     }
     if (traced.faulted || needs_own_process(claim)) {
         replace_worker();

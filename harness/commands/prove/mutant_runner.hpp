@@ -2,6 +2,7 @@
 
 #include "base/os/files.hpp"
 #include "commands/prove/trials.hpp"
+#include "commands/run/suite.hpp"
 #include "commands/run/worker.hpp"
 
 namespace cuconform::prove {
@@ -10,7 +11,8 @@ namespace cuconform::prove {
 /// dies, faults or is replaced, or a claim needs its own, so switching mutants costs no process.
 class MutantRunner {
 public:
-    MutantRunner(std::filesystem::path suite, model::Variables variables);
+    /// The suite must outlive the runner.
+    MutantRunner(const run::Suite& suite, model::Variables variables);
 
     /// What a worker is given beyond the environment that it inherits.
     [[nodiscard]] const model::Variables& variables() const { return variables_; }
@@ -24,7 +26,8 @@ public:
 
 private:
     os::TemporaryFolder folder_;
-    std::filesystem::path suite_;
+    const run::Suite* suite_;
+    std::filesystem::path worker_folder_;
     model::Variables variables_;
     std::optional<run::Worker> worker_;
 };

@@ -159,7 +159,7 @@ void prove_claims(const run::Job& job, const layer::Api& api, Proof& proof,
         holder.emplace(job.suite.folder, proof.environment.harness_variables)
             .survey(run::start_timeout(job.options));
     }
-    MutantRunner runner{job.suite.folder, proof.environment.harness_variables};
+    MutantRunner runner{job.suite, proof.environment.harness_variables};
     proof.environment.harness_variables = runner.variables();
     Prover prover{runner, api, job.options};
     std::vector<Claim> claims = job.suite.catalog.claims;

@@ -187,7 +187,7 @@ fs::path write_baseline(const model::Report& baseline, const fs::path& out)
 
 fs::path reference_folder()
 {
-    return os::own_executable().parent_path().parent_path() / "share/cuconform/reports";
+    return os::install_prefix() / "share/cuconform/reports";
 }
 
 bool holds_reports(const fs::path& path)

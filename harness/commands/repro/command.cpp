@@ -43,12 +43,15 @@ std::vector<Sighting> sightings_at(const std::string& path, const model::Claim& 
 
 ExitCode repro_command(const Flags& flags)
 {
-    const run::Suite suite = run::chosen_suite(flags.choice);
-    const model::Claim& claim = run::find_claim(suite.catalog.claims, flags.id);
+    run::Suite suite = run::chosen_suite(flags.choice);
+    const model::Claim claim = run::find_claim(suite.catalog.claims, flags.id);
+    if (suite.added.contains(claim.id)) {
+        suite = run::load_suite(folder_of(suite, claim));
+    }
     const std::filesystem::path folder = flags.output.folder.value_or("repro-" + claim.id);
-    const std::string& built_for = suite.catalog.environment.built_for;
     const auto sightings = flags.from ? sightings_at(*flags.from, claim) : std::vector<Sighting>{};
-    const auto files = reproducer(claim, run::reproducer_sources_of(suite), built_for, sightings);
+    const auto files =
+        reproducer(claim, run::reproducer_sources_of(suite), suite.catalog, sightings);
 
     // People trim a reproducer by hand before they send it.
     for (const auto& [name, text] : files) {
@@ -65,8 +68,8 @@ ExitCode repro_command(const Flags& flags)
     }
     report::print_paths(flags.output, paths);
     if (!flags.output.json) {
-        std::cout << fmt::format("\nIn that folder:\n  {}\n  {}\n", build_command(claim, built_for),
-                                 run_command(claim));
+        std::cout << fmt::format("\nIn that folder:\n  {}\n  {}\n",
+                                 build_command(claim, suite.catalog), run_command(claim));
     }
     return ExitCode::success;
 }

@@ -102,9 +102,15 @@ std::ptrdiff_t count_lines(const std::string& text)
 std::string program_text(const model::Claim& claim, const model::ReproducerSources& sources,
                          const std::string& commands)
 {
-    const CutFile included = cut(sources.includes.at(claim.file));
+    CutFile included = cut(sources.includes.at(claim.file));
     std::vector<std::string> of_claim{"worker/standalone/assertions.hpp", "kit/kit.hpp"};
-    of_claim.insert(of_claim.end(), included.includes.begin(), included.includes.end());
+    for (const std::string& name : included.includes) {
+        if (sources.kit.contains(name)) {
+            of_claim.push_back(name);
+        } else { // of a user's library
+            included.system_includes.insert(fmt::format("#include \"{}\"\n", name));
+        }
+    }
     const Mentions mentions = mentions_in(tokens_of(claim.code));
     Selection kit = nothing_of(sources.kit);
     kit.reach_from(mentions, of_claim);

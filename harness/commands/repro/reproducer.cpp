@@ -33,18 +33,22 @@ std::string flags_for(Architecture lowest, const std::string& built_for)
 
 } // namespace
 
-std::string build_command(const Claim& claim, const std::string& built_for)
+std::string build_command(const Claim& claim, const Catalog& suite)
 {
     const auto lowest = architecture_of_file(claim.file);
     const bool has_device_lambda = claim.code.find("] __device__") != std::string::npos ||
                                    claim.code.find("] __host__") != std::string::npos;
-    return fmt::format("nvcc -std=c++20 {}{} -o repro repro.cu",
-                       lowest ? flags_for(*lowest, built_for) : "-arch=native",
-                       has_device_lambda ? " --extended-lambda" : "");
+    std::string libraries;
+    for (const std::string& library : suite.libraries) {
+        libraries += " -l" + library;
+    }
+    return fmt::format("nvcc -std=c++20 {}{} -o repro repro.cu{}",
+                       lowest ? flags_for(*lowest, suite.environment.built_for) : "-arch=native",
+                       has_device_lambda ? " --extended-lambda" : "", libraries);
 }
 
 std::map<std::string, std::string> reproducer(const Claim& claim, const ReproducerSources& sources,
-                                              const std::string& built_for,
+                                              const Catalog& suite,
                                               const std::vector<Sighting>& sightings)
 {
     if (claim.code.empty()) {
@@ -52,8 +56,12 @@ std::map<std::string, std::string> reproducer(const Claim& claim, const Reproduc
                                      "spell its id as CLAIM(\"{}\", …), or so in a ROW",
                                      claim.id, claim.file, claim.id)};
     }
-    const std::string build = build_command(claim, built_for);
-    return {{"README.md", read_me(claim, sightings, build + '\n' + run_command(claim))},
+    const std::string build = build_command(claim, suite);
+    const std::string paths =
+        suite.libraries.empty()
+            ? ""
+            : "# Name the folders of your headers and libraries with -I and -L.\n";
+    return {{"README.md", read_me(claim, sightings, paths + build + '\n' + run_command(claim))},
             {"repro.cu", program_text(claim, sources, build + " && " + run_command(claim))}};
 }
 

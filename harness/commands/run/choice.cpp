@@ -14,6 +14,8 @@ namespace cuconform::run {
 void take_suite(const Command& command, Choice& choice)
 {
     command.text("--suite", "DIR", choice.suite, "Use the worker in this folder");
+    command.list("--add-suite", "DIR", choice.added_suites,
+                 "Also the claims of your own suite, built in this folder");
     command
         .list("--toolkit", "VERSION", choice.options.toolkits,
               "Use this toolkit's worker, such as 13.0; `run` and `doctor` take several, or all")
@@ -83,15 +85,22 @@ std::vector<Suite> allowed_suites(const Choice& choice)
 {
     std::vector<Suite> suites =
         choice.suite.empty() ? installed_suites() : std::vector{load_suite(choice.suite)};
+    std::vector<Suite> others;
+    while (choice.suite.empty() && !suites.empty() && !suites.back().catalog.name.empty()) {
+        others.insert(others.begin(), std::move(suites.back()));
+        suites.pop_back();
+    }
+    std::ranges::transform(choice.added_suites, std::back_inserter(others), load_suite);
     if (suites.empty()) {
         throw std::runtime_error{
             fmt::format("no worker is installed beside {}; keep bin/ and libexec/ together",
                         os::own_executable().string())};
     }
-    if (choice.options.toolkits.empty()) {
-        return suites;
+    const std::vector<std::string>& toolkits = choice.options.toolkits;
+    if (!toolkits.empty()) {
+        suites = suites_named(std::move(suites), toolkits);
     }
-    return suites_named(std::move(suites), choice.options.toolkits);
+    return with_added(std::move(suites), others, !toolkits.empty());
 }
 
 Suite chosen_suite(const Choice& choice)

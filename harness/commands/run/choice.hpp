@@ -11,9 +11,10 @@ struct Choice {
     model::Options options{};
     std::optional<std::string> driver{};
     std::string suite{};
+    std::vector<std::string> added_suites{};
 };
 
-/// --suite and --toolkit
+/// --suite, --add-suite and --toolkit
 void take_suite(const Command& command, Choice& choice);
 
 void take_patterns(const Command& command, Choice& choice);
@@ -30,7 +31,8 @@ void take_experiments(const Command& command, Choice& choice, Output& output,
 void take_judging(const Command& command, std::optional<std::string>& waivers,
                   bool& strict_timings);
 
-/// The suites that --suite and --toolkit allow, newest toolkit first. Never empty.
+/// The suites that --suite and --toolkit allow, newest toolkit first, each with the claims of the
+/// user's suites. Never empty.
 std::vector<Suite> allowed_suites(const Choice& choice);
 
 /// The newest of those, with only the claims that the patterns select.

@@ -97,7 +97,7 @@ void report_on(const Job& job, Startup startup, const Stopwatch& stopwatch,
     const int surveyors = job.options.no_gpu ? 0 : 1;
     Report report{.started = stopwatch.started, .options = job.options};
     {
-        Supervisor supervisor{job.suite.folder, startup.environment.harness_variables, job.options,
+        Supervisor supervisor{job.suite, startup.environment.harness_variables, job.options,
                               observer};
         if (!job.options.no_gpu && !startup.problem) {
             startup = try_gpu(job, startup.environment, Demand::memory,

@@ -53,6 +53,13 @@ std::vector<std::string> mistakes_in(const Claim& claim)
     if (std::ranges::any_of(claim.sources, &std::string::empty, &Source::section)) {
         mistakes.emplace_back("a source names no section");
     }
+    for (const Source& source : claim.sources) {
+        if (source.kind == SourceKind::ticket && !source.url.starts_with("https://") &&
+            !source.url.starts_with("http://")) {
+            mistakes.emplace_back(
+                "a ticket's URL comes first, and starts with https:// or http://");
+        }
+    }
     for (const Erratum& erratum : claim.errata) {
         if (erratum.correction.empty() || erratum.seen.empty()) {
             mistakes.emplace_back("an erratum needs a correction, and the variants that fail");

@@ -3,6 +3,7 @@
 #include "base/input_error.hpp"
 #include "base/os/files.hpp"
 #include "base/os/process.hpp"
+#include "commands/run/version.hpp"
 #include "model/conditions.hpp"
 #include "model/json.hpp"
 
@@ -10,25 +11,84 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <span>
 
 namespace cuconform::run {
+namespace {
 
 namespace fs = std::filesystem;
 
+const std::string& toolkit_of(const Suite& suite)
+{
+    return suite.catalog.environment.toolkit;
+}
+
+void add_claims(Suite& suite, const Suite& other)
+{
+    std::vector<model::Claim>& claims = suite.catalog.claims;
+    const std::size_t known = claims.size();
+    for (const model::Claim& claim : other.catalog.claims) {
+        const auto earlier = std::span{claims}.first(known);
+        if (const auto twin = std::ranges::find(earlier, claim.id, &model::Claim::id);
+            twin != earlier.end()) {
+            throw InputError{fmt::format(
+                "the suites in {} and {} both have a claim {} ({}:{}); give yours an area of its "
+                "own, and add each suite once",
+                folder_of(suite, *twin).string(), other.folder.string(), claim.id, claim.file,
+                claim.line)};
+        }
+        claims.push_back(claim);
+        suite.added.emplace(claim.id, other.folder);
+    }
+}
+
+/// Why the toolkit of `suite` cannot run all of `others`; empty if it can.
+std::string gap_in(const Suite& suite, const std::vector<Suite>& others)
+{
+    for (const Suite& other : others) {
+        if (std::ranges::none_of(others, [&](const Suite& build) {
+                return build.catalog.name == other.catalog.name &&
+                       toolkit_of(build) == toolkit_of(suite);
+            })) {
+            return fmt::format("the suite in {0} was built with toolkit {1}, and cannot run beside "
+                               "the claims of toolkit {2}; build it with that one too, or run it "
+                               "alone with --suite",
+                               other.folder.string(), toolkit_of(other), toolkit_of(suite));
+        }
+    }
+    return "";
+}
+
+} // namespace
+
+const fs::path& folder_of(const Suite& suite, const model::Claim& claim)
+{
+    const auto added = suite.added.find(claim.id);
+    return added != suite.added.end() ? added->second : suite.folder;
+}
+
 Suite load_suite(const fs::path& folder)
 {
+    Suite suite{fs::absolute(folder)};
     try {
-        return {fs::absolute(folder),
-                model::from_line<model::Catalog>(os::read_file(folder / model::catalog_file))};
+        suite.catalog =
+            model::from_line<model::Catalog>(os::read_file(folder / model::catalog_file));
     } catch (const std::runtime_error& error) {
-        throw InputError{
-            fmt::format("{} holds no usable suite: {}", folder.string(), error.what())};
+        throw InputError{fmt::format("{} holds no usable suite for cuconform {}: {}",
+                                     folder.string(), version(), error.what())};
     }
+    if (const std::string& theirs = suite.catalog.environment.cuconform_version;
+        theirs != version()) {
+        throw InputError{fmt::format("the suite in {} was built for another version of cuconform "
+                                     "({}); build it again against this one, {}",
+                                     folder.string(), theirs, version())};
+    }
+    return suite;
 }
 
 std::vector<Suite> installed_suites()
 {
-    const fs::path root = os::own_executable().parent_path().parent_path() / "libexec/cuconform";
+    const fs::path root = os::install_prefix() / "libexec/cuconform";
     std::vector<Suite> suites;
     std::error_code no_such_folder;
     for (const auto& entry : fs::directory_iterator{root, no_such_folder}) {
@@ -37,8 +97,9 @@ std::vector<Suite> installed_suites()
         }
     }
     std::ranges::sort(suites, [](const Suite& left, const Suite& right) {
-        return std::is_gt(model::compare_versions(left.catalog.environment.toolkit,
-                                                  right.catalog.environment.toolkit));
+        return left.catalog.name != right.catalog.name
+                   ? left.catalog.name < right.catalog.name
+                   : std::is_gt(model::compare_versions(toolkit_of(left), toolkit_of(right)));
     });
     return suites;
 }
@@ -48,7 +109,7 @@ std::vector<Suite> suites_named(std::vector<Suite> suites, const std::vector<std
     std::vector<std::string> present;
     present.reserve(suites.size());
     for (const Suite& suite : suites) {
-        present.push_back(suite.catalog.environment.toolkit);
+        present.push_back(toolkit_of(suite));
     }
     for (const std::string& toolkit : toolkits) {
         if (toolkit != "all" && std::ranges::count(present, toolkit) == 0) {
@@ -58,10 +119,33 @@ std::vector<Suite> suites_named(std::vector<Suite> suites, const std::vector<std
     }
     if (std::ranges::count(toolkits, "all") == 0) {
         std::erase_if(suites, [&](const Suite& suite) {
-            return std::ranges::count(toolkits, suite.catalog.environment.toolkit) == 0;
+            return std::ranges::count(toolkits, toolkit_of(suite)) == 0;
         });
     }
     return suites;
+}
+
+std::vector<Suite> with_added(std::vector<Suite> suites, const std::vector<Suite>& others,
+                              bool needs_every_toolkit)
+{
+    std::vector<Suite> joined;
+    std::string first_gap;
+    for (Suite& suite : suites) {
+        if (const std::string gap = gap_in(suite, others); !gap.empty()) {
+            first_gap = first_gap.empty() ? gap : first_gap;
+            continue;
+        }
+        for (const Suite& other : others) {
+            if (toolkit_of(other) == toolkit_of(suite)) {
+                add_claims(suite, other);
+            }
+        }
+        joined.push_back(std::move(suite));
+    }
+    if (!first_gap.empty() && (needs_every_toolkit || joined.empty())) {
+        throw InputError{first_gap};
+    }
+    return joined;
 }
 
 model::ReproducerSources reproducer_sources_of(const Suite& suite)

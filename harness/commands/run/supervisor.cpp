@@ -37,12 +37,9 @@ os::Seconds start_timeout(const model::Options& options)
     return os::Seconds{std::max(options.timeout, 30.0)};
 }
 
-Supervisor::Supervisor(std::filesystem::path suite, model::Variables variables,
+Supervisor::Supervisor(const Suite& suite, model::Variables variables,
                        const model::Options& options, const Observer& observer)
-    : suite_{std::move(suite)},
-      variables_{std::move(variables)},
-      options_{&options},
-      observer_{&observer}
+    : suite_{&suite}, variables_{std::move(variables)}, options_{&options}, observer_{&observer}
 {
 }
 
@@ -91,15 +88,23 @@ void Supervisor::measure_again(std::vector<Docket*> dockets,
 void Supervisor::run_round(std::span<Docket* const> dockets)
 {
     std::vector<Docket*> loners;
+    std::vector<Docket*> own;
+    std::map<std::filesystem::path, std::vector<Docket*>> added;
     for (Docket* docket : dockets) {
+        const std::filesystem::path& folder = folder_of(*suite_, docket->claim());
         if (options_->isolate || needs_own_process(docket->claim())) {
             loners.push_back(docket);
         } else {
-            run_shared(*docket);
+            (folder == suite_->folder ? own : added[folder]).push_back(docket);
         }
     }
     // One context at a time: a GPU in exclusive mode allows no more, and "alone" means alone.
+    run_shared(own);
     retire_shared_worker();
+    for (const auto& [folder, theirs] : added) {
+        run_shared(theirs);
+        retire_shared_worker();
+    }
     run_loners(loners);
     rerun_unexpected();
 }
@@ -133,12 +138,12 @@ bool Supervisor::gpu_lacks_memory()
     }
 }
 
-Worker& Supervisor::start(std::optional<Worker>& worker, const model::Variables& extra)
+Worker& Supervisor::start(std::optional<Worker>& worker, const model::Claim& claim)
 {
     if (!worker || worker->was_killed()) { // while it was idle, which is no claim's doing
-        model::Variables variables = extra;
+        model::Variables variables = claim.variables;
         variables.insert(variables_.begin(), variables_.end());
-        worker.emplace(suite_, variables);
+        worker.emplace(folder_of(*suite_, claim), variables);
         ++processes_started_;
     }
     return *worker;
@@ -149,7 +154,7 @@ Outcome Supervisor::run_in(std::optional<Worker>& worker, const model::Claim& cl
 {
     observer_->claim_began(claim);
     const auto began = os::Clock::now();
-    Worker& running = start(worker, claim.variables);
+    Worker& running = start(worker, claim);
     Outcome outcome;
     try {
         model::Reply reply = running.run(claim.id, timeout_for(claim, *options_));
@@ -186,19 +191,21 @@ void Supervisor::run_loners(std::span<Docket* const> loners)
     std::array<std::optional<Worker>, 2> workers;
     for (std::size_t index = 0; index < loners.size(); ++index) {
         if (const std::size_t next = index + 1; next < loners.size()) {
-            start(workers.at(next % 2), loners[next]->claim().variables);
+            start(workers.at(next % 2), loners[next]->claim());
         }
         record(*loners[index], run_alone(workers.at(index % 2), loners[index]->claim()), true);
     }
 }
 
-void Supervisor::run_shared(Docket& docket)
+void Supervisor::run_shared(std::span<Docket* const> dockets)
 {
-    record(docket, run_in(shared_, docket.claim()), false);
-    if (shared_) {
-        served_by_shared_.push_back(&docket);
-    } else {
-        served_by_shared_.clear();
+    for (Docket* docket : dockets) {
+        record(*docket, run_in(shared_, docket->claim()), false);
+        if (shared_) {
+            served_by_shared_.push_back(docket);
+        } else {
+            served_by_shared_.clear();
+        }
     }
 }
 
@@ -235,7 +242,7 @@ bool Supervisor::spoil_exit(std::span<Docket* const> dockets)
         run_in(worker, docket->claim());
     }
     try {
-        start(worker).finish(exit_timeout());
+        start(worker, dockets.back()->claim()).finish(exit_timeout());
         return false;
     } catch (const WorkerFailure&) {
         return true;

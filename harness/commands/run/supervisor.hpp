@@ -2,6 +2,7 @@
 
 #include "commands/run/observer.hpp"
 #include "commands/run/results.hpp"
+#include "commands/run/suite.hpp"
 #include "commands/run/worker.hpp"
 
 #include <span>
@@ -11,9 +12,9 @@ namespace cuconform::run {
 /// Runs claims in workers, so that whatever a case does to its process costs that claim alone.
 class Supervisor {
 public:
-    /// The options and the observer must outlive the supervisor.
-    Supervisor(std::filesystem::path suite, model::Variables variables,
-               const model::Options& options, const Observer& observer);
+    /// The suite, the options and the observer must outlive the supervisor.
+    Supervisor(const Suite& suite, model::Variables variables, const model::Options& options,
+               const Observer& observer);
 
     /// Tries the GPU, in the worker that goes on to run the shared claims.
     model::Probe probe();
@@ -33,18 +34,19 @@ private:
     void run_round(std::span<Docket* const> dockets);
     void rerun_unexpected();
     bool gpu_lacks_memory();
-    Worker& start(std::optional<Worker>& worker, const model::Variables& extra = {});
+    /// With no claim, it starts the worker of the suite itself.
+    Worker& start(std::optional<Worker>& worker, const model::Claim& claim = {});
     model::Outcome run_in(std::optional<Worker>& worker, const model::Claim& claim);
     model::Outcome run_alone(std::optional<Worker>& worker, const model::Claim& claim);
     void run_loners(std::span<Docket* const> loners);
-    void run_shared(Docket& docket);
+    void run_shared(std::span<Docket* const> dockets);
     void retire_shared_worker();
     bool spoil_exit(std::span<Docket* const> dockets);
     void record(Docket& docket, model::Outcome outcome, bool alone);
     void announce(const Docket& docket) const;
     [[nodiscard]] os::Seconds exit_timeout() const;
 
-    std::filesystem::path suite_;
+    const Suite* suite_;
     model::Variables variables_;
     const model::Options* options_;
     const Observer* observer_;

@@ -35,9 +35,10 @@ add_custom_command(OUTPUT wrappers.cpp api.json
 set_property(SOURCE "${CMAKE_CURRENT_BINARY_DIR}/wrappers.cpp" PROPERTY COMPILE_OPTIONS
              -O0 -g0 -fno-sanitize=all -fno-profile-arcs -fno-test-coverage)
 
-add_library(mutants MODULE layer/dispatch.cpp "${CMAKE_CURRENT_BINARY_DIR}/wrappers.cpp"
+add_library(cuconform_mutants MODULE layer/dispatch.cpp "${CMAKE_CURRENT_BINARY_DIR}/wrappers.cpp"
             "${generated}/enum_names.cpp")
-target_link_libraries(mutants PRIVATE cuconform_mutations ${CMAKE_DL_LIBS})
-target_link_options(mutants PRIVATE
+target_link_libraries(cuconform_mutants PRIVATE cuconform_mutations ${CMAKE_DL_LIBS})
+target_link_options(cuconform_mutants PRIVATE
     "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/layer/exports.map")
-set_target_properties(mutants PROPERTIES SKIP_BUILD_RPATH ON)
+set_target_properties(cuconform_mutants PROPERTIES SKIP_BUILD_RPATH ON OUTPUT_NAME mutants
+                      LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")

@@ -20,6 +20,7 @@ struct Block {
     Names defines{};
     Names uses{};
     bool has_macro{};
+    bool uses_namespace{}; ///< then any later name may come from it
 };
 
 struct File {
@@ -38,7 +39,8 @@ Block block_of(const std::string& text)
 {
     static const os::Pattern claim{R"x(^(CLAIM|ROW)\(\s*"([^"]+)")x"};
     static const os::Pattern macro{R"(^#define (\w+))"};
-    Block block{.text = text};
+    static const os::Pattern using_namespace{"^using namespace "};
+    Block block{.text = text, .uses_namespace = using_namespace.is_in(text)};
     if (const auto match = claim.find_in(text)) {
         block.id = match->back();
     }
@@ -72,10 +74,23 @@ bool starts_block(const std::string& line, const std::string& text)
     return text.ends_with("\n\n") || (is_of_table(text) && !line.starts_with('}'));
 }
 
+/// Without what editors add: a byte order mark, carriage returns and trailing blanks.
+std::vector<std::string> plain_lines_of(const fs::path& file)
+{
+    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+    const std::string text = os::read_file(file);
+    std::vector<std::string> lines =
+        lines_of(text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0));
+    for (std::string& line : lines) {
+        line.erase(line.find_last_not_of(" \t\r") + 1);
+    }
+    return lines;
+}
+
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the includes, each read once
 void read_blocks(const fs::path& file, std::set<fs::path>& seen, File& read)
 {
-    static const os::Pattern local_include{"^#include \"([^\"/]+)\"$"};
+    static const os::Pattern local_include{R"x(^#include *"([^"/]+)")x"};
     std::string text;
     const auto close_block = [&] {
         text.erase(text.find_last_not_of('\n') + 1);
@@ -84,17 +99,18 @@ void read_blocks(const fs::path& file, std::set<fs::path>& seen, File& read)
         }
     };
     bool in_raw_string = false;
-    for (const std::string& line : lines_of(os::read_file(file))) {
-        if (const auto header = local_include.find_in(line);
-            !in_raw_string && header && seen.insert(file.parent_path() / header->back()).second) {
-            read_blocks(file.parent_path() / header->back(), seen, read);
+    for (const std::string& line : plain_lines_of(file)) {
+        if (!in_raw_string && line.starts_with("#include")) {
+            const auto name = local_include.find_in(line);
+            const fs::path header = name ? file.parent_path() / name->back() : "";
+            if (!fs::exists(header)) {
+                read.includes.insert(line);
+            } else if (seen.insert(header).second) {
+                read_blocks(header, seen, read);
+            }
         }
-        if (!in_raw_string &&
-            (line.starts_with("#include <") || line.starts_with("#include \"kit/"))) {
-            read.includes.insert(line);
-        }
-        const bool is_top_level =
-            !in_raw_string && !line.empty() && !line.starts_with(' ') && !line.ends_with(':');
+        const bool is_top_level = !in_raw_string && !line.empty() && !line.starts_with(' ') &&
+                                  !line.starts_with('\t') && !line.ends_with(':');
         if (is_top_level && starts_block(line, text)) {
             close_block();
         }
@@ -132,7 +148,8 @@ std::string excerpt(const fs::path& file, const std::string& id)
         Names needed = used_by_macros;
         std::string code;
         for (const Block& block : std::views::reverse(blocks)) {
-            if (code.empty() ? block.id == id : overlap(block.defines, needed)) {
+            if (code.empty() ? block.id == id
+                             : block.uses_namespace || overlap(block.defines, needed)) {
                 code.insert(0, block.text + (code.empty() ? "" : "\n"));
                 needed.insert(block.uses.begin(), block.uses.end());
                 if (block.has_macro) {

@@ -62,7 +62,8 @@ TEST_CASE("only the end of a file's name gives its architecture")
 TEST_CASE("a reproducer is built with the flags that its code needs")
 {
     const auto command = [](const char* file, const char* code = "") {
-        return repro::build_command({.file = file, .code = code}, "sm_75 sm_80 sm_90 compute_75");
+        return repro::build_command({.file = file, .code = code},
+                                    {{.built_for = "sm_75 sm_80 sm_90 compute_75"}});
     };
     CHECK(command("a.cu") == "nvcc -std=c++20 -arch=native -o repro repro.cu");
     CHECK_HAS(command("a_sm_80.cu"), " -arch=compute_80 -code=sm_80,sm_90,compute_80 ");

@@ -1,3 +1,4 @@
+#include "commands/run/version.hpp"
 #include "model/json.hpp"
 #include "support/program.hpp"
 
@@ -132,8 +133,9 @@ TEST_CASE_FIXTURE(Program, "list gives a line per claim")
 
 TEST_CASE_FIXTURE(Program, "a suite with a duplicate id fails the lint and is not run")
 {
+    const Environment built{.cuconform_version = std::string{run::version()}};
     os::write_atomically(scratch() / "catalog.json",
-                         to_line(Catalog{t4(), {claim_named("a.b"), claim_named("a.b")}}));
+                         to_line(Catalog{built, {claim_named("a.b"), claim_named("a.b")}}));
     const os::Finished linted = call({"lint", "--suite", "."});
     CHECK(linted.ending.code == 1);
     CHECK_HAS(linted.out, "a.b: duplicate id");

@@ -59,6 +59,10 @@ bool may_call(const Usage& usage, std::string_view function)
 
 bool concerns(const Usage& usage, const Claim& claim)
 {
+    // A team's claim may be about a library of theirs, whose calls are not the program's own.
+    if (std::ranges::count(claim.sources, SourceKind::ticket, &Source::kind) > 0) {
+        return true;
+    }
     if (is_about_kernels_alone(claim)) {
         return usage.has_kernels;
     }
