@@ -6,9 +6,9 @@ add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20>") # Debian 12's CMak
 set(CMAKE_CUDA_STANDARD_DEFAULT "")
 unset(CMAKE_CUDA_STANDARD) # that of a project around ours
 
-# Nothing on the host is hot enough to repay -O3's build time. nvcc optimizes device code anyway.
-set(CMAKE_CXX_FLAGS_RELEASE "-O2")
-set(CMAKE_CUDA_FLAGS_RELEASE "-O1")
+# Little on the host is hot enough to repay more build time. nvcc optimizes device code anyway.
+set(CMAKE_CXX_FLAGS_RELEASE "-O1")
+set(CMAKE_CUDA_FLAGS_RELEASE "-Xcompiler=-O1")
 set(CMAKE_CXX_FLAGS_DEBUG "-g1")
 
 set(warnings -Wall -Wextra -Wshadow -Wnon-virtual-dtor)

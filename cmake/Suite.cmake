@@ -93,12 +93,19 @@ function(cuconform_build_suite name)
     add_custom_target(${name} ALL DEPENDS "${folder}/catalog.json" "${folder}/libmutants.so")
 endfunction()
 
-# Most of a case file's build time goes on the kit's headers, and on optimizing code that only calls CUDA.
+# Most of a case file's build time goes on the kit's headers, and on optimizing code that only calls
+# CUDA. The areas that follow the name have loops on the host whose speed matters.
 function(cuconform_hasten_build name)
     target_precompile_headers(${name}_worker PRIVATE
         "$<$<COMPILE_LANGUAGE:CXX>:${PROJECT_SOURCE_DIR}/harness/kit/kit.hpp>") # nvcc has nothing like it
-    target_compile_options(${name}_worker PRIVATE
-        "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<CONFIG:Release>>:-O1>")
+    set(pass_on "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=>")
+    target_compile_options(${name}_worker PRIVATE "$<$<CONFIG:Release>:${pass_on}-Og>")
+    get_target_property(sources ${name}_worker SOURCES)
+    foreach(area IN LISTS ARGN)
+        set(hot "${sources}")
+        list(FILTER hot INCLUDE REGEX "/${area}/[^/]+$")
+        set_property(SOURCE ${hot} APPEND PROPERTY COMPILE_OPTIONS "$<$<CONFIG:Release>:${pass_on}-O1>")
+    endforeach()
 endfunction()
 
 # A user's suite, as docs/your-own-claims.md tells.

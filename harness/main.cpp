@@ -42,7 +42,8 @@ int main(int count, char** words)
                                         .append(" (commit ")
                                         .append(run::commit())
                                         .append(")");
-        const ExitCode code = run_command_line(count, words, version, declare_commands);
+        const ExitCode code =
+            run_command_line(count, words, version, declare_commands, run::candidates_for);
         // A reader that has left a pipe, as `head` does, wants no more.
         if (std::error_code unknown;
             !std::cout.flush() && !std::filesystem::is_fifo("/dev/stdout", unknown)) {

@@ -129,7 +129,8 @@ CLAIM("capture.callback-refused", .says = "cudaStreamAddCallback fails on a capt
       .sources = {reference("cudaStreamAddCallback")}, .kind = Kind::own_process,
       .variables = one_queue(),
       .remark = "The refusal invalidates the capture on driver 580. On 595 the capture stays "
-                "active, and spoils the process, so the claim gets one of its own.")
+                "active, and spoils the process, so the claim gets one of its own.",
+      .shares_gpu = true)
 {
     const ChildRun run = run_in_child([] {
         const Stream stream;
@@ -156,7 +157,8 @@ CLAIM("capture.works-after-refused-callback",
                   .correction = "After cudaStreamAddCallback is refused in a capture, another "
                                 "thread hangs when it allocates and captures. That was seen with "
                                 "libcuda 595 over the kernel module 580.",
-                  .seen = {{"default", "it cannot"}}}})
+                  .seen = {{"default", "it cannot"}}}},
+      .shares_gpu = true)
 {
     const ChildRun run = run_in_child([] {
         const Stream stream;

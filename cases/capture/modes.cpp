@@ -145,7 +145,7 @@ CLAIM("capture.end-in-wrong-thread",
               "cudaErrorStreamCaptureWrongThread.",
       .sources = {reference("cudaStreamEndCapture"),
                   reference_type("cudaErrorStreamCaptureWrongThread")},
-      .kind = Kind::own_process, .variables = one_queue())
+      .kind = Kind::own_process, .variables = one_queue(), .shares_gpu = true)
 {
     for (const cudaStreamCaptureMode mode : {local, global}) {
         variant(text(mode), [&] {

@@ -57,7 +57,7 @@ CLAIM("concurrency.racing-first-calls-share-context",
       .says = "Host threads that all make a process's first CUDA call at once end up with one "
               "context.",
       .sources = {guide("Initialization"), reference("cudaSetDevice")}, .kind = Kind::own_process,
-      .variables = one_queue())
+      .variables = one_queue(), .shares_gpu = true)
 {
     const ChildRun run = run_in_child([] {
         const std::vector<void*> contexts = on_many_host_threads([](int) {

@@ -57,7 +57,7 @@ CLAIM("constant.in-constant-space",
 CLAIM("constant.context-lifetime",
       .says = "A __constant__ variable keeps its value for as long as the context lives.",
       .sources = {tutorial::basics("变量类型限定符")}, .about = {"cudaDeviceReset"},
-      .kind = Kind::own_process, .variables = one_queue())
+      .kind = Kind::own_process, .variables = one_queue(), .shares_gpu = true)
 {
     const int value = 7;
     MUST(cudaMemcpyToSymbol(initialized, &value, sizeof value));

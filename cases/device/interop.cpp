@@ -27,7 +27,7 @@ CLAIM(
     .says = "While a context made by the driver API is current, the runtime works in that context.",
     .sources = {reference_section("Interactions with the CUDA Driver API"),
                 reference("cudaGetDeviceFlags")},
-    .kind = Kind::own_process, .variables = one_queue())
+    .kind = Kind::own_process, .variables = one_queue(), .shares_gpu = true)
 {
     in_driver_context(CU_CTX_SCHED_YIELD, [] {
         auto* const context = current_context();
@@ -61,7 +61,8 @@ CLAIM("device.pointer-of-driver-context",
       .about = {"cudaPointerGetAttributes"}, .kind = Kind::own_process, .variables = one_queue(),
       .errata = {{.kind = ErratumKind::documentation,
                   .correction = "The call succeeds, and reports the allocation as device memory.",
-                  .seen = {{"default", "cudaSuccess"}}}})
+                  .seen = {{"default", "cudaSuccess"}}}},
+      .shares_gpu = true)
 {
     in_driver_context(0, [] {
         const DeviceValue<int> memory;
@@ -81,7 +82,8 @@ CLAIM("device.mapping-needs-map-host",
       .errata = {{.kind = ErratumKind::documentation,
                   .correction = "cudaHostGetDevicePointer succeeds in such a context, although "
                                 "cudaGetDeviceFlags confirms that the flag is not set.",
-                  .seen = {{"default", "cudaSuccess"}}}})
+                  .seen = {{"default", "cudaSuccess"}}}},
+      .shares_gpu = true)
 {
     in_driver_context(0, [] {
         unsigned flags = 0;

@@ -18,7 +18,8 @@ CLAIM("device.context-on-first-need",
       .about = {"cudaFree"}, .kind = Kind::own_process, .variables = one_queue(),
       .remark = "The reference does not list the calls that need a context. Questions about a GPU "
                 "are taken to need none, and cudaFree of a null pointer to need one, as programs "
-                "assume.")
+                "assume.",
+      .shares_gpu = true)
 {
     const auto check_opens_none = [](const char* name, cudaError_t result) {
         MUST(result);
@@ -57,7 +58,8 @@ CLAIM("device.new-thread-joins-primary",
 
 CLAIM("device.set-device-opens-context",
       .says = "cudaSetDevice opens the GPU's primary context at once, before any work is given.",
-      .sources = {reference("cudaSetDevice")}, .kind = Kind::own_process, .variables = one_queue())
+      .sources = {reference("cudaSetDevice")}, .kind = Kind::own_process, .variables = one_queue(),
+      .shares_gpu = true)
 {
     REQUIRE(is_primary_context_active() == false);
     MUST(cudaSetDevice(0));
@@ -66,7 +68,8 @@ CLAIM("device.set-device-opens-context",
 
 CLAIM("device.init-does-not-bind",
       .says = "cudaInitDevice opens the GPU's primary context without making it current.",
-      .sources = {reference("cudaInitDevice")}, .kind = Kind::own_process, .variables = one_queue())
+      .sources = {reference("cudaInitDevice")}, .kind = Kind::own_process, .variables = one_queue(),
+      .shares_gpu = true)
 {
     REQUIRE(is_primary_context_active() == false);
     MUST(cudaInitDevice(0, 0, 0));
@@ -81,7 +84,8 @@ CLAIM("device.flags-open-context",
       .sources = {reference("cudaSetDeviceFlags")}, .kind = Kind::own_process,
       .variables = one_queue(),
       .remark = "To initialize a GPU is read as it is for cudaInitDevice: to open its primary "
-                "context.")
+                "context.",
+      .shares_gpu = true)
 {
     MUST(cudaSetDeviceFlags(cudaDeviceScheduleYield));
     unsigned flags = 0;
@@ -98,7 +102,7 @@ CLAIM("device.reset-closes-context",
               "thread.",
       .sources = {reference("cudaDeviceReset"),
                   reference_section("Interactions with the CUDA Driver API")},
-      .kind = Kind::own_process, .variables = one_queue())
+      .kind = Kind::own_process, .variables = one_queue(), .shares_gpu = true)
 {
     MUST(cudaSetDevice(0));
     auto* const primary = current_context();
@@ -111,7 +115,7 @@ CLAIM("device.reset-starts-afresh",
       .says = "After cudaDeviceReset the next call sets the GPU up again, with none of its earlier "
               "state.",
       .sources = {reference("cudaDeviceReset")}, .kind = Kind::own_process,
-      .variables = one_queue())
+      .variables = one_queue(), .shares_gpu = true)
 {
     const std::size_t default_size = printf_buffer_size();
     std::vector<char> registered(4 * KiB);

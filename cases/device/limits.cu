@@ -66,7 +66,7 @@ CLAIM("device.limit-stack-size",
 CLAIM("device.limit-heap-size",
       .says = "cudaLimitMallocHeapSize sets how much memory malloc can give out inside kernels.",
       .sources = {reference("cudaDeviceSetLimit"), reference("cudaDeviceGetLimit")},
-      .kind = Kind::own_process, .variables = one_queue())
+      .kind = Kind::own_process, .variables = one_queue(), .shares_gpu = true)
 {
     observe("the default heap", current_limit(cudaLimitMallocHeapSize));
     observe("the default printf buffer", current_limit(cudaLimitPrintfFifoSize));

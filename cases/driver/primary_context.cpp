@@ -73,7 +73,7 @@ CLAIM("driver.primary.counts-references",
               "CUDA_ERROR_INVALID_CONTEXT.",
       .sources = {reference("cuDevicePrimaryCtxRetain"), reference("cuDevicePrimaryCtxRelease"),
                   reference("cuDevicePrimaryCtxGetState")},
-      .kind = Kind::own_process, .variables = one_queue())
+      .kind = Kind::own_process, .variables = one_queue(), .shares_gpu = true)
 {
     MUST(cuInit(0));
     const auto check_nothing_to_release = [] {

@@ -294,7 +294,8 @@ ROW("dynamic-parallelism.memset-value", check_writing(ParentKernels{}, Writing::
     .errata = {{.kind = ErratumKind::fault,
                 .correction = "In device code, cudaMemsetAsync and cudaMemset2DAsync ignore their "
                               "value. They write zeros, and return cudaSuccess.",
-                .seen = {{"1D", "1001"}, {"2D", "5005"}}}});
+                .seen = {{"1D", "1001"}, {"2D", "5005"}}}},
+    .shares_gpu = true);
 
 TABLE(.kind = Kind::own_process, .needs = {attribute(cudaDevAttrMpsEnabled) == 0},
       .variables = one_queue(), .compiles = compile_parents, .thorough = true);

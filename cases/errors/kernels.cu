@@ -54,7 +54,7 @@ CLAIM("errors.kernel-fault-is-asynchronous",
 }
 
 CLAIM("errors.fault-stops-kernel", .says = "A kernel stops when it faults.",
-      .sources = {tutorial::notes("CUDA错误检查")}, .kind = Kind::fault)
+      .sources = {tutorial::notes("CUDA错误检查")}, .kind = Kind::fault, .variables = one_queue())
 {
     const PinnedArray<int> progress(2);
     const DeviceValue<int> legal;
@@ -68,7 +68,7 @@ CLAIM("errors.fault-stops-kernel", .says = "A kernel stops when it faults.",
 CLAIM("errors.last-error-after-fault",
       .says = "cudaGetLastError retrieves an error that occurred while a kernel ran.",
       .sources = {tutorial::notes("CUDA错误检查")}, .about = {"cudaGetLastError"},
-      .kind = Kind::fault,
+      .kind = Kind::fault, .variables = one_queue(),
       .errata = {{.kind = ErratumKind::documentation,
                   .correction = "cudaGetLastError does not ask the GPU. It repeats what an earlier "
                                 "runtime call returned, so it says cudaSuccess long after a fault "

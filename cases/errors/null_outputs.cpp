@@ -86,7 +86,8 @@ CLAIM(
                          "over the driver, as in a sandbox, can crash on it.")},
     .kind = Kind::own_process, .variables = one_queue(),
     .remark = "The reference does not say what becomes of a null output. So each function's code, "
-              "or the signal that it dies of, is observed, and a diff sees it change.")
+              "or the signal that it dies of, is observed, and a diff sees it change.",
+    .shares_gpu = true)
 {
     for (std::size_t next = 0;;) {
         const ChildRun run = run_in_child(make_calls, next);

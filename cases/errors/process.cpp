@@ -33,6 +33,7 @@ CLAIM("errors.fault-is-sticky",
               "process is restarted.",
       .sources = {reference_type("cudaErrorIllegalAddress")},
       .about = {"cudaMalloc", "cudaDeviceSynchronize"}, .kind = Kind::fault,
+      .variables = one_queue(),
       .errata = {{.kind = ErratumKind::documentation,
                   .correction = "After cudaDeviceReset the process still cannot use the GPU, but "
                                 "the code changes to cudaErrorDevicesUnavailable.",

@@ -113,14 +113,15 @@ CLAIM("libraries.address-is-no-symbol",
       .kind = Kind::own_process,
       .needs = {toolkit >= "12.8", attribute(cudaDevAttrManagedMemory) == 1},
       .variables = one_queue(), .compiles = compile_library_of_variables,
-      .errata = {
-          {.when = {toolkit < "13.0"},
-           .kind = ErratumKind::fault,
-           .cause = "device-pointer-as-symbol",
-           .correction =
-               "cudaGetSymbolSize crashes the process when given a device pointer. Toolkit 13 "
-               "returns cudaErrorInvalidSymbol, as the reference promises for what is no symbol.",
-           .seen = {{"default", "SIGSEGV"}}}})
+      .errata =
+          {{.when = {toolkit < "13.0"},
+            .kind = ErratumKind::fault,
+            .cause = "device-pointer-as-symbol",
+            .correction =
+                "cudaGetSymbolSize crashes the process when given a device pointer. Toolkit 13 "
+                "returns cudaErrorInvalidSymbol, as the reference promises for what is no symbol.",
+            .seen = {{"default", "SIGSEGV"}}}},
+      .shares_gpu = true)
 {
     // The call can crash, and a child can read no compilation but from a file.
     const ScratchFolder folder;

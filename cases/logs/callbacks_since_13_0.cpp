@@ -77,7 +77,7 @@ CLAIM("logs.unregister-ends-one-callback",
 CLAIM("logs.callback-handle-optional",
       .says = "A log callback can be registered without asking for its handle.",
       .sources = {reference("cudaLogsRegisterCallback")}, .kind = Kind::own_process,
-      .needs = {toolkit >= "13.0"}, .variables = one_queue())
+      .needs = {toolkit >= "13.0"}, .variables = one_queue(), .shares_gpu = true)
 {
     static auto* const listener = new LogListener; // it can never be unregistered
     int count = 0;

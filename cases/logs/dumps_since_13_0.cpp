@@ -150,7 +150,8 @@ CLAIM("logs.short-buffer-keeps-newest",
                   .cause = "log-overruns-buffer",
                   .correction = "cudaLogsDumpToMemory can write past the end of its buffer. Given "
                                 "1024 bytes, it wrote a string of more than 1024 characters.",
-                  .seen = {{"within the buffer"}}}})
+                  .seen = {{"within the buffer"}}}},
+      .shares_gpu = true)
 {
     std::string dump;
     for (int round = 0; round < 50; ++round) {

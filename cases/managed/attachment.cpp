@@ -83,7 +83,8 @@ CLAIM("managed.attach-flags",
                   .cause = "attach-without-flags",
                   .correction = "The text demands one of the three, and only implies an error for "
                                 "the rest. With flags of 0 the process dies of SIGSEGV.",
-                  .seen = {{"no flag", "SIGSEGV"}}}})
+                  .seen = {{"no flag", "SIGSEGV"}}}},
+      .shares_gpu = true)
 {
     // The children come first: in exclusive mode a context here would shut them out.
     variant("no flag", [] { check_attach_refused(0); });

@@ -35,7 +35,7 @@ CLAIM(
     .says = "A __managed__ variable is read and written directly by both sides.",
     .sources = {tutorial::basics("统一内存机制下的__managed__变量")}, .kind = Kind::own_process,
     .needs = {attribute(cudaDevAttrManagedMemory) == 1}, .variables = one_queue(),
-    .compiles = [] { taking_turns(); })
+    .compiles = [] { taking_turns(); }, .shares_gpu = true)
 {
     CHECK(run_program(taking_turns()).lines == Lines{"42"});
 }
@@ -47,7 +47,7 @@ CLAIM(
     .needs = {attribute(cudaDevAttrManagedMemory) == 1}, .variables = one_queue(),
     .remark = "The tutorial sets this against __device__ variables, which live as long as a "
               "context. So the value must outlive one.",
-    .compiles = [] { across_reset(); })
+    .compiles = [] { across_reset(); }, .shares_gpu = true)
 {
     const ChildRun run = run_program(across_reset());
     REQUIRE(run.lines.size() > 0);

@@ -9,7 +9,7 @@ constexpr Precision<__nv_bfloat16> bfloats{{8, 7}, "(__nv_bfloat16)"};
 } // namespace
 
 TABLE(.sources = {guide("Mathematical Functions")},
-      .remark = "The bounds are those that the guide of toolkit 13.1 gives.");
+      .remark = "The bounds are those that the guide of toolkit 13.1 gives.", .shares_gpu = true);
 ROW("math.bfloat16.hexp", check_function(bfloats, MATH(hexp(x)), {"exp"}, ulps(0)),
     .says = "hexp of a bfloat16 is correctly rounded.",
     .sources = {math_reference("hexp(__nv_bfloat16)")});

@@ -1,7 +1,7 @@
 #include "functions.cuh"
 
 TABLE(.sources = {guide("Standard Functions")},
-      .remark = "The bounds are those that the guide of toolkit 13.1 gives.");
+      .remark = "The bounds are those that the guide of toolkit 13.1 gives.", .shares_gpu = true);
 ROW("math.double.exp", check_function(doubles, MATH(exp(x)), exponential, ulps(1)),
     .says = "exp is within 1 ulp, and right at its special values.",
     .sources = {math_reference("exp")}, .quick = true);

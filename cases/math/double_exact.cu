@@ -1,6 +1,6 @@
 #include "functions.cuh"
 
-TABLE(.sources = {guide("Standard Functions")});
+TABLE(.sources = {guide("Standard Functions")}, .shares_gpu = true);
 ROW("math.double.sqrt", check_function(doubles, MATH(sqrt(x)), square_root, exactly()),
     .says = "sqrt rounds the square root correctly.", .sources = {math_reference("sqrt")});
 ROW("math.double.fabs", check_function(doubles, MATH(fabs(x)), magnitude, exactly()),

@@ -1,7 +1,7 @@
 #include "functions.cuh"
 
 TABLE(.sources = {guide("Intrinsic Functions")},
-      .remark = "The bounds are those that the guide of toolkit 13.1 gives.");
+      .remark = "The bounds are those that the guide of toolkit 13.1 gives.", .shares_gpu = true);
 ROW("math.fast.expf", check_every_float(MATH(__expf(x)), MATH(exp(x)), {}, ulps(2, 1.173)),
     .says = "__expf is within 2 + ⌊1.173 |x|⌋ ulps.", .sources = {math_reference("__expf")});
 ROW("math.fast.exp10f", check_every_float(MATH(__exp10f(x)), MATH(exp10(x)), {}, ulps(2, 2.97)),

@@ -184,7 +184,8 @@ void build_with_each_flag()
 
 } // namespace
 
-TABLE(.sources = {guide("Standard Functions")}, .compiles = build_with_each_flag);
+TABLE(.sources = {guide("Standard Functions")}, .compiles = build_with_each_flag,
+      .shares_gpu = true);
 ROW("math.flags.default.subnormals",
     check_against(expression_with("", "x * y"), true_value("x * y"), exactly()),
     .says = "By default a product of floats is correctly rounded, with subnormal inputs and "

@@ -1,7 +1,7 @@
 #include "functions.cuh"
 
 TABLE(.sources = {guide("Standard Functions")},
-      .remark = "The bounds are those that the guide of toolkit 13.1 gives.");
+      .remark = "The bounds are those that the guide of toolkit 13.1 gives.", .shares_gpu = true);
 ROW("math.float.expf", check_every_float(MATH(expf(x)), MATH(exp(x)), exponential, ulps(2)),
     .says = "expf is within 2 ulps, and right at its special values.",
     .sources = {math_reference("expf")});

@@ -1,6 +1,6 @@
 #include "functions.cuh"
 
-TABLE(.sources = {guide("Standard Functions")});
+TABLE(.sources = {guide("Standard Functions")}, .shares_gpu = true);
 ROW("math.float.sqrtf", check_every_float(MATH(sqrtf(x)), MATH(sqrt(x)), square_root, exactly()),
     .says = "sqrtf rounds the square root correctly.", .sources = {math_reference("sqrtf")});
 ROW("math.float.fabsf", check_every_float(MATH(fabsf(x)), MATH(fabs(x)), magnitude, exactly()),

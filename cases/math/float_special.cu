@@ -1,7 +1,7 @@
 #include "functions.cuh"
 
 TABLE(.sources = {guide("Standard Functions")},
-      .remark = "The bounds are those that the guide of toolkit 13.1 gives.");
+      .remark = "The bounds are those that the guide of toolkit 13.1 gives.", .shares_gpu = true);
 ROW("math.float.erff", check_every_float(MATH(erff(x)), MATH(erf(x)), error_function, ulps(2)),
     .says = "erff is within 2 ulps, and right at its special values.",
     .sources = {math_reference("erff")});

@@ -2,7 +2,7 @@
 
 // Built for the oldest GPUs, these conversions are done in software.
 
-TABLE(.sources = {math_reference("__nv_cvt_float_to_fp8")});
+TABLE(.sources = {math_reference("__nv_cvt_float_to_fp8")}, .shares_gpu = true);
 ROW("math.fp8.to-e4m3-saturating", (check_float_to_fp8<__NV_SATFINITE, __NV_E4M3>()),
     .says =
         "__nv_cvt_float_to_fp8 rounds to the nearest e4m3, and with __NV_SATFINITE stops at 448.");
@@ -16,7 +16,7 @@ ROW("math.fp8.to-e5m2", (check_float_to_fp8<__NV_NOSAT, __NV_E5M2>()),
     .says = "__nv_cvt_float_to_fp8 rounds to the nearest e5m2, and with __NV_NOSAT overflows to "
             "infinity.");
 
-TABLE(.sources = {math_reference("__nv_cvt_fp8_to_halfraw")});
+TABLE(.sources = {math_reference("__nv_cvt_fp8_to_halfraw")}, .shares_gpu = true);
 ROW("math.fp8.from-e4m3", check_fp8_to_half<__NV_E4M3>(),
     .says = "__nv_cvt_fp8_to_halfraw keeps the value of each e4m3.");
 ROW("math.fp8.from-e5m2", check_fp8_to_half<__NV_E5M2>(),

@@ -9,7 +9,7 @@ constexpr Precision<__half> halves{{5, 10}, "(__half)"};
 } // namespace
 
 TABLE(.sources = {guide("Mathematical Functions")},
-      .remark = "The bounds are those that the guide of toolkit 13.1 gives.");
+      .remark = "The bounds are those that the guide of toolkit 13.1 gives.", .shares_gpu = true);
 ROW("math.half.hexp", check_function(halves, MATH(hexp(x)), exponential, ulps(0)),
     .says = "hexp of a half is correctly rounded, and right at its special values.",
     .sources = {math_reference("hexp(__half)")});

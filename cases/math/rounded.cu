@@ -1,6 +1,6 @@
 #include "rounding.cuh"
 
-TABLE(.sources = {guide("Intrinsic Functions")});
+TABLE(.sources = {guide("Intrinsic Functions")}, .shares_gpu = true);
 ROW("math.rounded.fadd-rn", check_function(floats, MATH(__fadd_rn(x, y)), {"x + y"}, exactly()),
     .says = "__fadd_rn rounds the sum to nearest.", .sources = {math_reference("__fadd_rn")});
 ROW("math.rounded.fadd-rz",

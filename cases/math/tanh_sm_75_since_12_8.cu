@@ -4,7 +4,7 @@
 #include <cuda_fp16.h>
 
 TABLE(.sources = {guide("Mathematical Functions")}, .needs = {toolkit >= "12.8"},
-      .remark = "The bounds are those that the guide of toolkit 13.1 gives.");
+      .remark = "The bounds are those that the guide of toolkit 13.1 gives.", .shares_gpu = true);
 ROW("math.fast.tanhf",
     check_every_float(MATH(__tanhf(x)), MATH(tanh(x)), hyperbolic_tangent, relative_error(0x1p-11)),
     .says = "__tanhf has a relative error of at most 2^-11, and is right at its special values.",

@@ -50,7 +50,7 @@ CLAIM(
     .needs = {attribute(cudaDevAttrMpsEnabled) == 0}, .variables = one_queue(),
     .remark = "The tutorial shows only the prototype. The call needs the device runtime, so the "
               "program is built with -rdc=true. MPS may refuse that runtime.",
-    .compiles = [] { program_that_allocates_in_a_kernel(); })
+    .compiles = [] { program_that_allocates_in_a_kernel(); }, .shares_gpu = true)
 {
     const ChildRun run = run_program(program_that_allocates_in_a_kernel());
     REQUIRE(run.ending == "exit 0");

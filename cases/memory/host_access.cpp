@@ -10,7 +10,8 @@ CLAIM("memory.host-reads-device-pointer",
                   .correction = "A cudaMalloc address is not mapped for the CPU, so reading it "
                                 "kills the process. Copy the data back with cudaMemcpy, or "
                                 "allocate it with cudaMallocManaged.",
-                  .seen = {{"default", "SIGSEGV"}}}})
+                  .seen = {{"default", "SIGSEGV"}}}},
+      .shares_gpu = true)
 {
     const ChildRun run = run_in_child([] {
         constexpr std::size_t bytes = 100 * sizeof(int);

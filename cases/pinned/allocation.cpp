@@ -78,7 +78,7 @@ CLAIM("pinned.never-swapped", .says = "Page-locked memory stays resident.",
 CLAIM("pinned.freed-by-free-host", .says = "Pinned memory must be released with cudaFreeHost.",
       .sources = {tutorial::basics("cudaMallocHost() or cudaHostAlloc()"),
                   reference("cudaFreeHost")},
-      .kind = Kind::own_process, .variables = one_queue())
+      .kind = Kind::own_process, .variables = one_queue(), .shares_gpu = true)
 {
     variant("free", [] {
         const ChildRun run = run_in_child([] {

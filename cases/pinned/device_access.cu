@@ -43,7 +43,7 @@ CLAIM("pinned.kernel-cannot-reach-pageable",
       .says = "The GPU cannot access pageable memory directly.",
       .sources = {tutorial::basics("cudaMallocHost() or cudaHostAlloc()"),
                   tutorial::memory_model("3.内存数据拷贝和锁页内存")},
-      .kind = Kind::fault,
+      .kind = Kind::fault, .variables = one_queue(),
       .errata = {{.when = {attribute(cudaDevAttrPageableMemoryAccess) == 1},
                   .kind = ErratumKind::documentation,
                   .correction = "Where cudaDevAttrPageableMemoryAccess is 1, as with HMM or on "

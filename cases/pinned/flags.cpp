@@ -65,7 +65,7 @@ CLAIM("pinned.portable-flag", .says = "cudaHostAllocPortable memory can be share
       .sources = {tutorial::basics("cudaMallocHost() or cudaHostAlloc()"),
                   reference("cudaHostAlloc")},
       .kind = Kind::own_process, .needs = {attribute(cudaDevAttrComputeMode) == 0},
-      .variables = one_queue())
+      .variables = one_queue(), .shares_gpu = true)
 {
     OwnedPinnedMemory memory;
     MUST(cudaHostAlloc(memory.put(), sizeof(int), cudaHostAllocPortable));

@@ -36,13 +36,14 @@ CLAIM("pinned.flags-read-back",
       .says = "cudaHostGetFlags reports each flag that was given to cudaHostAlloc.",
       .sources = {reference("cudaHostAlloc"), reference("cudaHostGetFlags")},
       .kind = Kind::own_process, .variables = one_queue(), .remark = fresh_process_remark,
-      .errata = {
-          {.when = {attribute(cudaDevAttrUnifiedAddressing) == 1},
-           .kind = ErratumKind::fault,
-           .correction = "cudaHostGetFlags can leave out cudaHostAllocPortable. A small allocation "
-                         "reports that flag as an earlier one that is still alive does, so beside "
-                         "memory without the flag it is missing, though it was given.",
-           .seen = {{"portable, beside memory that is not", "0"}}}})
+      .errata = {{.when = {attribute(cudaDevAttrUnifiedAddressing) == 1},
+                  .kind = ErratumKind::fault,
+                  .correction =
+                      "cudaHostGetFlags can leave out cudaHostAllocPortable. A small allocation "
+                      "reports that flag as an earlier one that is still alive does, so beside "
+                      "memory without the flag it is missing, though it was given.",
+                  .seen = {{"portable, beside memory that is not", "0"}}}},
+      .shares_gpu = true)
 {
     const auto check_reported = [](unsigned flags) {
         CHECK((flags_of(allocated_with(flags)) & flags) == flags);
@@ -65,7 +66,8 @@ CLAIM("pinned.flags-only-those-given",
                   .cause = "mapped-flag-added",
                   .correction = "With unified addressing it reports cudaHostAllocMapped for every "
                                 "allocation, whether or not that flag was given.",
-                  .seen = {{"no flags", "2"}, {"portable", "2"}, {"write-combined", "2"}}}})
+                  .seen = {{"no flags", "2"}, {"portable", "2"}, {"write-combined", "2"}}}},
+      .shares_gpu = true)
 {
     variant("no flags", [] { CHECK(flags_of(allocated_with(cudaHostAllocDefault)) == 0); });
     for (const NamedFlags& given : single_flags) {
@@ -78,7 +80,7 @@ CLAIM("pinned.flags-combine",
       .says = "The flags of cudaHostAlloc can be combined freely, and each keeps its effect.",
       .sources = {reference("cudaHostAlloc")}, .kind = Kind::own_process,
       .needs = {attribute(cudaDevAttrCanMapHostMemory) == 1}, .variables = one_queue(),
-      .remark = fresh_process_remark)
+      .remark = fresh_process_remark, .shares_gpu = true)
 {
     const auto check_combination = [](unsigned flags) {
         const OwnedPinnedMemory memory = allocated_with(flags);

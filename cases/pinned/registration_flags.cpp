@@ -59,7 +59,7 @@ CLAIM("pinned.register-portable",
       .needs = {attribute(cudaDevAttrHostRegisterSupported) == 1,
                 attribute(cudaDevAttrUnifiedAddressing) == 1,
                 attribute(cudaDevAttrComputeMode) == 0},
-      .variables = one_queue())
+      .variables = one_queue(), .shares_gpu = true)
 {
     HostPages portable;
     HostPages by_default;

@@ -170,7 +170,7 @@ CLAIM("pools.allocations-survive-reset",
       .says = "cudaDeviceReset destroys memory from cudaMalloc, but stream-ordered allocations "
               "keep their contents until they are freed.",
       .sources = {reference("cudaDeviceReset")}, .kind = Kind::own_process,
-      .needs = {has_memory_pools()}, .variables = one_queue())
+      .needs = {has_memory_pools()}, .variables = one_queue(), .shares_gpu = true)
 {
     void* plain = nullptr;
     MUST(cudaMalloc(&plain, MiB));
@@ -198,7 +198,8 @@ CLAIM("pools.work-after-reset",
       .sources = {reference("cudaMallocAsync")}, .kind = Kind::own_process,
       .needs = {has_memory_pools()}, .variables = one_queue(),
       .remark = "Before the reset the pool is left holding freed memory, which the new context may "
-                "be handed.")
+                "be handed.",
+      .shares_gpu = true)
 {
     auto* const before = default_pool_of(0);
     set_pool_bytes(before, cudaMemPoolAttrReleaseThreshold, pool_block);

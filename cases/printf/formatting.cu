@@ -185,7 +185,8 @@ CLAIM("printf.full-buffer-keeps-the-newest",
       .says =
           "When a kernel prints more than the buffer holds, older lines are lost and the newest "
           "are kept.",
-      .sources = {guide("Formatted Output")}, .kind = Kind::own_process, .variables = one_queue())
+      .sources = {guide("Formatted Output")}, .kind = Kind::own_process, .variables = one_queue(),
+      .shares_gpu = true)
 {
     constexpr int rounds = 32;
     MUST(cudaDeviceSetLimit(cudaLimitPrintfFifoSize, CONTROL(4 * KiB, 64 * MiB)));

@@ -1,6 +1,6 @@
 #include "kit/kit.hpp"
 
-TABLE(.compiles = assemble_instructions);
+TABLE(.compiles = assemble_instructions, .shares_gpu = true);
 ROW("ptx.add", check_instruction("add"),
     .says = "add gives the sum of two integers, cut to their width.",
     .sources = {ptx_isa("Integer Arithmetic Instructions: add")}, .quick = true);

@@ -1,6 +1,6 @@
 #include "kit/kit.hpp"
 
-TABLE(.compiles = assemble_instructions);
+TABLE(.compiles = assemble_instructions, .shares_gpu = true);
 ROW("ptx.and", check_instruction("and"),
     .says = "and sets the bits that are set in both operands, of predicates too.",
     .sources = {ptx_isa("Logic and Shift Instructions: and")});

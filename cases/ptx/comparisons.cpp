@@ -1,6 +1,6 @@
 #include "kit/kit.hpp"
 
-TABLE(.compiles = assemble_instructions);
+TABLE(.compiles = assemble_instructions, .shares_gpu = true);
 ROW("ptx.setp.eq", check_instruction("setp.eq"),
     .says = "setp.eq tells whether one integer is equal to another.",
     .sources = {ptx_isa("Comparison and Selection Instructions: setp")});

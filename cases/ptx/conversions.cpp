@@ -1,6 +1,6 @@
 #include "kit/kit.hpp"
 
-TABLE(.compiles = assemble_instructions);
+TABLE(.compiles = assemble_instructions, .shares_gpu = true);
 ROW("ptx.cvt.widen", check_instruction("cvt.widen"),
     .says = "cvt to a wider integer extends by the sign of the source, or with zeros.",
     .sources = {ptx_isa("Data Movement and Conversion Instructions: cvt")});

@@ -179,7 +179,8 @@ __host__ __device__ uint32_t with_fields_changed(uint32_t word, uint32_t change)
 
 TABLE(.sources = {guide("C++ Language Support")},
       .remark = "The host's compiler gives the expected values, for 65,536 pairs: all pairs of "
-                "bytes, and of wider values those near zero, the limits and each power of two.");
+                "bytes, and of wider values those near zero, the limits and each power of two.",
+      .shares_gpu = true);
 ROW("ptx.cpp.abs", FOR_NARROW(return a < 1 ? -a : a),
     .says = "The absolute value of a narrow integer is the same on the GPU as on the host.",
     .quick = true);

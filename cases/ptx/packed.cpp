@@ -1,6 +1,6 @@
 #include "kit/kit.hpp"
 
-TABLE(.compiles = assemble_instructions);
+TABLE(.compiles = assemble_instructions, .shares_gpu = true);
 ROW("ptx.add.16x2", check_instruction("add.16x2"),
     .says = "add on pairs of 16-bit integers adds each half apart.",
     .sources = {ptx_isa("Integer Arithmetic Instructions: add")});

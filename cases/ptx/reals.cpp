@@ -1,6 +1,6 @@
 #include "kit/kit.hpp"
 
-TABLE(.compiles = assemble_instructions);
+TABLE(.compiles = assemble_instructions, .shares_gpu = true);
 ROW("ptx.add.float", check_instruction("add.float"),
     .says = "add on floats and doubles rounds the exact sum once, in each of the four ways.",
     .sources = {ptx_isa("Floating Point Instructions: add")});

@@ -79,7 +79,8 @@ void check_fold(auto combine)
 } // namespace
 
 TABLE(.sources = {guide("Warp Shuffle Functions")},
-      .remark = "The host's compiler gives the expected values, with the shuffles done on arrays.");
+      .remark = "The host's compiler gives the expected values, with the shuffles done on arrays.",
+      .shares_gpu = true);
 ROW("ptx.cpp.warp-sum", check_fold<Shuffle::butterfly>(COMBINE(a + b)),
     .says = "A sum of narrow integers over a warp by __shfl_xor_sync wraps round as on the host.");
 ROW("ptx.cpp.warp-min", check_fold<Shuffle::down>(COMBINE(a < b ? a : b)),

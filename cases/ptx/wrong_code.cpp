@@ -203,44 +203,50 @@ auto erratum(PtxCompiler compiler, const Family& family)
 
 } // namespace
 
-TABLE(.sources = {ptx_isa("Integer Arithmetic Instructions: add")}, .compiles = assemble_examples);
+TABLE(.sources = {ptx_isa("Integer Arithmetic Instructions: add")}, .compiles = assemble_examples,
+      .shares_gpu = true);
 ROW("ptx.ptxas.packed-add", check_example(ptxas, packed_add.example),
     .says = statement(ptxas, packed_add), .errata = {erratum(ptxas, packed_add)});
 ROW("ptx.jit.packed-add", check_example(jit, packed_add.example),
     .says = statement(jit, packed_add), .errata = {erratum(jit, packed_add)});
 
-TABLE(.sources = {ptx_isa("Integer Arithmetic Instructions: add")}, .compiles = assemble_examples);
+TABLE(.sources = {ptx_isa("Integer Arithmetic Instructions: add")}, .compiles = assemble_examples,
+      .shares_gpu = true);
 ROW("ptx.ptxas.saturating-sum", check_example(ptxas, saturating_sum.example),
     .says = statement(ptxas, saturating_sum), .errata = {erratum(ptxas, saturating_sum)});
 ROW("ptx.jit.saturating-sum", check_example(jit, saturating_sum.example),
     .says = statement(jit, saturating_sum), .errata = {erratum(jit, saturating_sum)});
 
 TABLE(.sources = {ptx_isa("Extended-Precision Arithmetic Instructions: sub.cc")},
-      .compiles = assemble_examples);
+      .compiles = assemble_examples, .shares_gpu = true);
 ROW("ptx.ptxas.borrow", check_example(ptxas, borrow.example), .says = statement(ptxas, borrow),
     .errata = {erratum(ptxas, borrow)});
 ROW("ptx.jit.borrow", check_example(jit, borrow.example), .says = statement(jit, borrow),
     .errata = {erratum(jit, borrow)});
 
-TABLE(.sources = {ptx_isa("Integer Arithmetic Instructions: bfe")}, .compiles = assemble_examples);
+TABLE(.sources = {ptx_isa("Integer Arithmetic Instructions: bfe")}, .compiles = assemble_examples,
+      .shares_gpu = true);
 ROW("ptx.ptxas.signed-field", check_example(ptxas, signed_field.example),
     .says = statement(ptxas, signed_field), .errata = {erratum(ptxas, signed_field)});
 ROW("ptx.jit.signed-field", check_example(jit, signed_field.example),
     .says = statement(jit, signed_field), .errata = {erratum(jit, signed_field)});
 
-TABLE(.sources = {ptx_isa("Integer Arithmetic Instructions: bfi")}, .compiles = assemble_examples);
+TABLE(.sources = {ptx_isa("Integer Arithmetic Instructions: bfi")}, .compiles = assemble_examples,
+      .shares_gpu = true);
 ROW("ptx.ptxas.long-field", check_example(ptxas, long_field.example),
     .says = statement(ptxas, long_field), .errata = {erratum(ptxas, long_field)});
 ROW("ptx.jit.long-field", check_example(jit, long_field.example),
     .says = statement(jit, long_field), .errata = {erratum(jit, long_field)});
 
-TABLE(.sources = {ptx_isa("Logic and Shift Instructions: shl")}, .compiles = assemble_examples);
+TABLE(.sources = {ptx_isa("Logic and Shift Instructions: shl")}, .compiles = assemble_examples,
+      .shares_gpu = true);
 ROW("ptx.ptxas.long-shift", check_example(ptxas, long_shift.example),
     .says = statement(ptxas, long_shift), .errata = {erratum(ptxas, long_shift)});
 ROW("ptx.jit.long-shift", check_example(jit, long_shift.example),
     .says = statement(jit, long_shift), .errata = {erratum(jit, long_shift)});
 
-TABLE(.sources = {ptx_isa("Logic and Shift Instructions: shr")}, .compiles = assemble_examples);
+TABLE(.sources = {ptx_isa("Logic and Shift Instructions: shr")}, .compiles = assemble_examples,
+      .shares_gpu = true);
 ROW("ptx.ptxas.narrow-shift", check_example(ptxas, narrow_shift.example),
     .says = statement(ptxas, narrow_shift), .errata = {erratum(ptxas, narrow_shift)});
 ROW("ptx.jit.narrow-shift", check_example(jit, narrow_shift.example),
@@ -248,66 +254,70 @@ ROW("ptx.jit.narrow-shift", check_example(jit, narrow_shift.example),
 
 TABLE(.sources = {ptx_isa("Logic and Shift Instructions: shl"),
                   ptx_isa("Type Information for Instructions and Operands")},
-      .compiles = assemble_examples);
+      .compiles = assemble_examples, .shares_gpu = true);
 ROW("ptx.ptxas.float-count", check_example(ptxas, float_count.example),
     .says = statement(ptxas, float_count), .errata = {erratum(ptxas, float_count)});
 ROW("ptx.jit.float-count", check_example(jit, float_count.example),
     .says = statement(jit, float_count), .errata = {erratum(jit, float_count)});
 
-TABLE(.sources = {ptx_isa("Logic and Shift Instructions: cnot")}, .compiles = assemble_examples);
+TABLE(.sources = {ptx_isa("Logic and Shift Instructions: cnot")}, .compiles = assemble_examples,
+      .shares_gpu = true);
 ROW("ptx.ptxas.narrow-cnot", check_example(ptxas, narrow_cnot.example),
     .says = statement(ptxas, narrow_cnot), .errata = {erratum(ptxas, narrow_cnot)});
 ROW("ptx.jit.narrow-cnot", check_example(jit, narrow_cnot.example),
     .says = statement(jit, narrow_cnot), .errata = {erratum(jit, narrow_cnot)});
 
 TABLE(.sources = {ptx_isa("Data Movement and Conversion Instructions: mov")},
-      .compiles = assemble_examples);
+      .compiles = assemble_examples, .shares_gpu = true);
 ROW("ptx.ptxas.high-half", check_example(ptxas, high_half.example),
     .says = statement(ptxas, high_half), .errata = {erratum(ptxas, high_half)});
 ROW("ptx.jit.high-half", check_example(jit, high_half.example), .says = statement(jit, high_half),
     .errata = {erratum(jit, high_half)});
 
 TABLE(.sources = {ptx_isa("Data Movement and Conversion Instructions: prmt")},
-      .compiles = assemble_examples);
+      .compiles = assemble_examples, .shares_gpu = true);
 ROW("ptx.ptxas.permuted-sign", check_example(ptxas, permuted_sign.example),
     .says = statement(ptxas, permuted_sign), .errata = {erratum(ptxas, permuted_sign)});
 ROW("ptx.jit.permuted-sign", check_example(jit, permuted_sign.example),
     .says = statement(jit, permuted_sign), .errata = {erratum(jit, permuted_sign)});
 
 TABLE(.sources = {ptx_isa("Data Movement and Conversion Instructions: cvt")},
-      .compiles = assemble_examples);
+      .compiles = assemble_examples, .shares_gpu = true);
 ROW("ptx.ptxas.saturated-half", check_example(ptxas, saturated_half.example),
     .says = statement(ptxas, saturated_half), .errata = {erratum(ptxas, saturated_half)});
 ROW("ptx.jit.saturated-half", check_example(jit, saturated_half.example),
     .says = statement(jit, saturated_half), .errata = {erratum(jit, saturated_half)});
 
 TABLE(.sources = {ptx_isa("Data Movement and Conversion Instructions: cvt")},
-      .compiles = assemble_examples);
+      .compiles = assemble_examples, .shares_gpu = true);
 ROW("ptx.ptxas.widened-shift", check_example(ptxas, widened_shift.example),
     .says = statement(ptxas, widened_shift), .errata = {erratum(ptxas, widened_shift)});
 ROW("ptx.jit.widened-shift", check_example(jit, widened_shift.example),
     .says = statement(jit, widened_shift), .errata = {erratum(jit, widened_shift)});
 
 TABLE(.sources = {ptx_isa("Comparison and Selection Instructions: setp")},
-      .compiles = assemble_examples);
+      .compiles = assemble_examples, .shares_gpu = true);
 ROW("ptx.ptxas.compared-set", check_example(ptxas, compared_set.example),
     .says = statement(ptxas, compared_set), .errata = {erratum(ptxas, compared_set)});
 ROW("ptx.jit.compared-set", check_example(jit, compared_set.example),
     .says = statement(jit, compared_set), .errata = {erratum(jit, compared_set)});
 
-TABLE(.sources = {ptx_isa("Integer Arithmetic Instructions: min")}, .compiles = assemble_examples);
+TABLE(.sources = {ptx_isa("Integer Arithmetic Instructions: min")}, .compiles = assemble_examples,
+      .shares_gpu = true);
 ROW("ptx.ptxas.compared-min", check_example(ptxas, compared_min.example),
     .says = statement(ptxas, compared_min), .errata = {erratum(ptxas, compared_min)});
 ROW("ptx.jit.compared-min", check_example(jit, compared_min.example),
     .says = statement(jit, compared_min), .errata = {erratum(jit, compared_min)});
 
-TABLE(.sources = {ptx_isa("Integer Arithmetic Instructions: neg")}, .compiles = assemble_examples);
+TABLE(.sources = {ptx_isa("Integer Arithmetic Instructions: neg")}, .compiles = assemble_examples,
+      .shares_gpu = true);
 ROW("ptx.ptxas.negated-float", check_example(ptxas, negated_float.example),
     .says = statement(ptxas, negated_float), .errata = {erratum(ptxas, negated_float)});
 ROW("ptx.jit.negated-float", check_example(jit, negated_float.example),
     .says = statement(jit, negated_float), .errata = {erratum(jit, negated_float)});
 
-TABLE(.sources = {ptx_isa("Integer Arithmetic Instructions: sub")}, .compiles = assemble_examples);
+TABLE(.sources = {ptx_isa("Integer Arithmetic Instructions: sub")}, .compiles = assemble_examples,
+      .shares_gpu = true);
 ROW("ptx.ptxas.least-constant", check_example(ptxas, least_constant.example),
     .says = statement(ptxas, least_constant), .errata = {erratum(ptxas, least_constant)});
 ROW("ptx.jit.least-constant", check_example(jit, least_constant.example),
@@ -315,7 +325,7 @@ ROW("ptx.jit.least-constant", check_example(jit, least_constant.example),
 
 TABLE(.sources = {ptx_isa("Half Precision Floating Point Instructions: abs"),
                   ptx_isa("Type Information for Instructions and Operands")},
-      .compiles = assemble_examples);
+      .compiles = assemble_examples, .shares_gpu = true);
 ROW("ptx.ptxas.packed-abs", check_example(ptxas, packed_abs.example),
     .says = statement(ptxas, packed_abs), .errata = {erratum(ptxas, packed_abs)});
 ROW("ptx.jit.packed-abs", check_example(jit, packed_abs.example),
@@ -323,7 +333,7 @@ ROW("ptx.jit.packed-abs", check_example(jit, packed_abs.example),
 
 TABLE(.sources = {ptx_isa("Floating Point Instructions: min"),
                   ptx_isa("Type Information for Instructions and Operands")},
-      .compiles = assemble_examples);
+      .compiles = assemble_examples, .shares_gpu = true);
 ROW("ptx.ptxas.clamped-float", check_example(ptxas, clamped_float.example),
     .says = statement(ptxas, clamped_float), .errata = {erratum(ptxas, clamped_float)});
 ROW("ptx.jit.clamped-float", check_example(jit, clamped_float.example),

@@ -8,6 +8,7 @@ namespace {
 struct Baton {
     volatile unsigned turns_taken;
     volatile unsigned out_of_turn;
+    unsigned extra_microseconds; ///< for each turn
 };
 
 /// It outlasts the launch of the next, which would so start early if nothing held it back.
@@ -17,7 +18,7 @@ __global__ void take_turn(Baton* baton, unsigned parity)
     if (turn % 2 != parity) {
         baton->out_of_turn = 1;
     }
-    spin_microseconds(8);
+    spin_microseconds(8 + baton->extra_microseconds);
     baton->turns_taken = turn + 1;
 }
 
@@ -115,6 +116,8 @@ void check_ways(const std::vector<Way>& ways, unsigned turns,
         relay.others.emplace_back(cudaStreamNonBlocking);
     }
     if (control) {
+        // A turn takes three calls here, and a slow host must still stay ahead of the GPU.
+        relays[0].baton[0].extra_microseconds = 40;
         find_second_stream(relays[0], *control);
     }
     for (const Way& way : ways) {

@@ -262,7 +262,8 @@ CLAIM("symbols.address-of-non-symbol",
                   .cause = "device-pointer-as-symbol",
                   .correction = "cudaGetSymbolAddress crashes the process when given a pointer "
                                 "from cudaMalloc. Toolkit 13 returns the documented code.",
-                  .seen = {{"default", "SIGSEGV"}}}})
+                  .seen = {{"default", "SIGSEGV"}}}},
+      .shares_gpu = true)
 {
     const ChildRun run = run_in_child([] { print_addresses_of_non_symbols(); });
     CHECK(run.ending == "exit 0");

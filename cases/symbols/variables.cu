@@ -89,7 +89,7 @@ CLAIM("symbols.device-variable-context-lifetime",
       .says = "A __device__ variable keeps its value across launches, for as long as the context "
               "lives.",
       .sources = {tutorial::basics("变量类型限定符")}, .about = {"cudaDeviceReset"},
-      .kind = Kind::own_process, .variables = one_queue())
+      .kind = Kind::own_process, .variables = one_queue(), .shares_gpu = true)
 {
     const int first = next_count();
     variant("in the next launch", [&] { CHECK(next_count() == first + 1); });

@@ -42,10 +42,13 @@ CLAIM(
             "cudaErrorNoKernelImageForDevice as the last error.",
     .sources = {reference_type("cudaErrorNoKernelImageForDevice"), reference("cudaGetLastError")},
     .kind = Kind::own_process, .variables = one_queue(),
-    .remark = "A program that checks only its synchronize may never learn of it.", .compiles = [] {
-        launcher_for_sm_80();
-        launcher_with_ptx_for(toolkit_architectures().back());
-    })
+    .remark = "A program that checks only its synchronize may never learn of it.",
+    .compiles =
+        [] {
+            launcher_for_sm_80();
+            launcher_with_ptx_for(toolkit_architectures().back());
+        },
+    .shares_gpu = true)
 {
     const int major = device_attribute(cudaDevAttrComputeCapabilityMajor);
     variant("a cubin of another major version", [&] {

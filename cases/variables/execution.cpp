@@ -59,7 +59,7 @@ CLAIM(
 CLAIM("variables.log-file",
       .says = "CUDA_LOG_FILE sends messages about failed calls to stdout, to stderr or to a file.",
       .sources = {guide("Error Log Management")}, .kind = Kind::own_process,
-      .needs = {driver_cuda >= "12.9"})
+      .needs = {driver_cuda >= "12.9"}, .shares_gpu = true)
 {
     variant("stdout", [] { CHECK(has_logged_error(text(child_that_logs_to("stdout").lines))); });
     variant("stderr", [] {

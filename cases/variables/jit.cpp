@@ -68,7 +68,7 @@ CLAIM(
     "variables.force-ptx-jit",
     .says = "With CUDA_FORCE_PTX_JIT=1 the driver ignores cubins, so only code that has PTX runs.",
     .sources = {guide("CUDA Environment Variables")}, .kind = Kind::own_process,
-    .variables = one_queue(), .compiles = [] { cubins_without_ptx(); })
+    .variables = one_queue(), .compiles = [] { cubins_without_ptx(); }, .shares_gpu = true)
 {
     setenv("CUDA_FORCE_PTX_JIT", CONTROL("1", "0"), 1);
     setenv("CUDA_MODULE_LOADING", "LAZY", 1); // or all of this program would be compiled
@@ -82,7 +82,8 @@ CLAIM(
             "cudaErrorJitCompilationDisabled.",
     .sources = {guide("CUDA Environment Variables"),
                 reference_type("cudaErrorJitCompilationDisabled")},
-    .kind = Kind::own_process, .variables = one_queue(), .compiles = [] { cubins_without_ptx(); })
+    .kind = Kind::own_process, .variables = one_queue(), .compiles = [] { cubins_without_ptx(); },
+    .shares_gpu = true)
 {
     setenv("CUDA_DISABLE_PTX_JIT", CONTROL("1", "0"), 1);
     setenv("CUDA_CACHE_DISABLE", "1", 1);
@@ -100,7 +101,7 @@ CLAIM(
     "variables.cache-path",
     .says = "The driver keeps what it compiles from PTX in the folder that CUDA_CACHE_PATH names.",
     .sources = {guide("CUDA Environment Variables")}, .kind = Kind::own_process,
-    .variables = one_queue())
+    .variables = one_queue(), .shares_gpu = true)
 {
     const ScratchFolder cache;
     const ScratchFolder elsewhere;
@@ -114,7 +115,7 @@ CLAIM(
 CLAIM("variables.cache-disable",
       .says = "With CUDA_CACHE_DISABLE=1 the driver keeps nothing that it compiles from PTX.",
       .sources = {guide("CUDA Environment Variables")}, .kind = Kind::own_process,
-      .variables = one_queue())
+      .variables = one_queue(), .shares_gpu = true)
 {
     const ScratchFolder cache;
     setenv("CUDA_CACHE_PATH", cache.path().c_str(), 1);
@@ -126,7 +127,8 @@ CLAIM("variables.cache-disable",
 CLAIM("variables.preload-libraries",
       .says = "With CUDA_FORCE_PRELOAD_LIBRARIES=1 the driver loads its PTX compiler as it "
               "initializes.",
-      .sources = {guide("CUDA Environment Variables")}, .kind = Kind::own_process)
+      .sources = {guide("CUDA Environment Variables")}, .kind = Kind::own_process,
+      .shares_gpu = true)
 {
     CHECK(is_mapped_in_child(CONTROL("1", "0"), "libnvidia-ptxjitcompiler"));
 }

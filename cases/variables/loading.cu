@@ -50,7 +50,7 @@ std::string loading_mode_with(const Variables& variables)
 CLAIM("variables.lazy-by-default",
       .says = "Modules are loaded lazily unless CUDA_MODULE_LOADING says EAGER.",
       .sources = {guide("Lazy Loading"), guide("CUDA Environment Variables")},
-      .kind = Kind::own_process, .needs = {driver_cuda >= "12.3"})
+      .kind = Kind::own_process, .needs = {driver_cuda >= "12.3"}, .shares_gpu = true)
 {
     const auto with = [](const char* mode) {
         return loading_mode_with({{"CUDA_MODULE_LOADING", mode}});

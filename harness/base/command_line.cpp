@@ -4,8 +4,43 @@
 #include <fmt/format.h>
 
 #include <charconv>
+#include <span>
 
 namespace cuconform {
+namespace {
+
+/// What may stand in place of the last of `words`. Nothing, where a shell should offer files.
+std::vector<std::string> possible_words(const CLI::App* command, std::span<const std::string> words,
+                                        const Candidates& candidates)
+{
+    const CLI::Option* awaits_value = nullptr;
+    for (const std::string& word : words.first(words.size() - 1)) {
+        const auto named =
+            command->get_subcommands([&](const CLI::App* each) { return each->check_name(word); });
+        command = named.empty() ? command : named.front();
+        const CLI::Option* const flag =
+            word.starts_with('-') ? command->get_option_no_throw(word) : nullptr;
+        awaits_value = flag != nullptr && flag->get_expected_min() > 0 ? flag : nullptr;
+    }
+    if (awaits_value != nullptr) {
+        return candidates(awaits_value->get_type_name());
+    }
+    std::vector<std::string> possible;
+    const bool is_flag = words.back().starts_with('-');
+    for (const CLI::Option* option : command->get_options()) {
+        if (is_flag && !option->get_positional()) {
+            possible.push_back(option->get_name());
+        } else if (!is_flag && option->get_positional()) {
+            return candidates(option->get_name());
+        }
+    }
+    for (const CLI::App* each : command->get_subcommands({})) {
+        possible.push_back(each->get_name());
+    }
+    return possible;
+}
+
+} // namespace
 
 Flag Flag::required() const
 {
@@ -103,7 +138,8 @@ template Flag Command::number(const char*, const char*, std::pair<double, double
                               std::function<void(double)>, const std::string&) const;
 
 ExitCode run_command_line(int count, const char* const* words, const std::string& version,
-                          const std::function<void(const Command&)>& declare)
+                          const std::function<void(const Command&)>& declare,
+                          const Candidates& candidates)
 {
     CLI::App app{"Tests statements about CUDA on your GPU, and reports which are true.",
                  "cuconform"};
@@ -116,6 +152,14 @@ ExitCode run_command_line(int count, const char* const* words, const std::string
     app.require_subcommand(0, 1);
     Command::Action chosen;
     declare({&app, &chosen});
+    if (const std::vector<std::string> given(words + 1, words + count);
+        given.size() > 1 && given.front() == "complete") {
+        for (const std::string& word :
+             possible_words(&app, std::span{given}.subspan(1), candidates)) {
+            std::cout << (word.starts_with(given.back()) ? word + '\n' : "");
+        }
+        return ExitCode::success;
+    }
     try {
         app.parse(count, words);
     } catch (const CLI::ParseError& error) {

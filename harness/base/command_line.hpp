@@ -69,8 +69,13 @@ private:
     Action* chosen_;
 };
 
+/// The values that a shell may offer for an argument that the help calls, say, "ID".
+using Candidates = std::function<std::vector<std::string>(const std::string& argument)>;
+
 /// Parses the words against what `declare` adds to the program, and runs the chosen command.
+/// `complete WORD…` prints what the last word could become, for the scripts in completion/.
 ExitCode run_command_line(int count, const char* const* words, const std::string& version,
-                          const std::function<void(const Command&)>& declare);
+                          const std::function<void(const Command&)>& declare,
+                          const Candidates& candidates);
 
 } // namespace cuconform

@@ -2,6 +2,7 @@
 cuconform_add_folder(kit USES model ALONE declarations.cpp math/accuracy.cpp ptx/assembler.cpp
                      LIBRARIES cuconform_os ${CMAKE_DL_LIBS})
 target_link_libraries(cuconform_kit PUBLIC CUDA::cudart doctest::doctest Threads::Threads)
+target_compile_options(cuconform_kit PRIVATE "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<CONFIG:Release>>:-O2>")
 target_compile_features(cuconform_kit INTERFACE cxx_std_20)
 
 cuconform_write_enum_names("${generated}/enum_names.cpp" "${CMAKE_CURRENT_SOURCE_DIR}/enum_names.hpp")

@@ -97,6 +97,7 @@ bool detail::add_case(const char* id, Declaration declaration, const char* file,
                   .errata = std::move(declaration.errata),
                   .quick = declaration.quick,
                   .thorough = declaration.thorough,
+                  .shares_gpu = declaration.shares_gpu,
                   .file = file,
                   .line = line},
         .setting = {declaration.kind == Kind::fault, kernel, declaration.thorough},
@@ -136,6 +137,7 @@ Declaration detail::in_table(Declaration row, const char* file)
     row.compiles = row.compiles != nullptr ? row.compiles : table.compiles;
     row.quick = row.quick || table.quick;
     row.thorough = row.thorough || table.thorough;
+    row.shares_gpu = row.shares_gpu || table.shares_gpu;
     return row;
 }
 

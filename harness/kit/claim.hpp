@@ -33,6 +33,9 @@ struct Declaration {
     bool quick{};
     /// Only for `run --thorough`: it takes seconds, or much of the host's memory.
     bool thorough{};
+    /// It may run beside other such claims: nothing that it checks depends on time, or on the GPU's
+    /// free memory.
+    bool shares_gpu{};
 };
 
 struct Case {

@@ -97,6 +97,7 @@ struct Claim {
     std::vector<Erratum> errata{};
     bool quick{};
     bool thorough{};
+    bool shares_gpu{};
     std::string file{};
     int line{};
     std::string code{};

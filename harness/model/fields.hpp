@@ -53,6 +53,7 @@ void fields(auto& io, Is<Claim> auto& claim)
     io.optional("errata", claim.errata);
     io.optional("quick", claim.quick);
     io.optional("thorough", claim.thorough);
+    io.optional("shares_gpu", claim.shares_gpu);
     io.optional("file", claim.file);
     io.optional("line", claim.line);
     io.optional("code", claim.code);
@@ -181,6 +182,7 @@ void fields(auto& io, Is<Environment> auto& environment)
 void fields(auto& io, Is<Options> auto& options)
 {
     io.optional("patterns", options.patterns);
+    io.optional("excluded", options.excluded);
     io.optional("devices", options.devices);
     io.optional("toolkits", options.toolkits);
     io.optional("quick", options.quick);

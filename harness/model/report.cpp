@@ -59,6 +59,9 @@ std::string flag_against(const Options& options, const Claim& claim)
     if (std::ranges::binary_search(options.unused, claim.id)) {
         return unused_by_program;
     }
+    if (!options.excluded.empty() && is_selected(options.excluded, claim.id)) {
+        return excluded_by_pattern;
+    }
     if (options.no_gpu && needs_gpu(claim)) {
         return "--no-gpu";
     }

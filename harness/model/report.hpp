@@ -57,6 +57,7 @@ std::string digest_of_code(const Result& result);
 /// The flags that decide what is run and how it is judged.
 struct Options {
     std::vector<std::string> patterns{};
+    std::vector<std::string> excluded{}; ///< patterns too
     std::vector<std::string> devices{};
     std::vector<std::string> toolkits{};
     bool quick{};
@@ -80,6 +81,7 @@ inline bool is_selected(const Options& options, const Claim& claim)
 }
 
 inline constexpr const char* unused_by_program = "not used by the program of --for";
+inline constexpr const char* excluded_by_pattern = "named by --exclude";
 
 /// How a flag keeps a selected claim from running; empty if none does.
 std::string flag_against(const Options& options, const Claim& claim);

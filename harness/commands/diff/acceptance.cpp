@@ -159,6 +159,7 @@ Acceptance accept_setup(const std::vector<const NamedRun*>& runs)
     baseline = {.is_baseline = true,
                 .complete = true,
                 .options = {.patterns = options.patterns,
+                            .excluded = options.excluded,
                             .quick = options.quick,
                             .thorough = options.thorough,
                             .no_gpu = options.no_gpu,

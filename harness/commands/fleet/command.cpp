@@ -144,6 +144,7 @@ void try_choice_here(const run::Choice& choice, const fs::path& program)
 {
     Argv list = choice_of_claims(choice);
     list.insert(list.begin(), {program, "list"});
+    list.insert(list.end(), choice.options.excluded.begin(), choice.options.excluded.end());
     // Through env, since the bundle may be for another CPU than this host's.
     const os::Finished listed =
         os::run_to_end({.program = "env", .arguments = list}, os::Seconds{60});
@@ -156,6 +157,9 @@ Order order_of(const FleetFlags& flags, const fs::path& out)
 {
     const model::Options& options = flags.choice.options;
     Argv arguments = choice_of_claims(flags.choice);
+    for (const std::string& pattern : options.excluded) {
+        arguments.push_back("--exclude=" + pattern);
+    }
     arguments.push_back(fmt::format("--timeout={}", options.timeout));
     for (const auto& [flag, is_given] : {std::pair{"--no-gpu", options.no_gpu},
                                          {"--thorough", options.thorough},

@@ -9,6 +9,7 @@
 #include "commands/report/proof_view.hpp"
 #include "commands/run/choice.hpp"
 #include "commands/run/interrupt.hpp"
+#include "commands/run/progress.hpp"
 #include "commands/run/supervisor.hpp"
 #include "model/json.hpp"
 
@@ -52,10 +53,14 @@ ExitCode prove_command(const Flags& flags)
 
     std::ostream& console = *console_for(flags.output).stream;
     const Style style = console_for(flags.output).style;
-    const model::Proof proof = prove(jobs.front(), [&](const model::ClaimProof& claim) {
-        console << report::proof_line(style, claim) << std::flush;
-    });
-    console << '\n' << to_terminal(style, report::document_of(proof));
+    run::Progress progress{console, style};
+    const model::Proof proof =
+        prove(jobs.front(), {.advanced = std::bind_front(&run::Progress::advanced, &progress),
+                             .claim_ended = [&](const model::ClaimProof& claim) {
+                                 progress.print(report::proof_line(style, claim));
+                             }});
+    progress.print("\n");
+    console << to_terminal(style, report::document_of(proof));
     if (flags.output.json) {
         std::cout << model::to_json(proof);
     }

@@ -151,7 +151,7 @@ std::optional<ClaimProof> untried_proof(const Claim& claim, const Proof& proof)
 }
 
 void prove_claims(const run::Job& job, const layer::Api& api, Proof& proof,
-                  const std::function<void(const ClaimProof&)>& on_claim)
+                  const Observer& observer)
 {
     // While a worker with no context holds the driver open, the others start sooner.
     std::optional<run::Worker> holder;
@@ -164,16 +164,24 @@ void prove_claims(const run::Job& job, const layer::Api& api, Proof& proof,
     Prover prover{runner, api, job.options};
     std::vector<Claim> claims = job.suite.catalog.claims;
     std::ranges::stable_sort(claims, {}, needs_own_process);
+    run::Headway headway;
+    for (const Claim& claim : claims) {
+        headway.plan(claim, untried_proof(claim, proof) ? 0 : 1);
+    }
     for (const Claim& claim : claims) {
         const std::optional<ClaimProof> untried = untried_proof(claim, proof);
-        on_claim(
+        if (!untried) {
+            headway.begin(claim);
+            observer.advanced(headway);
+        }
+        observer.claim_ended(
             proof.claims.emplace_back(untried ? *untried : prover.prove(claim, proof.environment)));
     }
 }
 
 } // namespace
 
-Proof prove(const run::Job& job, const std::function<void(const ClaimProof&)>& on_claim)
+Proof prove(const run::Job& job, const Observer& observer)
 {
     const auto began = os::Clock::now();
     const layer::Api api = run::api_of(job.suite);
@@ -188,7 +196,7 @@ Proof prove(const run::Job& job, const std::function<void(const ClaimProof&)>& o
     }
     try {
         if (!proof.problem) {
-            prove_claims(job, api, proof, on_claim);
+            prove_claims(job, api, proof, observer);
         }
     } catch (const std::runtime_error& error) { // interrupted, or no worker can be had
         proof.problem = {.cause = error.what()};

@@ -3,6 +3,7 @@
 #include "commands/report/files.hpp"
 #include "commands/report/terminal.hpp"
 #include "commands/run/choice.hpp"
+#include "commands/run/command.hpp"
 #include "commands/run/lint.hpp"
 #include "commands/run/other_commands.hpp"
 #include "commands/run/plan.hpp"
@@ -94,6 +95,17 @@ ExitCode lint_command(const CatalogFlags& flags)
 }
 
 } // namespace
+
+std::vector<std::string> candidates_for(const std::string& argument)
+{
+    std::vector<std::string> ids;
+    if (argument == "ID" || argument == "PATTERN") {
+        for (model::Claim& claim : chosen_suite({}).catalog.claims) {
+            ids.push_back(std::move(claim.id));
+        }
+    }
+    return ids;
+}
 
 void declare_catalog_commands(const Command& program)
 {

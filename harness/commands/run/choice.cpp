@@ -61,6 +61,8 @@ void take_experiments(const Command& command, Choice& choice, Output& output,
                       const char* default_out)
 {
     take_patterns(command, choice);
+    command.list("--exclude", "PATTERN", choice.options.excluded,
+                 "Leave out the claims that this glob matches");
     take_suite(command, choice);
     output.folder = default_out;
     command.path("--out", "DIR", output.folder,

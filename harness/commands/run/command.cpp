@@ -60,8 +60,9 @@ ExitCode run_claims(const RunFlags& flags, std::optional<Publisher>& kept)
             job.options.unused = ruled_out_by(*usage, job.suite.catalog.claims);
         }
         job.looks_slow = follow_up.looks_slow;
-        const bool is_too_late = !publisher.reports().empty() && is_interrupted();
-        if (is_too_late || !run_job(job, publisher.observer())) {
+        if (publisher.reports().empty() || !is_interrupted()) {
+            run_job(job, publisher.observer());
+        } else {
             account.push_back({model::Standing::incomplete, "toolkit",
                                job.suite.catalog.environment.toolkit, "the run was interrupted"});
         }

@@ -27,6 +27,9 @@ struct Extensible {
     Extension* extension{};
 };
 
+/// The claims' ids, for an argument that takes one.
+std::vector<std::string> candidates_for(const std::string& argument);
+
 /// Adds `run`, `list`, `explain`, `lint` and `doctor`.
 Extensible declare(const Command& program);
 

@@ -2,12 +2,13 @@
 
 #include "base/os/process.hpp"
 
+#include <atomic>
 #include <csignal>
 
 namespace cuconform::run {
 namespace {
 
-volatile std::sig_atomic_t caught_signal = 0;
+std::atomic<int> caught_signal = 0;
 
 void remember(int signal)
 {

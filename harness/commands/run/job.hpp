@@ -24,9 +24,8 @@ struct Job {
     Suspicion looks_slow{}; ///< may be empty
 };
 
-/// Gives the observer one report per GPU, or one in all where there is no GPU. After an
-/// interruption the GPUs not yet reached get none, and the result is false.
-[[nodiscard]] bool run_job(const Job& job, const Observer& observer);
+/// Gives the observer one report per GPU, or one in all where there is no GPU.
+void run_job(const Job& job, const Observer& observer);
 
 /// Goes as far as a kernel and a copy back on each GPU. Each step has `timeout` to answer.
 std::vector<model::Checkup> check_up(const Job& job, os::Seconds timeout,

@@ -1,5 +1,7 @@
 #include "commands/run/lint.hpp"
 
+#include "commands/run/plan.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -46,6 +48,10 @@ std::vector<std::string> mistakes_in(const Claim& claim)
     }
     if (!claim.statement.ends_with('.')) {
         mistakes.emplace_back("it needs a statement that ends with a full stop");
+    }
+    if (claim.shares_gpu && (claim.kind == Kind::fault || needs_whole_node(claim))) {
+        mistakes.emplace_back(
+            "a claim that faults, measures or uses a second GPU cannot share the GPU");
     }
     if (claim.sources.empty()) {
         mistakes.emplace_back("it has no source");

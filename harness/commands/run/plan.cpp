@@ -1,6 +1,8 @@
 #include "commands/run/plan.hpp"
 
 #include "base/input_error.hpp"
+#include "base/text/strings.hpp"
+#include "model/timings.hpp"
 
 #include <fmt/format.h>
 
@@ -59,9 +61,11 @@ std::optional<std::string> fault_of_pattern(const std::string& pattern,
 
 std::vector<Claim> select_claims(std::vector<Claim> claims, const model::Options& options)
 {
-    for (const std::string& pattern : options.patterns) {
-        if (const auto fault = fault_of_pattern(pattern, claims)) {
-            throw InputError{*fault};
+    for (const auto* patterns : {&options.patterns, &options.excluded}) {
+        for (const std::string& pattern : *patterns) {
+            if (const auto fault = fault_of_pattern(pattern, claims)) {
+                throw InputError{*fault};
+            }
         }
     }
     std::erase_if(claims, [&](const Claim& claim) { return !is_selected(options, claim); });
@@ -87,7 +91,7 @@ std::optional<std::string> left_out_by(const model::Options& options, const Clai
     if (flag.empty()) {
         return std::nullopt;
     }
-    if (flag == model::unused_by_program) {
+    if (flag == model::unused_by_program || flag == model::excluded_by_pattern) {
         return flag;
     }
     if (options.no_gpu && needs_gpu(claim)) {
@@ -96,6 +100,33 @@ std::optional<std::string> left_out_by(const model::Options& options, const Clai
     return claim.thorough && !options.thorough
                ? "takes long, so it needs --thorough"
                : "faults a kernel on purpose, so it needs --allow-faults";
+}
+
+bool needs_whole_node(const Claim& claim)
+{
+    return claim.kind == model::Kind::measured || records_costs(claim) ||
+           std::ranges::count(claim.needs, "gpu_count", &model::Condition::subject) > 0 ||
+           contains(claim.code, "open_second_gpu");
+}
+
+Pace pace_for(unsigned cores, std::size_t gpus)
+{
+    // With fewer cores, a claim would wait for one, and be tried again.
+    constexpr unsigned cores_per_gpu = 4;
+    // The driver opens contexts mostly one after another, so more would gain nothing.
+    constexpr unsigned most_side_workers = 4;
+    const auto at_once =
+        static_cast<unsigned>(std::clamp<std::size_t>(cores / cores_per_gpu, 1, gpus));
+    return {at_once, std::min((cores / at_once) - 1, most_side_workers)};
+}
+
+bool has_room_to_share(const model::Probe& probe)
+{
+    constexpr std::uint64_t room_for_contexts = std::uint64_t{12} << 30U;
+    const auto& attributes = probe.environment.attributes;
+    const auto mode = attributes.find("cudaDevAttrComputeMode");
+    return mode != attributes.end() && mode->second == 0 &&
+           probe.free_bytes.value_or(0) >= room_for_contexts;
 }
 
 std::vector<std::size_t> running_order(std::size_t count, std::optional<std::uint64_t> seed)

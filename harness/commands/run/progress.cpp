@@ -3,46 +3,36 @@
 #include "base/text/printable.hpp"
 #include "commands/report/terminal.hpp"
 
-#include <fmt/format.h>
-
 namespace cuconform::run {
 
-void Progress::run_began(const model::Environment& environment, std::size_t claims)
+void Progress::advanced(const Headway& headway)
 {
-    total_ = claims;
-    ended_.clear();
-    *out_ << paint(style_, Tone::strong, title_of(environment)) << '\n' << std::flush;
+    constexpr os::Seconds between_logged{10};
+    const auto now = os::Clock::now();
+    if (style_.live) {
+        const std::string status = headway.text(now - began_) + ' ' + headway.current();
+        print(one_line(status.substr(0, style_.columns - 1)));
+    } else if (now - logged_ >= between_logged) {
+        logged_ = now;
+        print(headway.text(now - began_) + '\n');
+    }
 }
 
-void Progress::claim_began(const model::Claim& claim)
+void Progress::run_began(const model::Environment& environment)
 {
-    if (style_.live) {
-        erase_status();
-        const std::string status = fmt::format("[{}/{}] {}", ended_.size(), total_, claim.id);
-        *out_ << one_line(status.substr(0, style_.columns - 1)) << std::flush;
-    }
+    print(paint(style_, Tone::strong, title_of(environment)) + '\n');
 }
 
 void Progress::claim_ended(const model::Result& result)
 {
-    ended_.insert(result.claim.id);
     if (!style_.live || !result.expected) {
-        erase_status();
-        *out_ << report::result_line(style_, result) << std::flush;
+        print(report::result_line(style_, result));
     }
 }
 
-void Progress::run_ended()
+void Progress::print(const std::string& lines)
 {
-    erase_status();
-    *out_ << '\n' << std::flush;
-}
-
-void Progress::erase_status()
-{
-    if (style_.live) {
-        *out_ << "\r\x1b[K";
-    }
+    *out_ << (style_.live ? "\r\x1b[K" : "") << lines << std::flush;
 }
 
 } // namespace cuconform::run

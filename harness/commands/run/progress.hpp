@@ -1,30 +1,31 @@
 #pragma once
 
 #include "base/view/style.hpp"
+#include "commands/run/headway.hpp"
 #include "model/report.hpp"
 
 #include <ostream>
-#include <set>
 
 namespace cuconform::run {
 
-/// On a terminal, one status line that is redrawn. In a log, a plain line per claim.
+/// On a terminal, one status line that is redrawn. In a log, a plain line per claim, and now and
+/// then the status.
 class Progress {
 public:
     Progress(std::ostream& out, Style style) : out_{&out}, style_{style} {}
 
-    void run_began(const model::Environment& environment, std::size_t claims);
-    void claim_began(const model::Claim& claim);
+    void advanced(const Headway& headway);
+    void run_began(const model::Environment& environment);
     void claim_ended(const model::Result& result);
-    void run_ended();
+
+    /// Whole lines, above the status.
+    void print(const std::string& lines);
 
 private:
-    void erase_status();
-
     std::ostream* out_;
     Style style_;
-    std::size_t total_ = 0;
-    std::set<std::string> ended_;
+    os::Clock::time_point began_ = os::Clock::now();
+    os::Clock::time_point logged_ = began_;
 };
 
 } // namespace cuconform::run

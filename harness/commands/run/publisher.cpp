@@ -44,12 +44,12 @@ Publisher::Publisher(const Output& output, Waivers waivers)
 
 Observer Publisher::observer()
 {
-    return {.run_began =
-                [this](const model::Environment& environment, std::size_t claims) {
+    return {.advanced = std::bind_front(&Progress::advanced, &progress_),
+            .run_began =
+                [this](const model::Environment& environment) {
                     environment_ = environment;
-                    progress_.run_began(environment, claims);
+                    progress_.run_began(environment);
                 },
-            .claim_began = std::bind_front(&Progress::claim_began, &progress_),
             .claim_ended =
                 [this](model::Result result) {
                     waivers_.excuse(result, environment_);
@@ -84,7 +84,7 @@ void Publisher::publish_report(const model::Report& unwaived)
         waivers_.excuse(result, report.environment);
     }
     waivers_.meet(report);
-    progress_.run_ended();
+    progress_.print("\n");
     *console_ << to_terminal(style_, report::document_of(report));
     const fs::path page = write_or_rescue(report, out_) / "report.html";
     *console_ << "Report: " << one_line(page.string()) << '\n' << std::flush;

@@ -1,11 +1,13 @@
 #include "commands/run/supervisor.hpp"
 
+#include "base/os/parallel.hpp"
 #include "commands/run/contention.hpp"
 #include "commands/run/fitness.hpp"
 #include "model/doubt.hpp"
 
 #include <algorithm>
 #include <array>
+#include <future>
 #include <thread>
 
 namespace cuconform::run {
@@ -38,8 +40,11 @@ os::Seconds start_timeout(const model::Options& options)
 }
 
 Supervisor::Supervisor(const Suite& suite, model::Variables variables,
-                       const model::Options& options, const Observer& observer)
-    : suite_{&suite}, variables_{std::move(variables)}, options_{&options}, observer_{&observer}
+                       const model::Options& options, Listener listener)
+    : suite_{&suite},
+      variables_{std::move(variables)},
+      options_{&options},
+      listener_{std::move(listener)}
 {
 }
 
@@ -51,11 +56,12 @@ model::Probe Supervisor::probe()
     });
 }
 
-void Supervisor::run(std::span<Docket* const> dockets)
+void Supervisor::run(std::span<Docket* const> dockets, unsigned side_workers)
 {
+    is_last_try_ = false;
     for (int round = 1; round <= options_->repeat; ++round) {
         is_last_round_ = round == options_->repeat;
-        run_round(dockets);
+        run_round(dockets, options_->isolate ? 0 : side_workers);
     }
     std::vector<Docket*> doubtful{dockets.begin(), dockets.end()};
     for (const os::Seconds pause : pauses_before_retries) {
@@ -66,7 +72,7 @@ void Supervisor::run(std::span<Docket* const> dockets)
             std::this_thread::sleep_for(pause);
         }
         is_last_try_ = pause == pauses_before_retries.back();
-        run_round(doubtful);
+        run_round(doubtful, 0);
     }
 }
 
@@ -85,28 +91,49 @@ void Supervisor::measure_again(std::vector<Docket*> dockets,
     }
 }
 
-void Supervisor::run_round(std::span<Docket* const> dockets)
+void Supervisor::run_round(std::span<Docket* const> dockets, unsigned side_workers)
 {
-    std::vector<Docket*> loners;
-    std::vector<Docket*> own;
+    struct Claims {
+        std::vector<Docket*> shared;
+        std::vector<Docket*> loners;
+    };
+    Claims apart;
+    Claims together;
     std::map<std::filesystem::path, std::vector<Docket*>> added;
     for (Docket* docket : dockets) {
-        const std::filesystem::path& folder = folder_of(*suite_, docket->claim());
-        if (options_->isolate || needs_own_process(docket->claim())) {
-            loners.push_back(docket);
+        const model::Claim& claim = docket->claim();
+        Claims& group = side_workers > 0 && claim.shares_gpu ? together : apart;
+        if (options_->isolate || needs_own_process(claim)) {
+            group.loners.push_back(docket);
         } else {
-            (folder == suite_->folder ? own : added[folder]).push_back(docket);
+            const std::filesystem::path& folder = folder_of(*suite_, claim);
+            (folder == suite_->folder ? group.shared : added[folder]).push_back(docket);
         }
     }
-    // One context at a time: a GPU in exclusive mode allows no more, and "alone" means alone.
-    run_shared(own);
+    run_shared(apart.shared);
+    run_side_by_side(together.shared, together.loners, side_workers);
+    // From here on, one context at a time: "alone" means alone.
     retire_shared_worker();
     for (const auto& [folder, theirs] : added) {
         run_shared(theirs);
         retire_shared_worker();
     }
-    run_loners(loners);
+    run_loners(apart.loners);
     rerun_unexpected();
+}
+
+/// The loners mostly wait for the driver to open a context, and the shared claims for the GPU.
+void Supervisor::run_side_by_side(std::span<Docket* const> shared, std::span<Docket* const> loners,
+                                  unsigned side_workers)
+{
+    auto side = std::async(loners.empty() ? std::launch::deferred : std::launch::async, [&] {
+        os::in_parallel(loners.size(), side_workers, [&](std::size_t index) {
+            std::optional<Worker> worker;
+            record(*loners[index], run_alone(worker, loners[index]->claim()), true);
+        });
+    });
+    run_shared(shared); // in this thread, since a worker dies with the thread that started it
+    side.get();
 }
 
 void Supervisor::rerun_unexpected()
@@ -152,7 +179,7 @@ Worker& Supervisor::start(std::optional<Worker>& worker, const model::Claim& cla
 /// Starts the worker if need be, and discards it after an error: its state is then unknown.
 Outcome Supervisor::run_in(std::optional<Worker>& worker, const model::Claim& claim)
 {
-    observer_->claim_began(claim);
+    listener_.began(claim);
     const auto began = os::Clock::now();
     Worker& running = start(worker, claim);
     Outcome outcome;
@@ -251,6 +278,7 @@ bool Supervisor::spoil_exit(std::span<Docket* const> dockets)
 
 void Supervisor::record(Docket& docket, Outcome outcome, bool alone)
 {
+    const std::scoped_lock lock{recording_};
     if (docket.add(std::move(outcome), alone)) {
         announce(docket);
     } else if (std::ranges::find(to_rerun_, &docket) == to_rerun_.end()) {
@@ -261,7 +289,7 @@ void Supervisor::record(Docket& docket, Outcome outcome, bool alone)
 void Supervisor::announce(const Docket& docket) const
 {
     if (is_last_round_ && (is_last_try_ || !docket.is_in_doubt())) {
-        observer_->claim_ended(docket.result());
+        listener_.ended(docket.result());
     }
 }
 

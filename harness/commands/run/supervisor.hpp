@@ -1,10 +1,12 @@
 #pragma once
 
-#include "commands/run/observer.hpp"
 #include "commands/run/results.hpp"
 #include "commands/run/suite.hpp"
 #include "commands/run/worker.hpp"
 
+#include <atomic>
+#include <functional>
+#include <mutex>
 #include <span>
 
 namespace cuconform::run {
@@ -12,26 +14,38 @@ namespace cuconform::run {
 /// Runs claims in workers, so that whatever a case does to its process costs that claim alone.
 class Supervisor {
 public:
-    /// The suite, the options and the observer must outlive the supervisor.
+    /// Either may be called from any of the supervisor's threads.
+    struct Listener {
+        std::function<void(const model::Claim&)> began;
+        std::function<void(const model::Result&)> ended; ///< again if the result turns out worse
+    };
+
+    /// The suite and the options must outlive the supervisor.
     Supervisor(const Suite& suite, model::Variables variables, const model::Options& options,
-               const Observer& observer);
+               Listener listener);
 
     /// Tries the GPU, in the worker that goes on to run the shared claims.
     model::Probe probe();
 
     /// Runs each claim in order, as often as the options say. One whose outcome is unexpected is
-    /// run again alone, and one that stays in doubt gets a few more tries.
-    void run(std::span<Docket* const> dockets);
+    /// run again alone, and one that stays in doubt gets a few more tries. Side workers
+    /// take the claims that share the GPU and need a process. No worker is left at the end.
+    void run(std::span<Docket* const> dockets, unsigned side_workers);
 
     /// A process can be slow by chance, so a suspect gets a few more, each fresh.
     void measure_again(std::vector<Docket*> dockets,
                        const std::function<bool(const Docket*)>& is_suspect);
 
+    /// Kills the worker that an exception left behind.
+    void stop() { shared_.reset(); }
+
     [[nodiscard]] int processes_started() const { return processes_started_; }
     [[nodiscard]] int child_processes() const { return child_processes_; }
 
 private:
-    void run_round(std::span<Docket* const> dockets);
+    void run_round(std::span<Docket* const> dockets, unsigned side_workers);
+    void run_side_by_side(std::span<Docket* const> shared, std::span<Docket* const> loners,
+                          unsigned side_workers);
     void rerun_unexpected();
     bool gpu_lacks_memory();
     /// With no claim, it starts the worker of the suite itself.
@@ -49,14 +63,15 @@ private:
     const Suite* suite_;
     model::Variables variables_;
     const model::Options* options_;
-    const Observer* observer_;
+    Listener listener_;
     std::optional<Worker> shared_;
     std::vector<Docket*> served_by_shared_;
     std::vector<Docket*> to_rerun_;
+    std::mutex recording_;
     bool is_last_round_ = false;
     bool is_last_try_ = false;
-    int processes_started_ = 0;
-    int child_processes_ = 0;
+    std::atomic<int> processes_started_ = 0;
+    std::atomic<int> child_processes_ = 0;
 };
 
 /// A thorough claim gets ten times what --timeout says.

@@ -185,20 +185,23 @@ TEST_CASE("progress is live on a terminal and plain in a log")
     const auto shown = [](bool is_terminal, const Variables& variables) {
         std::ostringstream out;
         Progress progress{out, style_for(is_terminal, 12, variables)};
-        progress.run_began(t4(), 2);
+        run::Headway headway;
+        headway.plan({}, 2);
+        progress.run_began(t4());
         for (const Result& result : {result_of("a.fine-and-long", Verdict::holds),
                                      result_of("a.b", Verdict::error, false)}) {
-            progress.claim_began(result.claim);
+            headway.begin(result.claim);
+            progress.advanced(headway);
             progress.claim_ended(result);
         }
-        progress.run_ended();
+        progress.print("\n");
         return out.str();
     };
     const std::string log = "Tesla T4, driver 550.54.15, toolkit 12.4\n"
                             "holds        a.fine-and-long\nerror        a.b UNEXPECTED\n\n";
     CHECK(shown(false, {}) == log);
     CHECK(shown(true, {{"TERM", "dumb"}}) == log);
-    CHECK_HAS(shown(true, {}), "\r\x1b[K[0/2] a.fin\r\x1b[K[1/2] a.b");
+    CHECK_HAS(shown(true, {}), "\r\x1b[K[1/2] a.fin\r\x1b[K[2/2] a.b");
     CHECK_HAS(shown(true, {{"NO_COLOR", ""}}), "\x1b[1;31merror");
     CHECK_LACKS(shown(true, {{"NO_COLOR", "1"}}), "\x1b[0m");
 }

@@ -131,6 +131,25 @@ TEST_CASE_FIXTURE(Program, "list gives a line per claim")
           "gpu.shared  shared-context  A fixture.\ngpu.fault   fault           A fixture.\n");
 }
 
+TEST_CASE_FIXTURE(Program, "--exclude leaves claims out, and says so")
+{
+    const os::Finished narrower =
+        run({"good.first", "good.second", "bad.*", "--exclude", "bad.*", "--exclude", "*.second"});
+    CHECK(narrower.ending.code == 0);
+    CHECK_HAS(narrower.out, "(named by --exclude)");
+    CHECK(result("good.second").outcome.verdict == model::Verdict::not_run);
+    CHECK(run({"good.first", "--exclude", "*"}).ending.code == 3);
+    expect_bad_input(run({"--exclude", "good.frist"}), "did you mean good.first?");
+}
+
+TEST_CASE_FIXTURE(Program, "a shell is told the commands and flags that fit")
+{
+    CHECK(call({"complete", "rep"}).out == "report\nrepro\n");
+    CHECK(call({"complete", "fleet", ""}).out == "run\nmerge\n");
+    CHECK(call({"complete", "run", "--quick", "--a"}).out == "--add-suite\n--allow-faults\n");
+    CHECK(call({"complete", "run", "--out", ""}).out.empty());
+}
+
 TEST_CASE_FIXTURE(Program, "a suite with a duplicate id fails the lint and is not run")
 {
     const Environment built{.cuconform_version = std::string{run::version()}};
