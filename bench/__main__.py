@@ -7,12 +7,15 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from bench import bandwidth, memcheck, memory, scale, speed, steadiness
+from bench import bandwidth, fleet, memcheck, memory, scale, speed, steadiness
 from bench.rig import ROOT, BenchError, Figure, Rig, Skipped
 
 ROWS: dict[str, Callable[[Rig], list[Figure]]] = {
     "default": speed.default_run,
+    "faults": speed.with_faults,
     "quick": speed.quick_run,
+    "thorough": speed.thorough_run,
+    "prove": speed.proof,
     "bandwidth": bandwidth.against_nvbandwidth,
     "shuffle": steadiness.shuffled,
     "contention": steadiness.contended,
@@ -20,6 +23,7 @@ ROWS: dict[str, Callable[[Rig], list[Figure]]] = {
     "repeat": memory.repeated,
     "ctest": speed.against_ctest,
     "scale": scale.tenfold,
+    "fleet": fleet.merged,
     "memcheck": memcheck.under_memcheck,
 }
 
@@ -56,6 +60,9 @@ def parse_arguments() -> argparse.Namespace:
     add("--toolkit", metavar="VERSION", help="which of a bundle's toolkits to use")
     add("--rows", type=row_names, default=list(ROWS), help=f"some of {','.join(ROWS)}")
     add("--most-runs", type=positive, default=sys.maxsize, metavar="N", help="for a first look")
+    add("--allow-faults", action="store_true", help="also the rows that fault kernels")
+    add("--baseline", type=Path, metavar="OLD", help="for the shuffled runs, as of another machine")
+    add("--first-seed", type=positive, default=1, metavar="N", help="of the shuffled runs")
     add("--out", type=Path, metavar="DIR", help="keep reports and logs in a new folder below this")
     return parser.parse_args()
 
@@ -66,7 +73,14 @@ def print_row(*cells: str) -> None:
 
 def run_rows(arguments: argparse.Namespace, folder: Path) -> int:
     rig = Rig(
-        arguments.program, arguments.toolkit, folder, arguments.most_runs, arguments.nvbandwidth
+        arguments.program,
+        arguments.toolkit,
+        folder,
+        arguments.most_runs,
+        arguments.nvbandwidth,
+        arguments.allow_faults,
+        arguments.baseline,
+        arguments.first_seed,
     )
     code = 0
     print_row("Measure", "Target", "Figure", "Result")

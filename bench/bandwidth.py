@@ -1,67 +1,64 @@
 """Our copy rates beside those of NVIDIA's nvbandwidth."""
 
 import json
-import time
-from collections import defaultdict
 from statistics import median
+from typing import NamedTuple
 
-from bench.rig import BenchError, Figure, Rig, Skipped, output_of
-
-CLAIM = "copy.pinned-faster-to-device"
-MEBIBYTES = 64  # the largest size that the claim measures
-
-# Its name for each direction, and ours.
-DIRECTIONS = {
-    "host_to_device_memcpy_ce": f"{MEBIBYTES} MiB from pinned",
-    "device_to_host_memcpy_ce": f"{MEBIBYTES} MiB to pinned",
-}
+from bench.rig import BenchError, Figure, Rig, Run, Skipped, output_of
 
 
-def rates_in(output: str) -> dict[str, float]:
+class Route(NamedTuple):
+    claim: str
+    measurement: str
+    mebibytes: int  # that the claim copies
+    test: str  # of nvbandwidth
+
+
+ROUTES = [
+    Route("copy.pinned-faster-to-device", "64 MiB from pinned", 64, "host_to_device_memcpy_ce"),
+    Route("copy.pinned-faster-to-device", "64 MiB to pinned", 64, "device_to_host_memcpy_ce"),
+    Route("copy.device-faster-than-link", "device to device", 256, "device_local_copy"),
+]
+
+
+def rate_in(output: str, test: str) -> float:
     """Of the first GPU, in GB/s."""
     try:
-        tests = {test["name"]: test for test in json.loads(output)["nvbandwidth"]["testcases"]}
-        return {name: float(tests[name]["bandwidth_matrix"][0][0]) for name in DIRECTIONS}
+        tests = {each["name"]: each for each in json.loads(output)["nvbandwidth"]["testcases"]}
+        return float(tests[test]["bandwidth_matrix"][0][0])
     except (ValueError, LookupError, TypeError) as error:
         raise BenchError(f"nvbandwidth's output is not understood: {error!r}") from error
+
+
+def our_rate(run: Run, route: Route) -> float:
+    claim = run.claims[route.claim]
+    for measurement in claim["measurements"]:
+        if measurement["name"] == route.measurement:
+            return float(measurement["value"])
+    raise BenchError(f"{route.claim} measured nothing: {claim['reason']}")
 
 
 def against_nvbandwidth(rig: Rig) -> list[Figure]:
     if rig.nvbandwidth is None:
         raise Skipped("no nvbandwidth was given")
-    command = [str(rig.nvbandwidth), "--json", "--testcase", *DIRECTIONS]
-    rates: dict[str, list[float]] = defaultdict(list)
-    seconds = []
+    ours: dict[Route, list[float]] = {route: [] for route in ROUTES}
+    theirs: dict[Route, list[float]] = {route: [] for route in ROUTES}
     for round_ in rig.rounds(5):
-        for name, rate in rates_in(output_of([*command, f"--bufferSize={MEBIBYTES}"])).items():
-            rates[name].append(rate)
-        run = rig.complete_run(f"bandwidth-{round_}", [CLAIM])
-        seconds.append(run.seconds)
-        if not run.claims[CLAIM]["measurements"]:
-            raise BenchError(f"{CLAIM} measured nothing: {run.claims[CLAIM]['reason']}")
-        for measurement in run.claims[CLAIM]["measurements"]:
-            rates[measurement["name"]].append(measurement["value"])
-    began = time.monotonic()
-    output_of(command)
-    by_default = time.monotonic() - began
+        run = rig.complete_run(f"bandwidth-{round_}", [route.claim for route in ROUTES])
+        for route in ROUTES:
+            flags = ["--json", f"--bufferSize={route.mebibytes}", "--testcase", route.test]
+            theirs[route].append(rate_in(output_of([rig.nvbandwidth, *flags]), route.test))
+            ours[route].append(our_rate(run, route))
 
     figures = []
-    for their_name, our_name in DIRECTIONS.items():
-        theirs, ours = median(rates[their_name]), median(rates[our_name])
+    for route in ROUTES:
+        their, our = median(theirs[route]), median(ours[route])
         figures.append(
             Figure(
-                f"copying {our_name} memory",
+                f"copying {route.measurement}",
                 "within 3% of nvbandwidth",
-                f"{ours:.1f} against {theirs:.1f} GB/s: {ours / theirs - 1:+.1%}",
-                abs(ours / theirs - 1) <= 0.03,
+                f"{our:.1f} against {their:.1f} GB/s: {our / their - 1:+.1%}",
+                abs(our / their - 1) <= 0.03,
             )
         )
-    return [
-        *figures,
-        Figure(
-            "the command that gives pinned and pageable rates",
-            "under 1 s",
-            f"{median(seconds):.2f} s; nvbandwidth's default takes {by_default:.1f} s for pinned",
-            median(seconds) < 1,
-        ),
-    ]
+    return figures

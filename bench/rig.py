@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 ROOT = Path(__file__).parent.parent
@@ -39,7 +40,7 @@ class Figure:
 class Run:
     file: Path
     seconds: float  # of the whole command
-    lines: list[tuple[float, str]]  # what it printed, and when
+    exit_code: int
 
     @cached_property
     def report(self) -> Json:
@@ -58,6 +59,17 @@ class Rig:
     folder: Path
     most_runs: int
     nvbandwidth: Path | None
+    allows_faults: bool
+    baseline: Path | None
+    first_seed: int
+
+    def need_faults(self) -> None:
+        if not self.allows_faults:
+            raise Skipped("it faults kernels, so it needs --allow-faults")
+
+    def command(self, name: str, out: Path) -> list[str]:
+        toolkit = [f"--toolkit={self.toolkit}"] if self.toolkit else []
+        return [str(self.program), name, "--device=0", f"--out={out}", *toolkit]
 
     def rounds(self, wanted: int) -> range:
         return range(1, min(wanted, self.most_runs) + 1)
@@ -70,27 +82,20 @@ class Rig:
         meanwhile: Callable[["subprocess.Popen[bytes]"], None] | None = None,
         environment: Mapping[str, str] | None = None,
     ) -> Run:
-        """`cuconform run`, writing below `name`. Without `meanwhile` its lines are timed."""
+        """`cuconform run`, writing below `name`."""
         out = self.folder / name
         out.mkdir()
-        command = [str(self.program), "run", "--device=0", f"--out={out}", *flags]
-        command += [f"--toolkit={self.toolkit}"] if self.toolkit else []
-        lines: list[tuple[float, str]] = []
+        command = [*self.command("run", out), *flags]
         with (out / "log").open("wb") as log:
             began = time.monotonic()
-            with subprocess.Popen(
-                command, stdout=log if meanwhile else subprocess.PIPE, stderr=log, env=environment
-            ) as process:
+            with subprocess.Popen(command, stdout=log, stderr=log, env=environment) as process:
                 if meanwhile:
                     meanwhile(process)
-                for line in process.stdout or ():
-                    lines.append((time.monotonic() - began, line.decode(errors="replace")))
             seconds = time.monotonic() - began
-            log.write("".join(line for _, line in lines).encode())
         reports = list(out.glob("*/*/report.json"))
         if not reports:
             raise BenchError(f"{name} wrote no report: {(out / 'log').read_text()[-300:]}")
-        return Run(reports[0], seconds, lines)
+        return Run(reports[0], seconds, process.returncode)
 
     def complete_run(self, name: str, flags: Sequence[str] = ()) -> Run:
         run = self.run(name, flags)
@@ -122,6 +127,11 @@ def output_of(command: Sequence[str | Path]) -> str:
         said = (done.stdout + done.stderr)[-300:]
         raise BenchError(f"{Path(command[0]).name} ended with {done.returncode}: {said}")
     return done.stdout
+
+
+def spread(runs: list[Run]) -> str:
+    seconds = [run.seconds for run in runs]
+    return f"{median(seconds):.2f} s ({min(seconds):.2f} to {max(seconds):.2f} in {len(runs)} runs)"
 
 
 def counted(ids: Iterable[str], what: str) -> str:

@@ -2,26 +2,13 @@
 
 import json
 import shutil
-import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from statistics import median
 
+from bench.meter import Costs, costs_of
 from bench.rig import ROOT, Figure, Rig, output_of
-
-Costs = dict[str, float]
-
-# A child's peak memory starts from its parent's, so a small process stands between.
-METER = """
-import os, sys, time
-began = time.monotonic()
-child = os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ,
-                       file_actions=[(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)])
-_, status, usage = os.wait4(child, 0)
-print(time.monotonic() - began, usage.ru_maxrss / 1024)
-sys.exit(os.waitstatus_to_exitcode(status) not in (0, 1))
-"""
 
 
 def multiplied(rig: Rig, times: int) -> Path:
@@ -53,8 +40,7 @@ def command_costs(rig: Rig, command: str, folder: Path) -> Costs:
     shutil.rmtree(out, ignore_errors=True)
     inputs = [str(folder / "run.json")] * (2 if command == "diff" else 1)
     words = [command, *inputs, f"--out={out}"]
-    seconds, memory = output_of([sys.executable, "-Sc", METER, rig.program, *words]).split()
-    return {"seconds": float(seconds), "MiB": float(memory)}
+    return costs_of([rig.program, *words])
 
 
 def command_figure(rig: Rig, command: str, folders: list[Path]) -> Figure:

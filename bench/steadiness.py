@@ -1,38 +1,32 @@
 """Whether verdicts survive another order, a busy machine and killed workers."""
 
 import contextlib
-import itertools
 import os
 import random
 import signal
 import subprocess
 import uuid
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 
 from bench import processes, verdicts
-from bench.rig import ROOT, BenchError, Figure, Rig, Run, counted, output_of, tool
+from bench.rig import ROOT, BenchError, Figure, Rig, counted, output_of, spread, tool
 
 
 def shuffled(rig: Rig) -> list[Figure]:
-    runs = [rig.complete_run(f"shuffle-{n}", [f"--shuffle={n}"]) for n in rig.rounds(20)]
-    every_run = [rig.reference, *runs]
-
-    def has_finding(pair: tuple[Run, ...]) -> bool:
-        command = [str(rig.program), "diff", *(str(run.file) for run in pair)]
-        return subprocess.run(command, stdout=subprocess.DEVNULL, check=False).returncode != 0
-
-    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        findings = list(pool.map(has_finding, itertools.permutations(every_run, 2)))
-    changed = verdicts.changed([run.claims for run in every_run])
-    undecided = set().union(*(verdicts.with_label(run.claims, "inconclusive") for run in runs))
+    if rig.baseline is None:
+        output_of([rig.program, "accept", rig.reference.file, f"--out={rig.folder / 'baseline'}"])
+    against = f"--baseline={rig.baseline or rig.folder / 'baseline'}"
+    seeds = [rig.first_seed + n - 1 for n in rig.rounds(50)]
+    runs = [rig.complete_run(f"shuffle-{seed}", [f"--shuffle={seed}", against]) for seed in seeds]
+    failed = [f"seed {seed}" for seed, run in zip(seeds, runs, strict=True) if run.exit_code != 0]
+    changed = verdicts.changed([run.claims for run in runs])
     return [
         Figure(
-            f"{len(runs)} shuffled runs and the default one",
-            "no verdict changes, no diff has a finding",
-            f"{counted(changed, 'changed')}; {counted(undecided, 'ever inconclusive')}; "
-            f"{sum(findings)} of {len(findings)} diffs have a finding",
-            not changed and not any(findings),
+            f"{len(runs)} shuffled runs against one baseline",
+            "no finding",
+            f"{counted(failed, 'did not pass')}; {counted(changed, 'verdicts changed')}; "
+            f"{spread(runs)}",
+            not failed and not changed,
         )
     ]
 
@@ -57,15 +51,17 @@ def contended(rig: Rig) -> list[Figure]:
         runs = [rig.complete_run(f"contention-{n}") for n in rig.rounds(3)]
     false = set().union(*(verdicts.falsified(calm, run.claims) for run in runs))
     unexplained = set().union(*(verdicts.unexplained(calm, run.claims) for run in runs))
+    green = sum(run.exit_code == 0 and bool(verdicts.held_up(run.claims)) for run in runs)
     undecided = max(len(verdicts.with_label(run.claims, "inconclusive")) for run in runs)
     return [
         Figure(
             f"{len(runs)} runs with the GPU and every core busy",
-            "nothing false, contention named",
+            "no false verdict, no false green",
             f"{counted(false, 'false')}; up to {undecided} inconclusive, "
             f"{counted(unexplained, 'without naming it')}; "
+            f"{green} passed with claims undecided; "
             f"up to {max(run.seconds for run in runs):.0f} s",
-            not false and not unexplained,
+            not false and not unexplained and not green,
         )
     ]
 

@@ -41,6 +41,15 @@ def unexplained(calm: Claims, busy: Claims) -> set[str]:
     return {id_ for id_ in became if "contention: " not in busy[id_]["reason"]}
 
 
+def held_up(claims: Claims) -> set[str]:
+    """Claims that other work left undecided, in whole or in part."""
+    return {
+        id_
+        for id_, claim in claims.items()
+        if any("contention: " in each["reason"] for each in [claim, *claim["variants"]])
+    }
+
+
 def victims(claims: Claims) -> set[str]:
     """Claims whose own worker was killed under them."""
     return {

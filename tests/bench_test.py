@@ -33,6 +33,11 @@ class Verdicts(unittest.TestCase):
         self.assertEqual(verdicts.unexplained(run("holds"), named), set())
         self.assertEqual(verdicts.unexplained(run("holds"), run("inconclusive")), {"a.b"})
 
+    def test_a_claim_is_held_up_if_any_variant_is(self):
+        busy = {"reason": "contention: the GPU is busy"}
+        self.assertEqual(verdicts.held_up(run("holds", variants=[busy])), {"a.b"})
+        self.assertEqual(verdicts.held_up(run("inconclusive", variants=[])), set())
+
     def test_a_victim_had_its_worker_killed_in_some_attempt(self):
         killed = {"reason": "the worker ended with SIGKILL before it answered"}
         self.assertEqual(verdicts.victims(run("inconclusive", attempts=[killed])), {"a.b"})
@@ -46,11 +51,11 @@ class Figures(unittest.TestCase):
         self.assertTrue(memory.growth("memory", [100.0] * 199 + [600], memory.high_level).is_met)
 
     def test_rates_are_read_by_name_and_other_output_is_refused(self):
-        tests = [{"name": name, "bandwidth_matrix": [["2.5"]]} for name in bandwidth.DIRECTIONS]
-        rates = bandwidth.rates_in(json.dumps({"nvbandwidth": {"testcases": tests}}))
-        self.assertEqual(list(rates.values()), [2.5, 2.5])
+        tests = [{"name": name, "bandwidth_matrix": [[name]]} for name in ("1.5", "2.5")]
+        output = json.dumps({"nvbandwidth": {"testcases": tests}})
+        self.assertEqual(bandwidth.rate_in(output, "2.5"), 2.5)
         for output in ("", "[]", '{"nvbandwidth": {"testcases": []}}'):
-            self.assertRaises(BenchError, bandwidth.rates_in, output)
+            self.assertRaises(BenchError, bandwidth.rate_in, output, "2.5")
 
     def test_a_finding_of_memcheck_is_its_first_line(self):
         lines = ["COMPUTE-SANITIZER", "Invalid read", "    at kernel", "", "ERROR SUMMARY: 1 error"]

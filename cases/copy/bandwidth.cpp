@@ -2,11 +2,14 @@
 
 namespace {
 
-Sampler copying(std::string name, void* to, const void* from, std::size_t bytes)
+Sampler copying(std::string name, void* to, const void* from, std::size_t bytes,
+                std::size_t times = 1)
 {
     return {std::move(name), [=] {
-                return gigabytes_per_second(bytes, [&] {
-                    MUST(cudaMemcpy(to, from, bytes, cudaMemcpyDefault));
+                return gigabytes_per_second(times * bytes, [&] {
+                    for (std::size_t copy = 0; copy < times; ++copy) {
+                        MUST(cudaMemcpy(to, from, bytes, cudaMemcpyDefault));
+                    }
                     synchronize();
                 });
             }};
@@ -18,7 +21,8 @@ struct Routes {
     DeviceArray<char> source = DeviceArray<char>(256 * MiB);
     DeviceArray<char> target = DeviceArray<char>(256 * MiB);
     Sampler link = copying("pinned to device", target, pinned, pinned.bytes());
-    Sampler inside = copying("device to device", target, source, source.bytes());
+    // One copy is so short that the call and the wait would be 5% of its time.
+    Sampler inside = copying("device to device", target, source, source.bytes(), 8);
 };
 
 } // namespace

@@ -8,6 +8,7 @@
 #include <fmt/ranges.h>
 #include <simdjson.h>
 
+#include <algorithm>
 #include <map>
 #include <optional>
 #include <string>
@@ -53,7 +54,7 @@ void decode_part(JsonIn json, Value& value, Step step)
 
 class FieldReader {
 public:
-    explicit FieldReader(simdjson::dom::object json) : json_{json} {}
+    explicit FieldReader(simdjson::dom::object json) : json_{json}, next_{json.begin()} {}
 
     template <class Value>
     void required(const char* name, Value& value)
@@ -68,7 +69,10 @@ public:
     bool optional(const char* name, Value& value)
     {
         JsonIn field;
-        if (json_.at_key(name).get(field) != simdjson::SUCCESS) {
+        // Fields mostly come in the order in which they are asked for.
+        if (next_ != json_.end() && next_.key_equals(name)) {
+            field = (next_++).value();
+        } else if (json_.at_key(name).get(field) != simdjson::SUCCESS) {
             return false;
         }
         decode_part(field, value, [&] { return fmt::format(".{}", name); });
@@ -76,12 +80,16 @@ public:
     }
 
     template <class Compute>
-    void derived(const char* /*name*/, Compute /*compute*/)
+    void derived(const char* name, Compute /*compute*/)
     {
+        if (next_ != json_.end() && next_.key_equals(name)) {
+            ++next_;
+        }
     }
 
 private:
     simdjson::dom::object json_;
+    simdjson::dom::object::iterator next_;
 };
 
 [[noreturn]] inline void refuse_shape(std::string_view wanted, JsonIn found)
@@ -143,7 +151,10 @@ void decode(JsonIn json, Value& value)
             decode(json, value.emplace());
         }
     } else if constexpr (is_instance<Value, std::vector>) {
-        for (const JsonIn element : as_shape<simdjson::dom::array>(json, "an array")) {
+        const auto elements = as_shape<simdjson::dom::array>(json, "an array");
+        constexpr std::size_t most_on_trust = 4096; // an element may be far larger than its text
+        value.reserve(std::min(elements.size(), most_on_trust));
+        for (const JsonIn element : elements) {
             decode_part(element, value.emplace_back(),
                         [&] { return fmt::format("[{}]", value.size() - 1); });
         }

@@ -20,6 +20,10 @@ std::string to_baseline_json(const Report& baseline);
 /// Throws InputError, naming the cause, unless `text` is a report or baseline that this version can
 /// read.
 Report parse_report(std::string_view text);
+
+/// The same, but sooner, since each claim's code is left without its helpers.
+Report parse_report_without_helpers(std::string_view text);
+
 Proof parse_proof(std::string_view text);
 
 /// For Catalog, ReproducerSources, Probe, Reply and Api. The line ends with a newline.

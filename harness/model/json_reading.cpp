@@ -116,6 +116,18 @@ void fields(FieldReader& io, StoredReport& stored)
     io.required("claims", stored.claims);
 }
 
+Report checked(Report report)
+{
+    hide_unknown_values(report.environment.variables); // the first release stored them all
+    std::set<std::string_view> ids;
+    for (const Result& result : report.results) {
+        if (!ids.insert(result.claim.id).second) {
+            throw InputError{fmt::format("it lists the claim {} twice", result.claim.id)};
+        }
+    }
+    return report;
+}
+
 } // namespace
 
 JsonIn parse_with_format(std::string_view text, std::uint64_t newest_format)
@@ -134,14 +146,12 @@ Report parse_report(std::string_view text)
         shared.of_claims.push_back(std::move(helpers.numbers));
     }
     give_helpers_to(report.results, shared);
-    hide_unknown_values(report.environment.variables); // the first release stored them all
-    std::set<std::string_view> ids;
-    for (const Result& result : report.results) {
-        if (!ids.insert(result.claim.id).second) {
-            throw InputError{fmt::format("it lists the claim {} twice", result.claim.id)};
-        }
-    }
-    return report;
+    return checked(std::move(report));
+}
+
+Report parse_report_without_helpers(std::string_view text)
+{
+    return checked(parse_stored<Report>(text, report_format));
 }
 
 Proof parse_proof(std::string_view text)

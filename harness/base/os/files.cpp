@@ -20,6 +20,10 @@ std::string read_file(const fs::path& path, std::size_t limit)
         throw_errno("cannot open " + path.string());
     }
     std::string content;
+    std::error_code has_no_size;
+    if (const auto size = fs::file_size(path, has_no_size); !has_no_size && size <= limit) {
+        content.reserve(size);
+    }
     while (file.is_open()) {
         file.read_into(content);
         if (content.size() > limit) {

@@ -133,8 +133,12 @@ void add_to_fleet(Fleet& fleet, Entry& entry)
 
 void Aggregator::add(model::Report& report, const std::string& file)
 {
+    std::unique_lock lock{*mutex_};
     waivers_.excuse(report);
-    runs_.push_back(summarize(report, file, strict_timings_, pool_));
+    lock.unlock();
+    const std::vector<Answer> answers = answers_in(report, strict_timings_);
+    lock.lock();
+    runs_.push_back(summarize(report, answers, file, pool_));
     if (referee_) {
         runs_.back().objections = referee_(report);
     }

@@ -3,6 +3,9 @@
 #include "commands/fleet/run_summary.hpp"
 #include "commands/run/waivers.hpp"
 
+#include <memory>
+#include <mutex>
+
 namespace cuconform::fleet {
 
 /// Takes reports one at a time and keeps little of each, so a fleet may be any size.
@@ -18,8 +21,11 @@ public:
     {
     }
 
-    /// Also applies the waivers to the report's results.
+    /// Also applies the waivers to the report's results. Several threads may call it at once.
     void add(model::Report& report, const std::string& file);
+
+    /// Whether it looks at the claims' code.
+    [[nodiscard]] bool has_referee() const { return static_cast<bool>(referee_); }
 
     /// `gaps` are those that the caller knows of.
     [[nodiscard]] Fleet fleet(std::vector<Gap> gaps) &&;
@@ -28,6 +34,7 @@ private:
     bool strict_timings_;
     run::Waivers waivers_;
     run::Referee referee_;
+    std::unique_ptr<std::mutex> mutex_ = std::make_unique<std::mutex>();
     InternPool pool_;
     std::vector<RunSummary> runs_;
 };

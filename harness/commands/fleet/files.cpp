@@ -52,13 +52,14 @@ Fleet read_fleet(const fs::path& folder, Aggregator aggregator)
             gaps.push_back({GapKind::broken, file, error.what()});
         }
     }
+    const auto parse =
+        aggregator.has_referee() ? model::parse_report : model::parse_report_without_helpers;
     std::mutex counting;
     constexpr unsigned most_readers = 8; // each holds a whole report
     os::in_parallel(reports.size(), std::min(os::usable_cores(), most_readers),
                     [&](std::size_t at) {
                         try {
-                            model::Report report = model::parse_report(read_text(reports[at]));
-                            const std::scoped_lock lock{counting};
+                            model::Report report = parse(read_text(reports[at]));
                             aggregator.add(report, reports[at]);
                         } catch (const InputError& error) {
                             const std::scoped_lock lock{counting};

@@ -126,8 +126,18 @@ Traits traits_in(const Environment& where)
 
 } // namespace
 
-RunSummary summarize(const Report& report, const std::string& file, bool strict_timings,
-                     InternPool& pool)
+std::vector<Answer> answers_in(const Report& report, bool strict_timings)
+{
+    std::vector<Answer> answers;
+    answers.reserve(report.results.size());
+    for (const Result& result : report.results) {
+        answers.push_back(answer_in(result, report.environment.gpu_count, strict_timings));
+    }
+    return answers;
+}
+
+RunSummary summarize(const Report& report, const std::vector<Answer>& its_answers,
+                     const std::string& file, InternPool& pool)
 {
     const Environment& where = report.environment;
     RunSummary summary{
@@ -144,8 +154,7 @@ RunSummary summarize(const Report& report, const std::string& file, bool strict_
     }
     Answers answers;
     for (const Result& result : report.results) {
-        const Answer& answer =
-            *pool.answers.insert(answer_in(result, where.gpu_count, strict_timings)).first;
+        const Answer& answer = *pool.answers.insert(its_answers.at(answers.size())).first;
         answers.push_back(&answer);
         for (const Measurement& measurement : result.outcome.measurements) {
             if (answer.state == AnswerState::as_expected && tells_speed(measurement)) {

@@ -91,9 +91,11 @@ inline constexpr std::string_view bandwidth_unit = "GB/s";
 /// Results that lie further apart are not of one state of the fleet.
 inline constexpr std::chrono::days longest_span{30};
 
-/// Measured claims' verdicts are kept only with `strict_timings`.
-RunSummary summarize(const model::Report& report, const std::string& file, bool strict_timings,
-                     InternPool& pool);
+/// One for each result. Measured claims' verdicts are kept only with `strict_timings`.
+std::vector<Answer> answers_in(const model::Report& report, bool strict_timings);
+
+RunSummary summarize(const model::Report& report, const std::vector<Answer>& its_answers,
+                     const std::string& file, InternPool& pool);
 
 bool has_run(const Answer* answer);
 
