@@ -23,11 +23,15 @@ std::shared_ptr<const Survey> survey_for(const Job& job, os::Seconds timeout)
 void run_job(const Job& job, const Observer& observer)
 {
     const auto began = os::Clock::now();
-    const auto survey = job.options.no_gpu ? nullptr : survey_for(job, start_timeout(job.options));
-    std::vector<Startup> startups =
-        survey ? survey->startups(job.options.devices)
-               : std::vector{Startup{
-                     environment_here(job.suite.catalog.environment, variables_for(job.driver))}};
+    std::shared_ptr<const Survey> survey;
+    std::vector<Startup> startups(1);
+    if (job.options.no_gpu) {
+        startups[0].environment =
+            environment_here(job.suite.catalog.environment, variables_for(job.driver));
+    } else {
+        survey = survey_for(job, start_timeout(job.options));
+        startups = survey->startups(job.options.devices);
+    }
     const Pace pace = pace_for(os::usable_cores(), startups.size());
     run_on_each(job, std::move(startups), pace, observer, began);
 }
