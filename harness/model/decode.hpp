@@ -19,8 +19,11 @@ namespace cuconform::model {
 
 using JsonIn = simdjson::dom::element;
 
+/// What to do with the fields that only a reader needs: texts, code, evidence and passed checks.
+enum class Bulk : std::uint8_t { read, skip };
+
 template <class Value>
-void decode(JsonIn json, Value& value);
+void decode(JsonIn json, Value& value, Bulk bulk = Bulk::read);
 
 /// A value of the wrong shape. The path grows as the error leaves each enclosing value.
 class ShapeError : public InputError {
@@ -43,10 +46,10 @@ private:
 };
 
 template <class Value, class Step>
-void decode_part(JsonIn json, Value& value, Step step)
+void decode_part(JsonIn json, Value& value, Bulk bulk, Step step)
 {
     try {
-        decode(json, value);
+        decode(json, value, bulk);
     } catch (const ShapeError& error) {
         throw error.inside(step());
     }
@@ -54,7 +57,10 @@ void decode_part(JsonIn json, Value& value, Step step)
 
 class FieldReader {
 public:
-    explicit FieldReader(simdjson::dom::object json) : json_{json}, next_{json.begin()} {}
+    FieldReader(simdjson::dom::object json, Bulk bulk)
+        : json_{json}, next_{json.begin()}, bulk_{bulk}
+    {
+    }
 
     template <class Value>
     void required(const char* name, Value& value)
@@ -75,21 +81,37 @@ public:
         } else if (json_.at_key(name).get(field) != simdjson::SUCCESS) {
             return false;
         }
-        decode_part(field, value, [&] { return fmt::format(".{}", name); });
+        decode_part(field, value, bulk_, [&] { return fmt::format(".{}", name); });
         return true;
+    }
+
+    template <class Value>
+    void bulk(const char* name, Value& value)
+    {
+        if (bulk_ == Bulk::read) {
+            optional(name, value);
+        } else {
+            pass_over(name);
+        }
     }
 
     template <class Compute>
     void derived(const char* name, Compute /*compute*/)
+    {
+        pass_over(name);
+    }
+
+private:
+    void pass_over(const char* name)
     {
         if (next_ != json_.end() && next_.key_equals(name)) {
             ++next_;
         }
     }
 
-private:
     simdjson::dom::object json_;
     simdjson::dom::object::iterator next_;
+    Bulk bulk_;
 };
 
 [[noreturn]] inline void refuse_shape(std::string_view wanted, JsonIn found)
@@ -134,7 +156,7 @@ Enum as_enum(JsonIn json)
 }
 
 template <class Value>
-void decode(JsonIn json, Value& value)
+void decode(JsonIn json, Value& value, Bulk bulk)
 {
     if constexpr (NamedEnum<Value>) {
         value = as_enum<Value>(json);
@@ -148,23 +170,23 @@ void decode(JsonIn json, Value& value)
         value = as_shape<std::string_view>(json, "a string");
     } else if constexpr (is_instance<Value, std::optional>) {
         if (!json.is_null()) {
-            decode(json, value.emplace());
+            decode(json, value.emplace(), bulk);
         }
     } else if constexpr (is_instance<Value, std::vector>) {
         const auto elements = as_shape<simdjson::dom::array>(json, "an array");
         constexpr std::size_t most_on_trust = 4096; // an element may be far larger than its text
         value.reserve(std::min(elements.size(), most_on_trust));
         for (const JsonIn element : elements) {
-            decode_part(element, value.emplace_back(),
+            decode_part(element, value.emplace_back(), bulk,
                         [&] { return fmt::format("[{}]", value.size() - 1); });
         }
     } else if constexpr (is_instance<Value, std::map>) {
         for (const auto item : as_shape<simdjson::dom::object>(json, "an object")) {
-            decode_part(item.value, value[std::string{item.key}],
+            decode_part(item.value, value[std::string{item.key}], bulk,
                         [&] { return fmt::format(".{}", item.key); });
         }
     } else {
-        FieldReader reader{as_shape<simdjson::dom::object>(json, "an object")};
+        FieldReader reader{as_shape<simdjson::dom::object>(json, "an object"), bulk};
         fields(reader, value);
     }
 }
@@ -173,10 +195,10 @@ void decode(JsonIn json, Value& value)
 JsonIn parse_with_format(std::string_view text, std::uint64_t newest_format);
 
 template <class Stored>
-Stored parse_stored(std::string_view text, std::uint64_t newest_format)
+Stored parse_stored(std::string_view text, std::uint64_t newest_format, Bulk bulk = Bulk::read)
 {
     Stored stored;
-    decode(parse_with_format(text, newest_format), stored);
+    decode(parse_with_format(text, newest_format), stored, bulk);
     return stored;
 }
 

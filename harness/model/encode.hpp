@@ -33,6 +33,12 @@ public:
     }
 
     /// A field that readers work out for themselves.
+    template <class Value>
+    void bulk(const char* name, const Value& value)
+    {
+        required(name, value);
+    }
+
     template <class Compute>
     void derived(const char* name, Compute compute)
     {

@@ -42,11 +42,11 @@ void fields(auto& io, Is<Erratum> auto& erratum)
 void fields(auto& io, Is<Claim> auto& claim)
 {
     io.required("id", claim.id);
-    io.optional("statement", claim.statement);
-    io.optional("remark", claim.remark);
+    io.bulk("statement", claim.statement);
+    io.bulk("remark", claim.remark);
     io.derived("basis", [&] { return basis_of(claim); });
-    io.optional("sources", claim.sources);
-    io.optional("functions", claim.functions);
+    io.bulk("sources", claim.sources);
+    io.bulk("functions", claim.functions);
     io.optional("kind", claim.kind);
     io.optional("needs", claim.needs);
     io.optional("variables", claim.variables);
@@ -54,9 +54,9 @@ void fields(auto& io, Is<Claim> auto& claim)
     io.optional("quick", claim.quick);
     io.optional("thorough", claim.thorough);
     io.optional("shares_gpu", claim.shares_gpu);
-    io.optional("file", claim.file);
+    io.bulk("file", claim.file);
     io.optional("line", claim.line);
-    io.optional("code", claim.code);
+    io.bulk("code", claim.code);
 }
 
 void fields(auto& io, Is<Check> auto& check)
@@ -79,8 +79,12 @@ void fields(auto& io, Is<Variant> auto& variant)
     io.required("verdict", variant.verdict);
     io.optional("reason", variant.reason);
     io.optional("checks_run", variant.checks_run);
-    io.optional("checks", variant.checks);
-    io.optional("evidence", variant.evidence);
+    if (variant.verdict == Verdict::holds) {
+        io.bulk("checks", variant.checks);
+    } else {
+        io.optional("checks", variant.checks);
+    }
+    io.bulk("evidence", variant.evidence);
 }
 
 void fields(auto& io, Is<Measurement> auto& measurement)
@@ -123,7 +127,7 @@ void fields(auto& io, Is<Outcome> auto& outcome)
     io.optional("variants", outcome.variants);
     io.optional("observations", outcome.observations);
     io.optional("measurements", outcome.measurements);
-    io.optional("plots", outcome.plots);
+    io.bulk("plots", outcome.plots);
     io.optional("output", outcome.output);
     io.optional("seconds", outcome.seconds);
 }

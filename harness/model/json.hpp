@@ -21,8 +21,8 @@ std::string to_baseline_json(const Report& baseline);
 /// read.
 Report parse_report(std::string_view text);
 
-/// The same, but sooner, since each claim's code is left without its helpers.
-Report parse_report_without_helpers(std::string_view text);
+/// The same, but sooner, since it reads no statement, source, code, evidence, plot or passed check.
+Report parse_report_without_bulk(std::string_view text);
 
 Proof parse_proof(std::string_view text);
 

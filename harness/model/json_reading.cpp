@@ -149,9 +149,9 @@ Report parse_report(std::string_view text)
     return checked(std::move(report));
 }
 
-Report parse_report_without_helpers(std::string_view text)
+Report parse_report_without_bulk(std::string_view text)
 {
-    return checked(parse_stored<Report>(text, report_format));
+    return checked(parse_stored<Report>(text, report_format, Bulk::skip));
 }
 
 Proof parse_proof(std::string_view text)

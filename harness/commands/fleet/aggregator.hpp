@@ -24,7 +24,7 @@ public:
     /// Also applies the waivers to the report's results. Several threads may call it at once.
     void add(model::Report& report, const std::string& file);
 
-    /// Whether it looks at the claims' code.
+    /// A referee needs the whole of a report.
     [[nodiscard]] bool has_referee() const { return static_cast<bool>(referee_); }
 
     /// `gaps` are those that the caller knows of.

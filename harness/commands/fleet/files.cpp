@@ -53,7 +53,7 @@ Fleet read_fleet(const fs::path& folder, Aggregator aggregator)
         }
     }
     const auto parse =
-        aggregator.has_referee() ? model::parse_report : model::parse_report_without_helpers;
+        aggregator.has_referee() ? model::parse_report : model::parse_report_without_bulk;
     std::mutex counting;
     constexpr unsigned most_readers = 8; // each holds a whole report
     os::in_parallel(reports.size(), std::min(os::usable_cores(), most_readers),

@@ -164,7 +164,7 @@ RunSummary summarize(const Report& report, const std::vector<Answer>& its_answer
             }
         }
     }
-    std::ranges::stable_sort(answers, {}, &Answer::claim);
+    std::ranges::sort(answers, {}, &Answer::claim);
     summary.answers = &*pool.answer_lists.insert(std::move(answers)).first;
     return summary;
 }

@@ -5,6 +5,7 @@
 
 #include <chrono>
 #include <set>
+#include <unordered_set>
 
 // The little that a merge keeps of each report. Whatever reports have in common is stored once.
 namespace cuconform::fleet {
@@ -80,7 +81,14 @@ struct RunSummary {
 
 /// Holds one copy of each value, so that equal values have equal addresses.
 struct InternPool {
-    std::set<Answer> answers{};
+    struct ByClaim {
+        std::size_t operator()(const Answer& answer) const
+        {
+            return std::hash<std::string>{}(answer.claim);
+        }
+    };
+
+    std::unordered_set<Answer, ByClaim> answers{};
     std::set<Answers> answer_lists{};
     std::set<Traits> traits{};
     std::set<Metric> metrics{};
