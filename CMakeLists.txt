@@ -11,7 +11,7 @@ option(CUCONFORM_WERROR "Treat compiler warnings as errors" OFF)
 option(CUCONFORM_INSTRUMENT "Build with ASan, UBSan and coverage counters" OFF)
 option(CUCONFORM_CTEST_FAULTS "Let CTest run the claims that fault a kernel" OFF)
 
-list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+list(PREPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(Cuda)
 include(Flags)
 include(Suite)

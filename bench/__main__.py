@@ -56,9 +56,15 @@ def parse_arguments() -> argparse.Namespace:
     )
     add = parser.add_argument
     add("nvbandwidth", nargs="?", type=program_at, help="NVIDIA's program, for the bandwidth row")
-    add("--program", type=program_at, default=str(ROOT / "build/bin/cuconform"), metavar="FILE")
+    add(
+        "--program",
+        type=program_at,
+        default=str(ROOT / "build/bin/cuconform"),
+        metavar="FILE",
+        help="the cuconform to measure",
+    )
     add("--toolkit", metavar="VERSION", help="which of a bundle's toolkits to use")
-    add("--rows", type=row_names, default=list(ROWS), help=f"some of {','.join(ROWS)}")
+    add("--rows", type=row_names, default=list(ROWS), help=f"some of {', '.join(ROWS)}")
     add("--most-runs", type=positive, default=sys.maxsize, metavar="N", help="for a first look")
     add("--allow-faults", action="store_true", help="also the rows that fault kernels")
     add("--baseline", type=Path, metavar="OLD", help="for the shuffled runs, as of another machine")

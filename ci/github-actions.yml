@@ -1,5 +1,6 @@
 # A GitHub Actions workflow for a GPU runner. Copy it to .github/workflows/, and keep in the
-# repository: a waivers file (it may be empty), and a baseline, made from a good run with
+# repository: a waivers file (it may be empty), and a baseline, made on a good node with
+#   cuconform run --out cuconform-reports
 #   cuconform accept cuconform-reports --out cuconform-baseline
 # The runner needs a driver, and the archive from ci/bundle at the path below. Or it needs Docker
 # with NVIDIA's container toolkit, and the image from ci/image named below.

@@ -1,5 +1,6 @@
 # A GitLab job for a GPU runner. Copy or include it, and keep in the repository: a waivers file
-# (it may be empty), and a baseline, made from a good run with
+# (it may be empty), and a baseline, made on a good node with
+#   cuconform run --out cuconform-reports
 #   cuconform accept cuconform-reports --out cuconform-baseline
 # The runner needs a driver, and the archive from ci/bundle at the path below. A Docker or
 # Kubernetes runner with GPUs can take the image from ci/image instead: uncomment `image`.
@@ -14,6 +15,7 @@ cuconform:
   script:
     - root=/opt # as in the image
     - if [ -e "$CUCONFORM_BUNDLE" ]; then root=$(mktemp -d); tar -C "$root" -xzf "$CUCONFORM_BUNDLE"; fi
+    - test -d "$root/cuconform" || { echo "there is no bundle at $CUCONFORM_BUNDLE"; exit 3; }
     - >-
       "$root/cuconform/bin/cuconform" run --out cuconform-reports
       --baseline "$CUCONFORM_BASELINE" --waivers "$CUCONFORM_WAIVERS"

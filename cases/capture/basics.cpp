@@ -157,8 +157,7 @@ CLAIM("capture.works-after-refused-callback",
                   .correction = "After cudaStreamAddCallback is refused in a capture, another "
                                 "thread hangs when it allocates and captures. That was seen with "
                                 "libcuda 595 over the kernel module 580.",
-                  .seen = {{"default", "it cannot"}}}},
-      .shares_gpu = true)
+                  .seen = {{"default", "it cannot"}}}})
 {
     const ChildRun run = run_in_child([] {
         const Stream stream;

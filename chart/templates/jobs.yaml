@@ -1,6 +1,7 @@
 {{- $nodes := .Values.nodes }}
 {{- if and .Values.image (not $nodes) }}
-  {{- range $node := (lookup "v1" "Node" "" "").items }}
+  {{- $listed := (lookup "v1" "Node" "" "").items }}
+  {{- range $node := $listed }}
     {{- $gpus := dig "status" "capacity" "nvidia.com/gpu" "0" $node | int }}
     {{- $picked := gt $gpus 0 }}
     {{- range $label, $value := $.Values.nodeSelector }}
@@ -9,6 +10,9 @@
     {{- if $picked }}
       {{- $nodes = append $nodes (dict "name" $node.metadata.name "gpus" $gpus) }}
     {{- end }}
+  {{- end }}
+  {{- if and $listed (not $nodes) }}
+    {{- fail "no node has nvidia.com/gpu and the labels of nodeSelector" }}
   {{- end }}
 {{- end }}
 {{- range $node := ternary $nodes list (ne .Values.image "") }}

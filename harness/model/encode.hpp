@@ -32,13 +32,14 @@ public:
         required(name, value);
     }
 
-    /// A field that readers work out for themselves.
+    /// A field that a reader in a hurry may skip.
     template <class Value>
     void bulk(const char* name, const Value& value)
     {
         required(name, value);
     }
 
+    /// A field that readers work out for themselves.
     template <class Compute>
     void derived(const char* name, Compute compute)
     {

@@ -189,6 +189,7 @@ void fields(auto& io, Is<Options> auto& options)
     io.optional("excluded", options.excluded);
     io.optional("devices", options.devices);
     io.optional("toolkits", options.toolkits);
+    io.optional("suites", options.suites);
     io.optional("quick", options.quick);
     io.optional("thorough", options.thorough);
     io.optional("no_gpu", options.no_gpu);

@@ -54,6 +54,16 @@ std::string digest_of_code(const Result& result)
     return fmt::format("{:08x}", hash);
 }
 
+std::string dropped_suite(const Options& earlier, const Options& later)
+{
+    for (const std::string& suite : earlier.suites) {
+        if (std::ranges::count(later.suites, suite) == 0) {
+            return suite;
+        }
+    }
+    return "";
+}
+
 std::string flag_against(const Options& options, const Claim& claim)
 {
     if (std::ranges::binary_search(options.unused, claim.id)) {

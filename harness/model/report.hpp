@@ -60,6 +60,7 @@ struct Options {
     std::vector<std::string> excluded{}; ///< patterns too
     std::vector<std::string> devices{};
     std::vector<std::string> toolkits{};
+    std::vector<std::string> suites{}; ///< the names of the user's own
     bool quick{};
     bool thorough{};
     bool no_gpu{};
@@ -79,6 +80,9 @@ inline bool is_selected(const Options& options, const Claim& claim)
 {
     return (claim.quick || !options.quick) && is_selected(options.patterns, claim.id);
 }
+
+/// The first of the user's suites that `earlier` had and `later` lacks; empty if there is none.
+std::string dropped_suite(const Options& earlier, const Options& later);
 
 inline constexpr const char* unused_by_program = "not used by the program of --for";
 inline constexpr const char* excluded_by_pattern = "named by --exclude";

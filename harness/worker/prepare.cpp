@@ -108,6 +108,9 @@ void record_compilations(std::size_t part, std::size_t parts)
 void prepare_suite(const fs::path& source_root, const std::string& name,
                    std::span<const std::string> libraries)
 {
+    if (!name.empty()) { // a user's snippet may include a header that has changed
+        CompileStore::instance().remove_all_but({});
+    }
     record_side_by_side();
     model::Catalog catalog{.environment = build_facts(), .name = name};
     std::ranges::transform(libraries, std::back_inserter(catalog.libraries), link_name_of);

@@ -2,6 +2,8 @@
 #include "support/records.hpp"
 #include "worker/source/excerpt.hpp"
 
+#include <array>
+
 namespace cuconform::tests {
 namespace {
 
@@ -72,6 +74,23 @@ TEST_CASE("an excerpt has the aliases of namespaces that it uses, and the kit's 
                          includes + "\nnamespace other = std;\n\n" + wanted);
     CHECK(source::excerpt(folder.path() / "topic.cu", "a.row") == wanted);
     CHECK(source::includes_of(folder.path() / "topic.cu") == includes);
+}
+
+TEST_CASE("an excerpt does not depend on how namespaces and lines are opened and closed")
+{
+    const std::string helper = "int twice(int value)\n{\n\treturn 2 * value; // {\n}\n";
+    const std::string row = "ROW(\"a.row\", twice(1), .says = \"One.\");\n";
+    const os::TemporaryFolder folder;
+    for (const auto& [name, before, after] :
+         {std::array{"bare.cu", "namespace {\n", "}\n\n"},
+          std::array{"apart.cu", "namespace\n{\n", "\n}  /* own */\n\n"},
+          std::array{"saved.cu", "\xEF\xBB\xBFnamespace { \r\n", "}\r\n \r\n"}}) {
+        CAPTURE(name);
+        os::write_atomically(folder.path() / name,
+                             std::string{before}.append(helper).append(after).append(row));
+        CHECK(source::excerpt(folder.path() / name, "a.row") ==
+              std::string{helper}.append("\n").append(row));
+    }
 }
 
 TEST_CASE("an excerpt has what a macro uses, also if that is defined after the macro")

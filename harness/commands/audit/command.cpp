@@ -91,8 +91,10 @@ Settings settings_of(const AuditFlags& flags)
         .sandboxed = !flags.no_sandbox,
         .runs_programs = flags.run,
         .limits = {.time = timeout, .memory_bytes = flags.memory_mebibytes << 20U}};
-    if (!flags.choice.suite.empty() || !run::installed_suites().empty()) {
+    if (!flags.choice.suite.empty()) {
         settings.claims = run::chosen_suite(flags.choice).catalog.claims;
+    } else if (auto suites = run::installed_suites(run::Unusable::pass_over); !suites.empty()) {
+        settings.claims = std::move(suites.front().catalog.claims);
     }
     if (!flags.choice.options.no_gpu) {
         settings.find_gpu = [&flags] {

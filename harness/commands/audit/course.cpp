@@ -1,11 +1,22 @@
 #include "commands/audit/course.hpp"
 
 #include "base/input_error.hpp"
+#include "base/ownership.hpp"
 
 #include <fmt/format.h>
 
+#include <fstream>
+
 namespace cuconform::audit {
 namespace {
+
+/// Such as the audit.html of an earlier audit.
+bool is_our_own(const std::filesystem::path& file)
+{
+    std::string start(4096, ' ');
+    std::ifstream{file}.read(start.data(), std::ssize(start));
+    return file.extension() == ".html" && !kind_of_output(start).empty();
+}
 
 /// Without hidden folders and what a site's generator made, which repeat the pages. No link is
 /// followed, since a course is not trusted with what lies outside it.
@@ -18,7 +29,7 @@ std::set<std::filesystem::path> pages_below(const std::filesystem::path& course)
         if (name.starts_with('.') || is_one_of(name, "_build _site node_modules")) {
             walk.disable_recursion_pending();
         } else if (is_regular_file(walk->symlink_status()) &&
-                   !page::format_by_name(walk->path()).empty()) {
+                   !page::format_by_name(walk->path()).empty() && !is_our_own(walk->path())) {
             pages.insert(walk->path().lexically_normal());
         }
         if (pages.size() > most) {

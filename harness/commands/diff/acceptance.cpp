@@ -160,6 +160,7 @@ Acceptance accept_setup(const std::vector<const NamedRun*>& runs)
                 .complete = true,
                 .options = {.patterns = options.patterns,
                             .excluded = options.excluded,
+                            .suites = options.suites,
                             .quick = options.quick,
                             .thorough = options.thorough,
                             .no_gpu = options.no_gpu,

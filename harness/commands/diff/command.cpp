@@ -32,7 +32,8 @@ struct DiffFlags {
 /// Read once, and only if needed: each catalog has megabytes.
 const std::vector<run::Suite>& suites()
 {
-    static const std::vector<run::Suite> installed = run::installed_suites();
+    static const std::vector<run::Suite> installed =
+        run::installed_suites(run::Unusable::pass_over);
     return installed;
 }
 

@@ -156,6 +156,11 @@ Change one_sided(const Side& then, const Side& now)
         if (std::string flag = flag_in(now, claim, same_release); !flag.empty()) {
             return rule(Standing::left_out, std::move(flag));
         }
+        if (const std::string suite = dropped_suite(then.report->options, now.report->options);
+            !suite.empty() && now.result == nullptr) {
+            return rule(Standing::unchecked,
+                        "NEW lacks the suite " + suite + ", so give --add-suite");
+        }
         if (change.kind != ChangeKind::lost || then.result == nullptr) {
             return rule(Standing::unchecked, "the new run did not get that far");
         }

@@ -144,7 +144,6 @@ void try_choice_here(const run::Choice& choice, const fs::path& program)
 {
     Argv list = choice_of_claims(choice);
     list.insert(list.begin(), {program, "list"});
-    list.insert(list.end(), choice.options.excluded.begin(), choice.options.excluded.end());
     // Through env, since the bundle may be for another CPU than this host's.
     const os::Finished listed =
         os::run_to_end({.program = "env", .arguments = list}, os::Seconds{60});
@@ -188,6 +187,11 @@ std::unique_ptr<Scheduler> scheduler_for(const FleetFlags& flags, const Order& o
     }
     const fs::path program = bundled_program(flags.bundle, order.out);
     try_choice_here(flags.choice, program);
+    if (run::Choice left_out = flags.choice; !left_out.options.excluded.empty()) {
+        left_out.options.patterns = left_out.options.excluded;
+        left_out.options.quick = false;
+        try_choice_here(left_out, program);
+    }
     return slurm(order, {program, flags.partition, flags.slurm_options});
 }
 
@@ -275,6 +279,7 @@ void declare_run(const Command& group, run::RefereeFor referee_for)
     command
         .text("--image", "NAME", flags.kubernetes.image,
               "Run this image of ci/image through Kubernetes")
+        .check([](const std::string& name) { return name.empty() ? "the name is empty" : ""; })
         .excludes("--bundle")
         .excludes("--partition")
         .excludes("--slurm");

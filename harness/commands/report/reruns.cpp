@@ -37,11 +37,13 @@ bool covers(const Report& run, const Report& stored)
     for (const Result& result : run.results) {
         was_run[result.claim.id] = has_run(result);
     }
+    const bool has_every_suite = dropped_suite(stored.options, run.options).empty();
     const auto is_covered = [&](const Result& old) {
         const auto now = was_run.find(old.claim.id);
         // One that is selected and not listed is no claim any more.
         return !has_run(old) ||
-               (now != was_run.end() ? now->second : is_selected(run.options, old.claim));
+               (now != was_run.end() ? now->second
+                                     : has_every_suite && is_selected(run.options, old.claim));
     };
     return place_of(run) == place_of(stored) && std::ranges::all_of(stored.results, is_covered);
 }
@@ -73,6 +75,8 @@ void fill_in(Report& run, const Report& earlier)
         options.patterns.clear();
         options.quick = earlier.options.quick;
     }
+    std::ranges::copy(earlier.options.excluded, std::back_inserter(options.excluded));
+    std::ranges::copy(earlier.options.suites, std::back_inserter(options.suites));
     options.thorough = options.thorough || earlier.options.thorough;
     options.allow_faults = options.allow_faults || earlier.options.allow_faults;
 }

@@ -4,12 +4,36 @@
 #include "commands/run/clock.hpp"
 #include "commands/run/driver.hpp"
 #include "commands/run/plan.hpp"
+#include "commands/run/worker.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
+#include <span>
 
 namespace cuconform::run {
+namespace {
+
+/// A library that a node lacks must not make each claim of that suite look broken.
+void try_added_workers(const Job& job, os::Seconds timeout)
+{
+    std::set<std::filesystem::path> tried;
+    for (const auto& [id, folder] : job.suite.added) {
+        if (!tried.insert(folder).second) {
+            continue;
+        }
+        Worker worker{folder, variables_for(job.driver)};
+        try {
+            worker.finish(timeout);
+        } catch (const WorkerFailure& failure) {
+            throw std::runtime_error{fmt::format("the suite in {} cannot run here: {}\n{}",
+                                                 folder.string(), failure.what(), worker.output())};
+        }
+    }
+}
+
+} // namespace
 
 void take_suite(const Command& command, Choice& choice)
 {
@@ -85,14 +109,20 @@ void take_judging(const Command& command, std::optional<std::string>& waivers, b
 
 std::vector<Suite> allowed_suites(const Choice& choice)
 {
-    std::vector<Suite> suites =
-        choice.suite.empty() ? installed_suites() : std::vector{load_suite(choice.suite)};
+    std::vector<Suite> suites = choice.suite.empty() ? installed_suites(Unusable::refuse)
+                                                     : std::vector{load_suite(choice.suite)};
     std::vector<Suite> others;
+    std::ranges::transform(choice.added_suites, std::back_inserter(others), load_suite);
+    const std::size_t added = others.size();
     while (choice.suite.empty() && !suites.empty() && !suites.back().catalog.name.empty()) {
-        others.insert(others.begin(), std::move(suites.back()));
+        // A build that is being worked on stands in for the one that is installed.
+        if (std::ranges::none_of(std::span{others}.first(added), [&](const Suite& other) {
+                return other.catalog.name == suites.back().catalog.name;
+            })) {
+            others.push_back(std::move(suites.back()));
+        }
         suites.pop_back();
     }
-    std::ranges::transform(choice.added_suites, std::back_inserter(others), load_suite);
     if (suites.empty()) {
         throw std::runtime_error{
             fmt::format("no worker is installed beside {}; keep bin/ and libexec/ together",
@@ -121,7 +151,12 @@ std::vector<Job> chosen_jobs(const Choice& choice, std::vector<Suite> suites,
     std::vector<Job> preferred;
     for (Suite& suite : suites) {
         suite.catalog.claims = select_claims(std::move(suite.catalog.claims), choice.options);
-        const Job& job = jobs.emplace_back(Job{std::move(suite), choice.options, driver});
+        Job& job = jobs.emplace_back(Job{std::move(suite), choice.options, driver});
+        job.options.suites = job.suite.added_names;
+        if (!job.suite.catalog.name.empty()) {
+            job.options.suites.push_back(job.suite.catalog.name);
+        }
+        try_added_workers(job, timeout);
         if (std::ranges::count(preferred_toolkits, job.suite.catalog.environment.toolkit) > 0) {
             preferred.push_back(job);
         }

@@ -104,12 +104,13 @@ void GpuRun::run(const std::function<bool(const Claim&)>& is_due, unsigned side_
 
 const Report& GpuRun::finish()
 {
+    std::vector<Docket*> all;
+    all.reserve(dockets_.size());
+    for (auto& [index, docket] : dockets_) {
+        all.push_back(&docket);
+    }
+    attempt([&] { supervisor_.try_again(all); });
     if (job_->looks_slow) {
-        std::vector<Docket*> all;
-        all.reserve(dockets_.size());
-        for (auto& [index, docket] : dockets_) {
-            all.push_back(&docket);
-        }
         attempt([&] {
             supervisor_.measure_again(all, [&](const Docket* docket) {
                 return job_->looks_slow(docket->result(), report_);

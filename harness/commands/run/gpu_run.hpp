@@ -24,7 +24,7 @@ public:
     /// Runs those of its claims that `is_due` picks. After an interruption it runs none.
     void run(const std::function<bool(const model::Claim&)>& is_due, unsigned side_workers);
 
-    /// Measures again what looks slow, and gives the report.
+    /// Tries again what is in doubt or looks slow, and gives the report.
     const model::Report& finish();
 
     [[nodiscard]] const model::Environment& environment() const { return report_.environment; }

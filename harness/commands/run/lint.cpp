@@ -51,7 +51,7 @@ std::vector<std::string> mistakes_in(const Claim& claim)
     }
     if (claim.shares_gpu && (claim.kind == Kind::fault || needs_whole_node(claim))) {
         mistakes.emplace_back(
-            "a claim that faults, measures or uses a second GPU cannot share the GPU");
+            "a claim that faults, is timed or uses a second GPU cannot share the GPU");
     }
     if (claim.sources.empty()) {
         mistakes.emplace_back("it has no source");

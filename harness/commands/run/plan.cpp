@@ -104,9 +104,12 @@ std::optional<std::string> left_out_by(const model::Options& options, const Clai
 
 bool needs_whole_node(const Claim& claim)
 {
+    // A call can wait for the driver while it opens a context on another GPU, and so seem to block.
+    constexpr std::array parts_of_kit{"open_second_gpu", "Gate", "seconds_taken", "large_memory"};
     return claim.kind == model::Kind::measured || records_costs(claim) ||
            std::ranges::count(claim.needs, "gpu_count", &model::Condition::subject) > 0 ||
-           contains(claim.code, "open_second_gpu");
+           std::ranges::any_of(parts_of_kit,
+                               [&](const char* part) { return contains(claim.code, part); });
 }
 
 Pace pace_for(unsigned cores, std::size_t gpus)

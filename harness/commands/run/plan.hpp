@@ -20,8 +20,8 @@ const model::Claim& find_claim(const std::vector<model::Claim>& claims, const st
 /// The reason that a flag leaves the claim out of the plan, if one does.
 std::optional<std::string> left_out_by(const model::Options& options, const model::Claim& claim);
 
-/// Whether it must wait until the node's other GPUs are idle: it measures, and so feels the links
-/// and memory that they share, or it uses a neighbour.
+/// Whether it must wait until the node's other GPUs are idle: it uses a neighbour, or it times
+/// something or takes much memory, and so feels the links, memory and driver that they share.
 bool needs_whole_node(const model::Claim& claim);
 
 /// How much of a run goes on at once.

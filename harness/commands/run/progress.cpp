@@ -25,6 +25,11 @@ void Progress::run_began(const model::Environment& environment)
 
 void Progress::claim_ended(const model::Result& result)
 {
+    // The summary counts them by cause, and thousands would bury the results.
+    constexpr int most_not_run = 20;
+    if (result.outcome.verdict == model::Verdict::not_run && ++not_run_ > most_not_run) {
+        return;
+    }
     if (!style_.live || !result.expected) {
         print(report::result_line(style_, result));
     }

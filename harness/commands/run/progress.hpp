@@ -26,6 +26,7 @@ private:
     Style style_;
     os::Clock::time_point began_ = os::Clock::now();
     os::Clock::time_point logged_ = began_;
+    int not_run_ = 0;
 };
 
 } // namespace cuconform::run

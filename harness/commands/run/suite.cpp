@@ -26,6 +26,7 @@ const std::string& toolkit_of(const Suite& suite)
 void add_claims(Suite& suite, const Suite& other)
 {
     std::vector<model::Claim>& claims = suite.catalog.claims;
+    suite.added_names.push_back(other.catalog.name);
     const std::size_t known = claims.size();
     for (const model::Claim& claim : other.catalog.claims) {
         const auto earlier = std::span{claims}.first(known);
@@ -33,7 +34,7 @@ void add_claims(Suite& suite, const Suite& other)
             twin != earlier.end()) {
             throw InputError{fmt::format(
                 "the suites in {} and {} both have a claim {} ({}:{}); give yours an area of its "
-                "own, and add each suite once",
+                "own, and add each suite once; to uninstall one, remove its folder",
                 folder_of(suite, *twin).string(), other.folder.string(), claim.id, claim.file,
                 claim.line)};
         }
@@ -69,6 +70,11 @@ const fs::path& folder_of(const Suite& suite, const model::Claim& claim)
 
 Suite load_suite(const fs::path& folder)
 {
+    if (std::error_code unreadable; !fs::exists(folder / model::catalog_file, unreadable)) {
+        throw InputError{fmt::format(
+            "{} holds no usable suite; a project builds its own in suites/NAME of its build folder",
+            folder.string())};
+    }
     Suite suite{fs::absolute(folder)};
     try {
         suite.catalog =
@@ -79,21 +85,28 @@ Suite load_suite(const fs::path& folder)
     }
     if (const std::string& theirs = suite.catalog.environment.cuconform_version;
         theirs != version()) {
-        throw InputError{fmt::format("the suite in {} was built for another version of cuconform "
-                                     "({}); build it again against this one, {}",
-                                     folder.string(), theirs, version())};
+        throw InputError{
+            fmt::format("the suite in {} was built for another version of cuconform "
+                        "({}); build it again against this one, {}, or remove that folder",
+                        folder.string(), theirs, version())};
     }
     return suite;
 }
 
-std::vector<Suite> installed_suites()
+std::vector<Suite> installed_suites(Unusable unusable)
 {
     const fs::path root = os::install_prefix() / "libexec/cuconform";
     std::vector<Suite> suites;
     std::error_code no_such_folder;
     for (const auto& entry : fs::directory_iterator{root, no_such_folder}) {
         if (fs::exists(entry.path() / model::catalog_file)) {
-            suites.push_back(load_suite(entry.path()));
+            try {
+                suites.push_back(load_suite(entry.path()));
+            } catch (const InputError&) {
+                if (unusable == Unusable::refuse) {
+                    throw;
+                }
+            }
         }
     }
     std::ranges::sort(suites, [](const Suite& left, const Suite& right) {

@@ -12,6 +12,7 @@ struct Suite {
     std::filesystem::path folder{};
     model::Catalog catalog{};
     std::map<std::string, std::filesystem::path> added{}; ///< the folder of each added claim, by id
+    std::vector<std::string> added_names{};
 };
 
 /// Where the worker that holds the claim lies.
@@ -20,9 +21,11 @@ const std::filesystem::path& folder_of(const Suite& suite, const model::Claim& c
 /// Throws InputError if the folder holds no suite, or one for another version of cuconform.
 Suite load_suite(const std::filesystem::path& folder);
 
+enum class Unusable : std::uint8_t { refuse, pass_over };
+
 /// The suites installed beside this program: its own and then its users', each newest toolkit
 /// first.
-std::vector<Suite> installed_suites();
+std::vector<Suite> installed_suites(Unusable unusable);
 
 /// Those of `suites` with these toolkits, or all for "all". Throws InputError if one is not there.
 std::vector<Suite> suites_named(std::vector<Suite> suites,

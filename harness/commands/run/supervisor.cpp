@@ -58,12 +58,14 @@ model::Probe Supervisor::probe()
 
 void Supervisor::run(std::span<Docket* const> dockets, unsigned side_workers)
 {
-    is_last_try_ = false;
     for (int round = 1; round <= options_->repeat; ++round) {
         is_last_round_ = round == options_->repeat;
         run_round(dockets, options_->isolate ? 0 : side_workers);
     }
-    std::vector<Docket*> doubtful{dockets.begin(), dockets.end()};
+}
+
+void Supervisor::try_again(std::vector<Docket*> doubtful)
+{
     for (const os::Seconds pause : pauses_before_retries) {
         std::erase_if(doubtful, std::not_fn(&Docket::is_in_doubt));
         if (std::ranges::any_of(doubtful, [](const Docket* docket) {

@@ -28,9 +28,12 @@ public:
     model::Probe probe();
 
     /// Runs each claim in order, as often as the options say. One whose outcome is unexpected is
-    /// run again alone, and one that stays in doubt gets a few more tries. Side workers
-    /// take the claims that share the GPU and need a process. No worker is left at the end.
+    /// run again alone. Side workers take the claims that share the GPU and need a process. No
+    /// worker is left at the end.
     void run(std::span<Docket* const> dockets, unsigned side_workers);
+
+    /// Gives those that are still in doubt a few more tries.
+    void try_again(std::vector<Docket*> doubtful);
 
     /// A process can be slow by chance, so a suspect gets a few more, each fresh.
     void measure_again(std::vector<Docket*> dockets,

@@ -165,7 +165,7 @@ Call Gate::while_closed(const std::function<void()>& call, std::chrono::microsec
     }
     const std::optional<Call> seen = opener.get();
     if (!seen) {
-        inconclusive("a call that blocks could not be told from one that other work held up");
+        held_up_by("other work delayed a call, which so could not be told from one that blocks");
     }
     return *seen;
 }

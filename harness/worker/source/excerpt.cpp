@@ -61,11 +61,13 @@ Block block_of(const std::string& text)
     return block;
 }
 
-bool is_scaffolding(const std::string& line)
+/// Whether an unindented line is no part of any block. `text` is the block so far.
+bool is_scaffolding(const std::string& line, const std::string& previous, const std::string& text)
 {
-    static const os::Pattern scaffolding{
-        R"(^(#include.*|#pragma once|namespace.*\{|\} // namespace.*)$)"};
-    return scaffolding.is_in(line);
+    static const os::Pattern scaffolding{R"(^(#include.*|#pragma once|namespace[^=;]*)$)"};
+    static const os::Pattern closing{R"(^\}\s*(//.*|/\*.*)?$)"};
+    return scaffolding.is_in(line) || (line == "{" && previous.starts_with("namespace")) ||
+           (closing.is_in(line) && !has_open_brace(text));
 }
 
 /// Whether an unindented line starts anew after `text`. Rows need no blank line between them.
@@ -99,6 +101,7 @@ void read_blocks(const fs::path& file, std::set<fs::path>& seen, File& read)
         }
     };
     bool in_raw_string = false;
+    std::string previous;
     for (const std::string& line : plain_lines_of(file)) {
         if (!in_raw_string && line.starts_with("#include")) {
             const auto name = local_include.find_in(line);
@@ -114,9 +117,11 @@ void read_blocks(const fs::path& file, std::set<fs::path>& seen, File& read)
         if (is_top_level && starts_block(line, text)) {
             close_block();
         }
-        if (!(is_top_level && is_scaffolding(line)) && !(line.empty() && text.empty())) {
+        if (!(is_top_level && is_scaffolding(line, previous, text)) &&
+            !(line.empty() && text.empty())) {
             text += line + '\n';
         }
+        previous = line;
         const auto opens = line.rfind("R\"(");
         const bool closes =
             line.find(")\"", opens == std::string::npos ? 0 : opens) != std::string::npos;

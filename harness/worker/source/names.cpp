@@ -90,6 +90,13 @@ Names names_defined_in(const std::string& text)
     return names;
 }
 
+bool has_open_brace(const std::string& text)
+{
+    const std::vector<Token> tokens = scanned(text);
+    return std::ranges::count(tokens, "{", &Token::text) >
+           std::ranges::count(tokens, "}", &Token::text);
+}
+
 bool overlap(const Names& some, const Names& others)
 {
     return std::ranges::any_of(some,

@@ -18,6 +18,9 @@ Names names_used_in(const std::string& text);
 /// What the unindented lines declare.
 Names names_defined_in(const std::string& text);
 
+/// Whether more braces open than close, outside comments and literals.
+bool has_open_brace(const std::string& text);
+
 bool overlap(const Names& some, const Names& others);
 
 } // namespace cuconform::source

@@ -142,6 +142,13 @@ TEST_CASE_FIXTURE(Program, "--exclude leaves claims out, and says so")
     expect_bad_input(run({"--exclude", "good.frist"}), "did you mean good.first?");
 }
 
+TEST_CASE_FIXTURE(Program, "what one run excluded stays left out under a later, narrower run")
+{
+    run({"good.first", "good.second", "good.prints", "--exclude", "*.second"});
+    run({"good.first"});
+    CHECK(call({"diff", "out", "out"}).ending.code == 0);
+}
+
 TEST_CASE_FIXTURE(Program, "a shell is told the commands and flags that fit")
 {
     CHECK(call({"complete", "rep"}).out == "report\nrepro\n");

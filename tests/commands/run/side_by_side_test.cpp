@@ -46,6 +46,7 @@ TEST_CASE("what measures or uses a neighbour needs the whole node")
 {
     CHECK_FALSE(run::needs_whole_node({.id = "copy.exact-bytes"}));
     CHECK(run::needs_whole_node({.id = "copy.fast", .kind = model::Kind::measured}));
+    CHECK(run::needs_whole_node({.id = "streams.query", .code = "{ const Gate gate; }"}));
     CHECK(run::needs_whole_node({.id = "cost.bandwidth"}));
     CHECK(run::needs_whole_node({.id = "device.set", .code = "{ open_second_gpu(); }"}));
 }

@@ -17,8 +17,7 @@ namespace {
 
 fs::path folder_of_sphinx(fs::path folder, const fs::path& root)
 {
-    for (std::error_code unreadable; folder != root && folder.has_relative_path();
-         folder = folder.parent_path()) {
+    for (std::error_code unreadable; folder.has_relative_path(); folder = folder.parent_path()) {
         if (fs::exists(folder / "conf.py", unreadable)) {
             return folder;
         }

@@ -19,6 +19,12 @@ bool is_about_kernels_alone(const Claim& claim)
            (area_of(claim) == "ptx" || area_of(claim) == "math" || claim.file.ends_with(".cu"));
 }
 
+/// Then it may be about a library of the user's, whose calls are not the program's own.
+bool cites_ticket(const Claim& claim)
+{
+    return std::ranges::count(claim.sources, SourceKind::ticket, &Source::kind) > 0;
+}
+
 /// `part` is a function, or a field such as cudaDeviceProp.clockRate.
 bool may_name(const Usage& usage, std::string_view part)
 {
@@ -59,8 +65,7 @@ bool may_call(const Usage& usage, std::string_view function)
 
 bool concerns(const Usage& usage, const Claim& claim)
 {
-    // A team's claim may be about a library of theirs, whose calls are not the program's own.
-    if (std::ranges::count(claim.sources, SourceKind::ticket, &Source::kind) > 0) {
+    if (cites_ticket(claim)) {
         return true;
     }
     if (is_about_kernels_alone(claim)) {
@@ -85,7 +90,7 @@ bool concerns(const Usage& usage, const Claim& claim, std::string_view part)
         names_any = names_any || is_function;
         names_a_used_one = names_a_used_one || (is_function && may_call(usage, word));
     });
-    return names_a_used_one || !names_any;
+    return names_a_used_one || !names_any || cites_ticket(claim);
 }
 
 std::vector<std::string> ruled_out_by(const Usage& usage, const std::vector<Claim>& claims)
