@@ -196,10 +196,11 @@ TEST_CASE_FIXTURE(Auditing, "a folder is a course, whose pages may use a library
                            .ending));
 
     CHECK_HAS(audit({"course/docs/day/one.rst"}).out, "--root can allow a wider one");
-    audit({"course/docs/day/one.rst", "--root", "course", "--out", "course/earlier"});
+    put("course/earlier.html",
+        "<!DOCTYPE html><title>Audit · cuconform</title><pre>int main() {}</pre>");
 
     const os::Finished alone = audit({"course"});
-    CHECK_LACKS(alone.out, "audit.html");
+    CHECK_LACKS(alone.out, "earlier.html");
     CHECK(alone.ending.code == 3);
     CHECK_HAS(alone.out, "course/docs/day/one.rst:1: it needs a library");
 
