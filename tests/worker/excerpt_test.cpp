@@ -93,6 +93,19 @@ TEST_CASE("an excerpt does not depend on how namespaces and lines are opened and
     }
 }
 
+TEST_CASE("a header of helpers is taken in from any folder, and a library's stays an include")
+{
+    const os::TemporaryFolder folder;
+    const std::string includes = "#include \"../library.hpp\"\n#include \"kit/kit.hpp\"\n";
+    const std::string row = "ROW(\"a.row\", one() + two(), .says = \"Three.\");\n";
+    os::write_atomically(folder.path() / "helpers.hpp", "#include \"kit/kit.hpp\"\n\nint one();\n");
+    os::write_atomically(folder.path() / "library.hpp", "int two();\n");
+    const auto file = folder.path() / "a/topic.cu";
+    os::write_atomically(file, includes + "#include \"../helpers.hpp\"\n\n" + row);
+    CHECK(source::excerpt(file, "a.row") == "int one();\n\n" + row);
+    CHECK(source::includes_of(file) == includes);
+}
+
 TEST_CASE("an excerpt has what a macro uses, also if that is defined after the macro")
 {
     const std::string wanted = "#define CHECK_TWICE(value) check(2 * (value))\n\n"

@@ -4,6 +4,7 @@
 #include "base/os/pattern.hpp"
 #include "worker/source/names.hpp"
 
+#include <algorithm>
 #include <map>
 #include <ranges>
 #include <set>
@@ -80,7 +81,10 @@ bool starts_block(const std::string& line, const std::string& text)
 std::vector<std::string> plain_lines_of(const fs::path& file)
 {
     constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-    const std::string text = os::read_file(file);
+    std::string text = os::read_file(file);
+    if (text.find('\n') == std::string::npos) {
+        std::ranges::replace(text, '\r', '\n');
+    }
     std::vector<std::string> lines =
         lines_of(text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0));
     for (std::string& line : lines) {
@@ -89,10 +93,24 @@ std::vector<std::string> plain_lines_of(const fs::path& file)
     return lines;
 }
 
+/// The file that a line includes, if it holds helpers of claims: it lies beside them, or uses the
+/// kit. Empty for a library's header.
+fs::path header_of_claims(const std::string& line, const fs::path& folder)
+{
+    static const os::Pattern quoted{R"x(^#include *"([^"]+)")x"};
+    const auto name = quoted.find_in(line);
+    if (!name || !fs::exists(folder / name->back())) {
+        return {};
+    }
+    const fs::path header = (folder / name->back()).lexically_normal();
+    const bool is_beside = name->back().find('/') == std::string::npos;
+    return is_beside || os::read_file(header).find("#include \"kit/") != std::string::npos ? header
+                                                                                           : "";
+}
+
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the includes, each read once
 void read_blocks(const fs::path& file, std::set<fs::path>& seen, File& read)
 {
-    static const os::Pattern local_include{R"x(^#include *"([^"/]+)")x"};
     std::string text;
     const auto close_block = [&] {
         text.erase(text.find_last_not_of('\n') + 1);
@@ -104,9 +122,8 @@ void read_blocks(const fs::path& file, std::set<fs::path>& seen, File& read)
     std::string previous;
     for (const std::string& line : plain_lines_of(file)) {
         if (!in_raw_string && line.starts_with("#include")) {
-            const auto name = local_include.find_in(line);
-            const fs::path header = name ? file.parent_path() / name->back() : "";
-            if (!fs::exists(header)) {
+            const fs::path header = header_of_claims(line, file.parent_path());
+            if (header.empty()) {
                 read.includes.insert(line);
             } else if (seen.insert(header).second) {
                 read_blocks(header, seen, read);
