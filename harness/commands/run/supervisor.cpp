@@ -102,15 +102,16 @@ void Supervisor::run_round(std::span<Docket* const> dockets, unsigned side_worke
     Claims apart;
     Claims together;
     std::map<std::filesystem::path, std::vector<Docket*>> added;
-    for (Docket* docket : dockets) {
-        const model::Claim& claim = docket->claim();
+    const auto list_for = [&](const model::Claim& claim) -> std::vector<Docket*>& {
         Claims& group = side_workers > 0 && claim.shares_gpu ? together : apart;
         if (options_->isolate || needs_own_process(claim)) {
-            group.loners.push_back(docket);
-        } else {
-            const std::filesystem::path& folder = folder_of(*suite_, claim);
-            (folder == suite_->folder ? group.shared : added[folder]).push_back(docket);
+            return group.loners;
         }
+        const std::filesystem::path& folder = folder_of(*suite_, claim);
+        return folder == suite_->folder ? group.shared : added[folder];
+    };
+    for (Docket* const& docket : dockets) {
+        list_for(docket->claim()).push_back(docket);
     }
     run_shared(apart.shared);
     run_side_by_side(together.shared, together.loners, side_workers);
