@@ -106,6 +106,16 @@ TEST_CASE("a header of helpers is taken in from any folder, and a library's stay
     CHECK(source::includes_of(file) == includes);
 }
 
+TEST_CASE("a raw string with a delimiter keeps every line")
+{
+    const std::string wanted =
+        "auto code = R\"c(puts(\"()\");\n\n#include <x.h>\n}\nint y;)c\";\n\n"
+        "ROW(\"a.row\", build(code), .says = \"One.\");\n";
+    const os::TemporaryFolder folder;
+    os::write_atomically(folder.path() / "topic.cu", wanted);
+    CHECK(source::excerpt(folder.path() / "topic.cu", "a.row") == wanted);
+}
+
 TEST_CASE("an excerpt has what a macro uses, also if that is defined after the macro")
 {
     const std::string wanted = "#define CHECK_TWICE(value) check(2 * (value))\n\n"

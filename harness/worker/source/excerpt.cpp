@@ -108,6 +108,28 @@ fs::path header_of_claims(const std::string& line, const fs::path& folder)
                                                                                            : "";
 }
 
+/// What closes the raw string that is open after the line; empty if none is. `closing` is the same
+/// for the line before.
+std::string raw_string_open_after(std::string line, std::string closing)
+{
+    static const os::Pattern opening{R"x((^|[^A-Za-z0-9_])R"(\w*)\((.*))x"};
+    for (;;) {
+        if (!closing.empty()) {
+            const std::size_t end = line.find(closing);
+            if (end == std::string::npos) {
+                return closing;
+            }
+            line.erase(0, end + closing.size());
+        }
+        const auto match = opening.find_in(line);
+        if (!match) {
+            return "";
+        }
+        closing = ')' + match->at(2) + '"';
+        line = match->back();
+    }
+}
+
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the includes, each read once
 void read_blocks(const fs::path& file, std::set<fs::path>& seen, File& read)
 {
@@ -118,9 +140,10 @@ void read_blocks(const fs::path& file, std::set<fs::path>& seen, File& read)
             read.blocks.push_back(block_of(std::exchange(text, {}) + '\n'));
         }
     };
-    bool in_raw_string = false;
+    std::string raw_string_end;
     std::string previous;
     for (const std::string& line : plain_lines_of(file)) {
+        const bool in_raw_string = !raw_string_end.empty();
         if (!in_raw_string && line.starts_with("#include")) {
             const fs::path header = header_of_claims(line, file.parent_path());
             if (header.empty()) {
@@ -139,10 +162,7 @@ void read_blocks(const fs::path& file, std::set<fs::path>& seen, File& read)
             text += line + '\n';
         }
         previous = line;
-        const auto opens = line.rfind("R\"(");
-        const bool closes =
-            line.find(")\"", opens == std::string::npos ? 0 : opens) != std::string::npos;
-        in_raw_string = (in_raw_string || opens != std::string::npos) && !closes;
+        raw_string_end = raw_string_open_after(line, raw_string_end);
     }
     close_block();
 }
