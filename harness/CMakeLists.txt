@@ -34,5 +34,6 @@ cuconform_install_rpath(bin/cuconform "$ORIGIN/../lib/cuconform" program)
 # A node has only glibc, so the libraries that are shared go with the program.
 get_target_property(pugixml_file ${pugixml} LOCATION)
 cmake_path(GET pugixml_file PARENT_PATH pugixml_folder)
+install(CODE "if(POLICY CMP0207)\n  cmake_policy(SET CMP0207 NEW)\nendif()" COMPONENT program) # or it warns of each
 install(RUNTIME_DEPENDENCY_SET libraries DESTINATION lib/cuconform COMPONENT program
         DIRECTORIES "${pugixml_folder}" PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread)\\.so")
