@@ -12,24 +12,20 @@ endfunction()
 # Makes the current folder of harness/ a library, cuconform_NAME, that can include only itself and
 # the folders that it USES. Its include path holds just a link to itself, and theirs to them.
 #
-#   cuconform_add_folder(NAME [OBJECT] [USES name...] [LIBRARIES target...] [ALONE file...]
+#   cuconform_add_folder(NAME [USES name...] [LIBRARIES target...] [ALONE file...]
 #                        [FOLDER subfolder] [WITHOUT subfolder-or-file...])
 #
 # Most of a file's build time goes on the standard headers, so the files of each subfolder are
 # compiled as one unit. ALONE names those that are not, since each holds a library of its own.
 function(cuconform_add_folder name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "OBJECT" "FOLDER" "USES;LIBRARIES;ALONE;WITHOUT")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "FOLDER" "USES;LIBRARIES;ALONE;WITHOUT")
     set(target cuconform_${name})
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}"
          "${CMAKE_CURRENT_SOURCE_DIR}/${arg_FOLDER}/*.cpp" "${CMAKE_CURRENT_SOURCE_DIR}/${arg_FOLDER}/*.cu")
     foreach(part IN LISTS arg_WITHOUT)
         list(FILTER sources EXCLUDE REGEX "^${part}(/|$)")
     endforeach()
-    if(arg_OBJECT)
-        add_library(${target} OBJECT ${sources})
-    else()
-        add_library(${target} STATIC ${sources})
-    endif()
+    add_library(${target} STATIC ${sources})
 
     cuconform_add_view(${name} "${CMAKE_CURRENT_SOURCE_DIR}/${arg_FOLDER}")
     target_include_directories(${target} PUBLIC "${PROJECT_BINARY_DIR}/include/${name}")

@@ -55,8 +55,8 @@ function(cuconform_build_suite name)
     # What is deprecated is still promised.
     target_compile_definitions(${name}_worker PRIVATE CUDA_ENABLE_DEPRECATED)
     # A case can include only the kit, and the libraries that its suite names.
-    target_link_libraries(${name}_worker PRIVATE $<TARGET_OBJECTS:cuconform_worker> cuconform_kit
-                          $<LINK_ONLY:cuconform_worker> ${arg_LIBRARIES})
+    target_link_libraries(${name}_worker PRIVATE
+                          "$<LINK_ONLY:$<LINK_LIBRARY:WHOLE_ARCHIVE,cuconform_worker>>" cuconform_kit ${arg_LIBRARIES})
     # An RPATH, unlike a RUNPATH, beats LD_LIBRARY_PATH, which could swap in another cudart.
     target_link_options(${name}_worker PRIVATE "$<HOST_LINK:LINKER:--disable-new-dtags>")
     target_link_options(${name}_worker PRIVATE "$<HOST_LINK:LINKER:--as-needed>")

@@ -1,5 +1,5 @@
 cuconform_add_folder(source FOLDER source USES cpp os)
-cuconform_add_folder(worker OBJECT USES kit source WITHOUT mutants source standalone ALONE assertions.cpp
+cuconform_add_folder(worker USES kit source WITHOUT mutants source standalone ALONE assertions.cpp
                      LIBRARIES nlohmann_json::nlohmann_json)
 target_include_directories(cuconform_worker PRIVATE "${PROJECT_BINARY_DIR}/include/base")
 list(JOIN CUCONFORM_SUPPORTED "," supported)
