@@ -13,9 +13,12 @@ namespace {
 /// Such as the audit.html of an earlier audit.
 bool is_our_own(const std::filesystem::path& file)
 {
+    if (file.extension() != ".html") {
+        return false;
+    }
     std::string start(4096, ' ');
     std::ifstream{file}.read(start.data(), std::ssize(start));
-    return file.extension() == ".html" && !kind_of_output(start).empty();
+    return !kind_of_output(start).empty();
 }
 
 /// Without hidden folders and what a site's generator made, which repeat the pages. No link is
