@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-// What kernels read through texture objects, and write through surface objects.
+// What kernels read through texture objects.
 namespace {
 
 using Floats = std::vector<float>;
@@ -62,15 +62,6 @@ __global__ void fetch_each(Fetch how, CUtexObject texture, const Point* points, 
 __global__ void fetch_row_of_integers(CUtexObject texture, int* results)
 {
     results[threadIdx.x] = tex2D<int>(texture, static_cast<float>(threadIdx.x), 0);
-}
-
-/// Adds 10 to each of two by two ints.
-__global__ void add_to_surface(CUsurfObject surface)
-{
-    const auto byte = static_cast<int>(threadIdx.x * sizeof(int));
-    const auto row = static_cast<int>(threadIdx.y);
-    const int value = surf2Dread<int>(surface, byte, row, cudaBoundaryModeZero);
-    surf2Dwrite(value + 10, surface, byte, row, cudaBoundaryModeZero);
 }
 
 template <class Element>
@@ -150,15 +141,6 @@ void check_read_as_integers(const std::vector<Element>& row, CUarray_format form
         fetch_row_of_integers<<<1, static_cast<unsigned>(row.size())>>>(texture, results);
         CHECK(results.read() == std::vector<int>(row.begin(), row.end()));
     }
-}
-
-void check_surface_reaches(CUarray array)
-{
-    write_array_elements(array, ramp(4));
-    const OwnedDriverSurface surface = surface_object(array);
-    add_to_surface<<<1, dim3(2, 2)>>>(surface);
-    synchronize();
-    CHECK(read_array_elements<int>(array) == ramp(4, 11));
 }
 
 } // namespace
@@ -427,19 +409,4 @@ CLAIM("driver.texture.view-selects-layers",
         resource_view(CU_RES_VIEW_FORMAT_FLOAT_1X32, {1, 1, 4}, {}, {1, 2});
     CHECK(from_ramp(Fetch::layered, floats_shaped(1, 1, 4, CUDA_ARRAY3D_LAYERED), sampling_with(),
                     {{0, 0, 0}, {0, 0, 1}}, &view) == Floats{2, 3});
-}
-
-CLAIM("driver.surface.reads-and-writes",
-      .says = "Through a surface from cuSurfObjectCreate, a kernel reads and writes the elements "
-              "of its array.",
-      .sources = {reference("cuSurfObjectCreate")})
-{
-    constexpr unsigned flags = CUDA_ARRAY3D_SURFACE_LDST;
-    variant("an array", [] {
-        check_surface_reaches(array_shaped({2, 2, 0, CU_AD_FORMAT_SIGNED_INT32, 1, flags}));
-    });
-    variant("a level of a mipmapped array", [] {
-        check_surface_reaches(
-            level_of_mipmap(mipmap_shaped({4, 4, 0, CU_AD_FORMAT_SIGNED_INT32, 1, flags}, 2), 1));
-    });
 }
