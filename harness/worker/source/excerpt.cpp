@@ -108,28 +108,6 @@ fs::path header_of_claims(const std::string& line, const fs::path& folder)
                                                                                            : "";
 }
 
-/// What closes the raw string that is open after the line; empty if none is. `closing` is the same
-/// for the line before.
-std::string raw_string_open_after(std::string line, std::string closing)
-{
-    static const os::Pattern opening{R"x((^|[^A-Za-z0-9_])R"(\w*)\((.*))x"};
-    for (;;) {
-        if (!closing.empty()) {
-            const std::size_t end = line.find(closing);
-            if (end == std::string::npos) {
-                return closing;
-            }
-            line.erase(0, end + closing.size());
-        }
-        const auto match = opening.find_in(line);
-        if (!match) {
-            return "";
-        }
-        closing = ')' + match->at(2) + '"';
-        line = match->back();
-    }
-}
-
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the includes, each read once
 void read_blocks(const fs::path& file, std::set<fs::path>& seen, File& read)
 {
@@ -140,10 +118,12 @@ void read_blocks(const fs::path& file, std::set<fs::path>& seen, File& read)
             read.blocks.push_back(block_of(std::exchange(text, {}) + '\n'));
         }
     };
-    std::string raw_string_end;
+    const std::vector<std::string> lines = plain_lines_of(file);
+    const std::set<std::size_t> rows_in_strings = rows_within_literals(lines);
     std::string previous;
-    for (const std::string& line : plain_lines_of(file)) {
-        const bool in_raw_string = !raw_string_end.empty();
+    for (std::size_t row = 0; row < lines.size(); ++row) {
+        const std::string& line = lines[row];
+        const bool in_raw_string = rows_in_strings.contains(row);
         if (!in_raw_string && line.starts_with("#include")) {
             const fs::path header = header_of_claims(line, file.parent_path());
             if (header.empty()) {
@@ -162,7 +142,6 @@ void read_blocks(const fs::path& file, std::set<fs::path>& seen, File& read)
             text += line + '\n';
         }
         previous = line;
-        raw_string_end = raw_string_open_after(line, raw_string_end);
     }
     close_block();
 }

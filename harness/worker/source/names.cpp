@@ -97,6 +97,24 @@ bool has_open_brace(const std::string& text)
            std::ranges::count(tokens, "}", &Token::text);
 }
 
+std::set<std::size_t> rows_within_literals(const std::vector<std::string>& lines)
+{
+    std::string text;
+    for (const std::string& line : lines) {
+        text += line + '\n';
+    }
+    std::set<std::size_t> rows;
+    for (const Token& token : scanned(text)) {
+        if (token.kind == TokenKind::literal) {
+            const auto breaks = static_cast<std::size_t>(std::ranges::count(token.text, '\n'));
+            for (std::size_t below = 1; below <= breaks; ++below) {
+                rows.insert(token.row + below);
+            }
+        }
+    }
+    return rows;
+}
+
 bool overlap(const Names& some, const Names& others)
 {
     return std::ranges::any_of(some,

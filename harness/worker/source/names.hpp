@@ -4,6 +4,7 @@
 
 #include <set>
 #include <string>
+#include <vector>
 
 // A rough reading of C++ that is laid out as clang-format does it.
 namespace cuconform::source {
@@ -20,6 +21,9 @@ Names names_defined_in(const std::string& text);
 
 /// Whether more braces open than close, outside comments and literals.
 bool has_open_brace(const std::string& text);
+
+/// The numbers of the lines, from 0, that begin inside a literal such as a raw string.
+std::set<std::size_t> rows_within_literals(const std::vector<std::string>& lines);
 
 bool overlap(const Names& some, const Names& others);
 
