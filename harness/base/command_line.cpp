@@ -1,8 +1,12 @@
 #include "base/command_line.hpp"
 
+#include "base/text/strings.hpp"
+
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <algorithm>
 #include <charconv>
 #include <span>
 
@@ -23,7 +27,9 @@ std::vector<std::string> possible_words(const CLI::App* command, std::span<const
         awaits_value = flag != nullptr && flag->get_expected_min() > 0 ? flag : nullptr;
     }
     if (awaits_value != nullptr) {
-        return candidates(awaits_value->get_type_name());
+        const std::string type = awaits_value->get_type_name();
+        const std::vector<std::string_view> choices = split(type, '|');
+        return choices.size() > 1 ? Strings(choices.begin(), choices.end()) : candidates(type);
     }
     std::vector<std::string> possible;
     const bool is_flag = words.back().starts_with('-');
@@ -98,8 +104,14 @@ Flag Command::list(const char* name, const char* type, std::vector<std::string>&
 Flag Command::choice(const char* name, const std::vector<std::string>& choices, std::string& value,
                      const char* help) const
 {
-    return Flag{
-        app_->add_option(name, value, help)->check(CLI::IsMember(choices))->capture_default_str()};
+    const std::string type = fmt::format("{}", fmt::join(choices, "|"));
+    CLI::Option* const option =
+        app_->add_option(name, value, fmt::format("{} (default: {})", help, value));
+    return Flag{option->type_name(type)}.check([=](const std::string& given) {
+        return std::ranges::count(choices, given) > 0
+                   ? ""
+                   : fmt::format("'{}' is none of {}", given, fmt::join(choices, ", "));
+    });
 }
 
 Flag Command::path(const char* name, const char* type, std::optional<std::string>& value,

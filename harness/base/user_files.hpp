@@ -34,6 +34,10 @@ std::vector<std::filesystem::path> files_below(const std::filesystem::path& fold
 std::vector<std::filesystem::path> files_below(const std::filesystem::path& folder,
                                                std::string_view name);
 
+/// The real path of a folder that `flag` names, for LD_LIBRARY_PATH. Refuses one that the loader
+/// would misread.
+std::filesystem::path searchable_folder(const char* flag, const std::filesystem::path& folder);
+
 /// Writes through a link. Refuses to replace anything but an empty file, or an output of the same
 /// kind.
 void write_output(const std::filesystem::path& file, std::string_view content);

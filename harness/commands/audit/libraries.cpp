@@ -2,6 +2,7 @@
 
 #include "base/input_error.hpp"
 #include "base/os/pattern.hpp"
+#include "base/user_files.hpp"
 
 #include <fmt/format.h>
 
@@ -27,12 +28,8 @@ Libraries libraries_from(const Strings& include_folders, const Strings& library_
 {
     Libraries libraries{existing_folders("--include-dir", include_folders),
                         existing_folders("--library-dir", library_folders), names};
-    for (const std::filesystem::path& folder : libraries.library_folders) {
-        if (folder.string().find_first_of(":;$") != std::string::npos) {
-            throw InputError{fmt::format(
-                "--library-dir {}: the loader cannot search a path that holds : or ; or $",
-                folder.string())};
-        }
+    for (std::filesystem::path& folder : libraries.library_folders) {
+        folder = searchable_folder("--library-dir", folder);
     }
     const os::Pattern plain{"^[-+._[:alnum:]]+$"};
     for (const std::string& name : names) {

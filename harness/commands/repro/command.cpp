@@ -45,8 +45,8 @@ ExitCode repro_command(const Flags& flags)
 {
     run::Suite suite = run::chosen_suite(flags.choice);
     const model::Claim claim = run::find_claim(suite.catalog.claims, flags.id);
-    if (suite.added.contains(claim.id)) {
-        suite = run::load_suite(folder_of(suite, claim));
+    if (const std::filesystem::path home = folder_of(suite, claim); home != suite.folder) {
+        suite = run::load_suite(home);
     }
     const std::filesystem::path folder = flags.output.folder.value_or("repro-" + claim.id);
     const auto sightings = flags.from ? sightings_at(*flags.from, claim) : std::vector<Sighting>{};

@@ -9,7 +9,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
 #include <span>
 
 namespace cuconform::run {
@@ -18,17 +17,14 @@ namespace {
 /// A library that a node lacks must not make each claim of that suite look broken.
 void try_added_workers(const Job& job, os::Seconds timeout)
 {
-    std::set<std::filesystem::path> tried;
-    for (const auto& [id, folder] : job.suite.added) {
-        if (!tried.insert(folder).second) {
-            continue;
-        }
-        Worker worker{folder, variables_for(job.driver)};
+    for (const AddedSuite& added : job.suite.added) {
+        Worker worker{added.folder, variables_for(job.driver)};
         try {
             worker.finish(timeout);
         } catch (const WorkerFailure& failure) {
             throw std::runtime_error{fmt::format("the suite in {} cannot run here: {}\n{}",
-                                                 folder.string(), failure.what(), worker.output())};
+                                                 added.folder.string(), failure.what(),
+                                                 worker.output())};
         }
     }
 }
@@ -152,19 +148,23 @@ std::vector<Job> chosen_jobs(const Choice& choice, std::vector<Suite> suites,
     for (Suite& suite : suites) {
         suite.catalog.claims = select_claims(std::move(suite.catalog.claims), choice.options);
         Job& job = jobs.emplace_back(Job{std::move(suite), choice.options, driver});
-        job.options.suites = job.suite.added_names;
+        std::ranges::transform(job.suite.added, std::back_inserter(job.options.suites),
+                               &AddedSuite::name);
         if (!job.suite.catalog.name.empty()) {
             job.options.suites.push_back(job.suite.catalog.name);
         }
-        try_added_workers(job, timeout);
         if (std::ranges::count(preferred_toolkits, job.suite.catalog.environment.toolkit) > 0) {
             preferred.push_back(job);
         }
     }
-    if (!choice.options.toolkits.empty()) {
-        return jobs;
+    if (choice.options.toolkits.empty()) {
+        jobs =
+            preferred.empty() ? std::vector{newest_runnable(std::move(jobs), timeout)} : preferred;
     }
-    return preferred.empty() ? std::vector{newest_runnable(std::move(jobs), timeout)} : preferred;
+    for (const Job& job : jobs) {
+        try_added_workers(job, timeout);
+    }
+    return jobs;
 }
 
 Waivers chosen_waivers(const std::optional<std::string>& file,

@@ -2,6 +2,7 @@
 
 #include "base/input_error.hpp"
 #include "base/os/process.hpp"
+#include "base/user_files.hpp"
 
 #include <fmt/format.h>
 
@@ -20,13 +21,7 @@ fs::path driver_folder(const fs::path& given)
         throw InputError{
             fmt::format("--driver {}: there is no {} in that folder", given.string(), libcuda)};
     }
-    fs::path folder = fs::canonical(given.empty() ? "." : given);
-    if (folder.string().find_first_of(":;$") != std::string::npos) {
-        throw InputError{
-            fmt::format("--driver {}: the loader cannot search a path that holds : or ; or $",
-                        folder.string())};
-    }
-    return folder;
+    return searchable_folder("--driver", given.empty() ? "." : given);
 }
 
 model::Variables variables_for(const fs::path& driver)

@@ -16,6 +16,9 @@ public:
     /// "[1200/3771]", and once there is enough to go by, "[1200/3771] about 15 s left".
     [[nodiscard]] std::string text(os::Seconds elapsed) const;
 
+    /// Since this plan was made. Each toolkit of a run has its own.
+    [[nodiscard]] os::Seconds elapsed() const { return os::Clock::now() - made_; }
+
     [[nodiscard]] const std::string& current() const { return current_; }
 
 private:
@@ -24,6 +27,7 @@ private:
         double seconds{}; ///< on a typical machine
     };
 
+    os::Clock::time_point made_ = os::Clock::now();
     Work planned_;
     Work begun_;
     double seconds_of_current_ = 0;

@@ -67,6 +67,32 @@ Headway plan_of(const Job& job, std::size_t gpus)
     return headway;
 }
 
+void run_in_turn(std::deque<GpuRun>& runs, Pace pace, Relay& relay, const Observer& observer)
+{
+    for (std::size_t gpu = 0; gpu < runs.size(); ++gpu) {
+        runs[gpu].start();
+        relay.show(gpu, runs[gpu].environment());
+        runs[gpu].run([](const model::Claim&) { return true; }, pace.side_workers);
+        observer.run_ended(runs[gpu].finish());
+    }
+}
+
+void run_side_by_side(std::deque<GpuRun>& runs, Pace pace, Relay& relay, const Observer& observer)
+{
+    os::in_parallel(runs.size(), pace.gpus, [&](std::size_t gpu) {
+        runs[gpu].start();
+        if (gpu == 0) {
+            relay.show(gpu, runs[gpu].environment());
+        }
+        runs[gpu].run(std::not_fn(needs_whole_node), pace.side_workers);
+    });
+    for (std::size_t gpu = 0; gpu < runs.size(); ++gpu) {
+        relay.show(gpu, runs[gpu].environment());
+        runs[gpu].run(needs_whole_node, 0);
+        observer.run_ended(runs[gpu].finish());
+    }
+}
+
 } // namespace
 
 void run_on_each(const Job& job, std::vector<Startup> startups, Pace pace, const Observer& observer,
@@ -77,27 +103,10 @@ void run_on_each(const Job& job, std::vector<Startup> startups, Pace pace, const
     for (Startup& startup : startups) {
         runs.emplace_back(job, std::move(startup), relay.listener_for(runs.size()), began);
     }
-    const auto must_wait = [&](const model::Claim& claim) {
-        return pace.gpus > 1 && needs_whole_node(claim);
-    };
-    const auto begin = [&](std::size_t gpu) {
-        runs[gpu].start();
-        if (gpu == 0 || pace.gpus == 1) {
-            relay.show(gpu, runs[gpu].environment());
-        }
-        runs[gpu].run(std::not_fn(must_wait), pace.side_workers);
-    };
     if (pace.gpus > 1) {
-        os::in_parallel(runs.size(), pace.gpus, begin);
-    }
-    for (std::size_t gpu = 0; gpu < runs.size(); ++gpu) {
-        GpuRun& run = runs[gpu];
-        if (pace.gpus == 1) {
-            begin(gpu);
-        }
-        relay.show(gpu, run.environment());
-        run.run(must_wait, 0);
-        observer.run_ended(run.finish());
+        run_side_by_side(runs, pace, relay, observer);
+    } else {
+        run_in_turn(runs, pace, relay, observer);
     }
 }
 

@@ -10,11 +10,11 @@ void Progress::advanced(const Headway& headway)
     constexpr os::Seconds between_logged{10};
     const auto now = os::Clock::now();
     if (style_.live) {
-        const std::string status = headway.text(now - began_) + ' ' + headway.current();
+        const std::string status = headway.text(headway.elapsed()) + ' ' + headway.current();
         print(one_line(status.substr(0, style_.columns - 1)));
     } else if (now - logged_ >= between_logged) {
         logged_ = now;
-        print(headway.text(now - began_) + '\n');
+        print(headway.text(headway.elapsed()) + '\n');
     }
 }
 

@@ -24,8 +24,7 @@ public:
 private:
     std::ostream* out_;
     Style style_;
-    os::Clock::time_point began_ = os::Clock::now();
-    os::Clock::time_point logged_ = began_;
+    os::Clock::time_point logged_ = os::Clock::now();
     int not_run_ = 0;
 };
 

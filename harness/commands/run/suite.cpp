@@ -26,7 +26,7 @@ const std::string& toolkit_of(const Suite& suite)
 void add_claims(Suite& suite, const Suite& other)
 {
     std::vector<model::Claim>& claims = suite.catalog.claims;
-    suite.added_names.push_back(other.catalog.name);
+    AddedSuite& added = suite.added.emplace_back(AddedSuite{other.catalog.name, other.folder});
     const std::size_t known = claims.size();
     for (const model::Claim& claim : other.catalog.claims) {
         const auto earlier = std::span{claims}.first(known);
@@ -39,7 +39,7 @@ void add_claims(Suite& suite, const Suite& other)
                 claim.line)};
         }
         claims.push_back(claim);
-        suite.added.emplace(claim.id, other.folder);
+        added.ids.insert(claim.id);
     }
 }
 
@@ -64,8 +64,9 @@ std::string gap_in(const Suite& suite, const std::vector<Suite>& others)
 
 const fs::path& folder_of(const Suite& suite, const model::Claim& claim)
 {
-    const auto added = suite.added.find(claim.id);
-    return added != suite.added.end() ? added->second : suite.folder;
+    const auto added = std::ranges::find_if(
+        suite.added, [&](const AddedSuite& each) { return each.ids.contains(claim.id); });
+    return added != suite.added.end() ? added->folder : suite.folder;
 }
 
 Suite load_suite(const fs::path& folder)

@@ -4,15 +4,22 @@
 #include "model/protocol.hpp"
 
 #include <filesystem>
+#include <set>
 
 namespace cuconform::run {
+
+/// A user's suite, whose claims have joined those of another.
+struct AddedSuite {
+    std::string name{};
+    std::filesystem::path folder{};
+    std::set<std::string> ids{};
+};
 
 /// One toolkit's worker and the claims that it holds, with those of any suites that were added.
 struct Suite {
     std::filesystem::path folder{};
     model::Catalog catalog{};
-    std::map<std::string, std::filesystem::path> added{}; ///< the folder of each added claim, by id
-    std::vector<std::string> added_names{};
+    std::vector<AddedSuite> added{};
 };
 
 /// Where the worker that holds the claim lies.
