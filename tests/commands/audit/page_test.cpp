@@ -8,13 +8,6 @@
 namespace cuconform::tests {
 namespace {
 
-const std::string tiny_program = "int main() {\n  return 0;\n}\n";
-
-std::string fenced(const std::string& info, const std::string& text = tiny_program)
-{
-    return "```" + info + "\n" + text + "```\n";
-}
-
 TEST_CASE("Markdown's listings are found in every kind of fence")
 {
     const std::vector<std::pair<std::string, int>> pages{
@@ -194,53 +187,6 @@ TEST_CASE("a long HTML listing keeps its line numbers wherever the parser splits
     }
 }
 
-TEST_CASE("a page is read in the encoding that it or the user declares")
-{
-    using namespace std::string_literals;
-    const auto comment_of = [](const std::string& bytes, const std::string& encoding = "") {
-        return text_of(audit::page::parse_page(bytes, "a.txt", {.encoding = encoding}));
-    };
-    CHECK(comment_of("\xef\xbb\xbf// 编程\r\n", "Big5") == "// 编程\n");
-    CHECK(comment_of("\xff\xfe/\0/\0\x16\x7f\n\0"s) == "//编\n");
-    CHECK(comment_of("\xfe\xff\0/\0/\x7f\x16"s) == "//编\n");
-    CHECK(comment_of("/\0/\0\x16\x7f\n\0"s, "UTF-16LE") == "//编\n");
-    CHECK(comment_of("// \xb1\xe0\xb3\xcc\r", "gb2312") == "// 编程\n");
-    CHECK(comment_of("// \xa4\xa4\xa4\xe5", "Big5") == "// 中文\n");
-    CHECK(comment_of("// \xc4\xc1", "KOI8-R") == "// да\n");
-    CHECK(comment_of("// \x93it\x94s", "ISO-8859-1") == "// “it”s\n");
-    CHECK(text_of(page_of("<meta charset=shift_jis><pre>// \x82\xa0~\\</pre>", "a.html")) ==
-          "// あ~\\\n");
-    CHECK(page_of("Thus:\n" + fenced("html", "<meta charset=big5>\n")).facts.encoding == "UTF-8");
-}
-
-TEST_CASE("a page that declares no encoding is read right or refused")
-{
-    using namespace std::string_literals;
-    const auto comment_of = [](const std::string& bytes) {
-        return text_of(page_of(bytes, "a.txt"));
-    };
-    CHECK(
-        comment_of("// \xbd\xe1\xb9\xfb\xd5\xfd\xc8\xb7\xa3\xac\xbc\xc6\xcb\xe3\xcd\xea\xb3\xc9") ==
-        "// 结果正确，计算完成\n");
-    CHECK(
-        comment_of("// \xb0\xf5\xa6\xe6\xa6\xa8\xa5\x5c\xa1\x41\xa7\x41\xa6\x6e\xa5\x40\xac\xc9") ==
-        "// 執行成功，你好世界\n");
-    CHECK(comment_of("// \xf2\xc5\xda\xd5\xcc\xd8\xd4\xc1\xd4 \xd7\xc5\xd2\xce\xd9\xca") ==
-          "// Результат верный\n");
-    CHECK(comment_of("// \x93it\x94s") == "// “it”s\n");
-    CHECK(comment_of("/\0/\0\x16\x7f\n\0"s) == "//编\n");
-    CHECK_THROWS_WITH(page_of("\x89PNG\0\0\0\r"s), doctest::Contains{"name its encoding"});
-    CHECK_THROWS_WITH(page_of("<meta charset=shift_jis>\x82", "a.html"),
-                      doctest::Contains{"not text in CP932"});
-    CHECK_THROWS_WITH(page_of("%PDF-1.7"), doctest::Contains{"it is a PDF"});
-
-    const os::TemporaryFolder folder;
-    os::write_atomically(folder.path() / "a.h", "\xff\xfe/");
-    CHECK_THROWS_WITH(
-        audit::page::parse_page(fenced("cuda", "#include \"a.h\"\n"), folder.path() / "a.md", {}),
-        doctest::Contains{"line 2 takes in a.h: it is not text in UTF-16"});
-}
-
 TEST_CASE("reStructuredText's directives are followed")
 {
     const audit::page::Page page =
@@ -281,53 +227,6 @@ TEST_CASE("typography is undone in code, and kept in strings and comments")
     CHECK(audit::page::straighten("{ –k; } while (n– > a–b) x = –1;").text ==
           "{ --k; } while (n-- > a-b) x = -1;");
     CHECK(audit::page::straighten("if (k) –k; x = –y;").changes.empty());
-}
-
-TEST_CASE("an outline knows what a listing defines")
-{
-    const audit::page::Outline outline = audit::page::outline_of(
-        "#define A(x) \\\n #x\nstruct B { int no; };\ntypedef struct { int no; } C;\nenum D { E, F "
-        "= 2 };\n"
-        "template <class T = int> __global__ void __launch_bounds__(1) G(T no) {}\n"
-        "const int H = no, *I[2] = {};\nusing J = int;\nno(1);\nno = 2;\nfor (;;) { int no; }\n");
-    std::string names;
-    for (const audit::page::Item& item : outline.items) {
-        for (const std::string& name : item.names) {
-            names += name;
-        }
-    }
-    CHECK(names == "ABCDEFGHIJ");
-    CHECK(outline.items.front().last_row == 1);
-    CHECK(outline.items.back().kind == audit::page::ItemKind::statement);
-}
-
-TEST_CASE("output is surely a program's only if that program alone printed it")
-{
-    const auto has_output = [](const std::string& after) {
-        const audit::page::Page page = page_of(fenced("cuda") + after);
-        return std::ranges::count(page.programs.at(0).outputs, audit::page::Certainty::certain,
-                                  &audit::page::ShownOutput::certainty) > 0;
-    };
-    CHECK(has_output(fenced("", "42\n")));
-    CHECK(has_output("You should see:\n" + fenced("text", "42\n")));
-    CHECK(has_output("输出：\n" + fenced("bash", "42\n")));
-    CHECK(has_output(fenced("sh", "nvcc a.cu \\\n -o a && ./a\n") + fenced("", "42\n")));
-    CHECK(has_output(fenced("", "$ nvcc a.cu\nwarning\n$ ./a.out\n42\n")));
-    CHECK(has_output(fenced("", "C:\\work> a.exe\n42\n")));
-    CHECK(has_output(fenced("", "bash-4.2$ CUDA_VISIBLE_DEVICES=0 ./a\n42\n")));
-    CHECK(has_output(fenced("", "$nvcc -run a.cu\n42\n")));
-    CHECK(has_output(fenced("cuda", "return 0;\n") + "The result is:\n" + fenced("", "42\n")));
-    CHECK(has_output(fenced("sh", "cd build\n") + "It prints:\n" + fenced("", "42\n")));
-    CHECK(has_output(fenced("", "echo 6 7 | ./a\n42\n")));
-    CHECK_FALSE(has_output(fenced("", "$ ./a\n") + fenced("", "$ nvcc -DN=2 a.cu\n$ ./a\n42\n")));
-    CHECK_FALSE(has_output("It finds its result with this formula:\n" + fenced("", "a + b\n")));
-    CHECK_FALSE(has_output(fenced("sh", "./a 2\n./a 5\n") + fenced("", "2\n5\n")));
-    CHECK_FALSE(has_output("The layout is:\n" + fenced("text", "a | b\n")));
-    CHECK_FALSE(has_output(fenced("", "$ nvprof ./a.out\n42\n")));
-    CHECK_FALSE(has_output(fenced("", "$ ./a.out | head -1\n42\n")));
-    CHECK_FALSE(
-        has_output(fenced("cuda", "k<<<2, 2>>>();\n") + "Now it prints\n" + fenced("", "42\n")));
-    CHECK_FALSE(has_output("<!-- cuconform: skip -->\n" + fenced("output", "42\n")));
 }
 
 TEST_CASE("comments give a listing its directives")
@@ -381,25 +280,6 @@ TEST_CASE("a page includes files, but only from its own folder")
                   .headers.empty());
     }
     CHECK(read("{literalinclude} link.cu", "", scratch.path()) == "int secret;\n");
-}
-
-TEST_CASE("a header may be another listing")
-{
-    const audit::page::Page page = page_of(
-        fenced("cpp", "// util.h\nint one;\n") + "Now `util.h` has:\n" +
-        fenced("cpp", "int two;\n") + fenced("cuda", "#include \"../util.h\"\n" + tiny_program));
-    CHECK(page.headers == audit::page::Headers{{{2, 0}, 1}});
-}
-
-TEST_CASE("a program takes nothing that belongs to another")
-{
-    const audit::page::Page page =
-        page_of("From `cuda_runtime.h`:\n" + fenced("cuda", "int f();\n") +
-                fenced("cuda", "#include \"cuda_runtime.h\"\n" + tiny_program) +
-                fenced("sh", "nvcc -DN=5 a.cu\n") + fenced("cuda"));
-    CHECK(page.headers.empty());
-    CHECK(page.programs.at(0).nvcc_command == 2);
-    CHECK_FALSE(page.programs.at(1).nvcc_command);
 }
 
 TEST_CASE("a pasted declaration may span lines")

@@ -4,6 +4,13 @@
 
 namespace cuconform::tests {
 
+inline const std::string tiny_program = "int main() {\n  return 0;\n}\n";
+
+inline std::string fenced(const std::string& info, const std::string& text = tiny_program)
+{
+    return "```" + info + "\n" + text + "```\n";
+}
+
 /// Reads text as if it were this file of tests/tutorials.
 inline audit::page::Page page_of(const std::string& text, const std::string& name = "page.md")
 {

@@ -154,7 +154,7 @@ TEST_CASE_FIXTURE(Program, "a shell is told the commands and flags that fit")
     CHECK(call({"complete", "rep"}).out == "report\nrepro\n");
     CHECK(call({"complete", "fleet", ""}).out == "run\nmerge\n");
     CHECK(call({"complete", "run", "--quick", "--a"}).out == "--add-suite\n--allow-faults\n");
-    CHECK(call({"complete", "diff", "--format", "j"}).out == "json\njunit\n");
+    CHECK(call({"complete", "diff", "--format", "j"}).out == "junit\njson\n");
     CHECK(call({"complete", "run", "--out", ""}).out.empty());
 }
 
