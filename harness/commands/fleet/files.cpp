@@ -56,7 +56,8 @@ Fleet read_fleet(const fs::path& folder, Aggregator aggregator)
         aggregator.has_referee() ? model::parse_report : model::parse_report_without_bulk;
     std::mutex counting;
     constexpr unsigned most_readers = 8; // each holds a whole report
-    os::in_parallel(reports.size(), std::min(os::usable_cores(), most_readers),
+    // One more than there are cores, which would stand idle while a reader waits for the disk.
+    os::in_parallel(reports.size(), std::min(os::usable_cores() + 1, most_readers),
                     [&](std::size_t at) {
                         try {
                             model::Report report = parse(read_text(reports[at]));
