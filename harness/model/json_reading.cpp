@@ -6,7 +6,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include <set>
+#include <unordered_set>
 
 namespace cuconform::model {
 namespace {
@@ -119,7 +119,7 @@ void fields(FieldReader& io, StoredReport& stored)
 Report checked(Report report)
 {
     hide_unknown_values(report.environment.variables); // the first release stored them all
-    std::set<std::string_view> ids;
+    std::unordered_set<std::string_view> ids(report.results.size());
     for (const Result& result : report.results) {
         if (!ids.insert(result.claim.id).second) {
             throw InputError{fmt::format("it lists the claim {} twice", result.claim.id)};

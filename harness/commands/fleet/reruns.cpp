@@ -82,7 +82,8 @@ LatestAnswers overlay_of(const History& history)
     LatestAnswers latest;
     for (const RunSummary* run : history) {
         for (const Answer* answer : *run->answers) {
-            AnswerOfRun& known = latest[answer->claim];
+            // They come sorted, and most GPUs have one run.
+            AnswerOfRun& known = latest.try_emplace(latest.end(), answer->claim)->second;
             if (known.answer == nullptr || displaces(*answer, *known.answer)) {
                 known = {answer, run};
             }
