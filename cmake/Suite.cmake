@@ -86,6 +86,7 @@ function(cuconform_build_suite name)
         COMMAND ${name}_worker --prepare "${PROJECT_SOURCE_DIR}" ${arg_LABEL} ${libraries}
         DEPENDS ${name}_worker ${sources} ${CUCONFORM_STANDALONE_SOURCES}
         COMMENT "Recording the catalog and compile claims of ${name}"
+        USES_TERMINAL # so that a log names this long step when it starts
         VERBATIM)
     add_custom_command(
         OUTPUT "${folder}/libmutants.so" "${folder}/api.json"
