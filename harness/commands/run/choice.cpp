@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <span>
 
 namespace cuconform::run {
@@ -144,7 +145,6 @@ std::vector<Job> chosen_jobs(const Choice& choice, std::vector<Suite> suites,
 {
     const std::filesystem::path driver = choice.driver ? driver_folder(*choice.driver) : "";
     std::vector<Job> jobs;
-    std::vector<Job> preferred;
     for (Suite& suite : suites) {
         suite.catalog.claims = select_claims(std::move(suite.catalog.claims), choice.options);
         Job& job = jobs.emplace_back(Job{std::move(suite), choice.options, driver});
@@ -153,13 +153,16 @@ std::vector<Job> chosen_jobs(const Choice& choice, std::vector<Suite> suites,
         if (!job.suite.catalog.name.empty()) {
             job.options.suites.push_back(job.suite.catalog.name);
         }
-        if (std::ranges::count(preferred_toolkits, job.suite.catalog.environment.toolkit) > 0) {
-            preferred.push_back(job);
-        }
     }
+    const auto is_preferred = [&](const Job& job) {
+        return std::ranges::count(preferred_toolkits, job.suite.catalog.environment.toolkit) > 0;
+    };
     if (choice.options.toolkits.empty()) {
-        jobs =
-            preferred.empty() ? std::vector{newest_runnable(std::move(jobs), timeout)} : preferred;
+        if (std::ranges::any_of(jobs, is_preferred)) {
+            std::erase_if(jobs, std::not_fn(is_preferred));
+        } else {
+            jobs = {newest_runnable(std::move(jobs), timeout)};
+        }
     }
     for (const Job& job : jobs) {
         try_added_workers(job, timeout);
