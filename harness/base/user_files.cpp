@@ -110,14 +110,12 @@ std::vector<fs::path> files_below(const fs::path& folder, std::string_view name)
         folder, [&](const fs::directory_entry& entry) { return entry.path().filename() == name; });
 }
 
-fs::path searchable_folder(const char* flag, const fs::path& folder)
+void check_searchable(const char* flag, const fs::path& real)
 {
-    fs::path real = fs::canonical(folder);
     if (real.string().find_first_of(":;$") != std::string::npos) {
         throw InputError{fmt::format(
             "{} {}: the loader cannot search a path that holds : or ; or $", flag, real.string())};
     }
-    return real;
 }
 
 void write_output(const fs::path& file, std::string_view content)

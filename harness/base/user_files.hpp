@@ -34,9 +34,8 @@ std::vector<std::filesystem::path> files_below(const std::filesystem::path& fold
 std::vector<std::filesystem::path> files_below(const std::filesystem::path& folder,
                                                std::string_view name);
 
-/// The real path of a folder that `flag` names, for LD_LIBRARY_PATH. Refuses one that the loader
-/// would misread.
-std::filesystem::path searchable_folder(const char* flag, const std::filesystem::path& folder);
+/// Refuses the real path of a folder that `flag` names, if LD_LIBRARY_PATH cannot hold it.
+void check_searchable(const char* flag, const std::filesystem::path& real);
 
 /// Writes through a link. Refuses to replace anything but an empty file, or an output of the same
 /// kind.

@@ -28,8 +28,8 @@ Libraries libraries_from(const Strings& include_folders, const Strings& library_
 {
     Libraries libraries{existing_folders("--include-dir", include_folders),
                         existing_folders("--library-dir", library_folders), names};
-    for (std::filesystem::path& folder : libraries.library_folders) {
-        folder = searchable_folder("--library-dir", folder);
+    for (const std::filesystem::path& folder : libraries.library_folders) {
+        check_searchable("--library-dir", folder);
     }
     const os::Pattern plain{"^[-+._[:alnum:]]+$"};
     for (const std::string& name : names) {

@@ -21,7 +21,9 @@ fs::path driver_folder(const fs::path& given)
         throw InputError{
             fmt::format("--driver {}: there is no {} in that folder", given.string(), libcuda)};
     }
-    return searchable_folder("--driver", given.empty() ? "." : given);
+    fs::path folder = fs::canonical(given.empty() ? "." : given);
+    check_searchable("--driver", folder);
+    return folder;
 }
 
 model::Variables variables_for(const fs::path& driver)
