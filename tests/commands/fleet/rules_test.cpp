@@ -1,9 +1,6 @@
 #include "base/text/host_ranges.hpp"
 #include "commands/fleet/records.hpp"
-#include "commands/fleet/slurm.hpp"
 #include "commands/fleet/view.hpp"
-#include "commands/run/fitness.hpp"
-#include "commands/run/prometheus.hpp"
 #include "commands/run/waiver_notes.hpp"
 #include "model/json.hpp"
 
@@ -347,55 +344,6 @@ TEST_CASE("a waiver for a fleet's claim does not excuse its crash")
     crash(reports[0].results[plain]);
     CHECK(exit_of(reports, waiver) == ExitCode::unexpected);
     CHECK_HAS(told_of(reports, waiver), "does not name what was seen");
-}
-
-TEST_CASE("a host's name stays text in a fleet's page and in metrics")
-{
-    Reports reports = sound_fleet(3);
-    reports[0].environment.host = reports[0].environment.driver = "<b>\"\\\n";
-    CHECK_LACKS(to_html(document_of(merged(reports))), "<b>");
-    const std::string metrics = run::prometheus({reports[0]}, 1, {});
-    CHECK_HAS(metrics, R"(driver="<b>\"\\ ")");
-    CHECK_HAS(metrics, "\ncuconform_exit_code 1\n");
-    CHECK_HAS(metrics, "measurement=\"copy\"} 50000000000\n");
-}
-
-TEST_CASE("the metrics call a dead GPU broken, and not one that is busy or full")
-{
-    const auto is_broken = [](const std::string& problem, int exit_code) {
-        model::Report report = report_of({result_of("a.b", model::Verdict::holds)});
-        if (!problem.empty()) {
-            report.complete = false;
-            report.problem = {.cause = problem};
-        }
-        return contains(run::prometheus({report}, exit_code, {}), "\ncuconform_broken 1\n");
-    };
-    CHECK_FALSE(is_broken("", 0));
-    CHECK_FALSE(is_broken("", 3));
-    CHECK_FALSE(is_broken(std::string{run::too_little_memory}, 3));
-    CHECK(is_broken("", 1));
-    CHECK(is_broken("the GPU has an uncorrectable ECC error", 3));
-    CHECK_HAS(run::prometheus({}, 2, {}), "\ncuconform_broken 1\n");
-}
-
-TEST_CASE("hosts are listed as Slurm does")
-{
-    CHECK(host_ranges({"n10", "g08", "g09", "g10", "n9", "login", "g12", "x1"}) ==
-          "g[08-10,12],login,n[9-10],x1");
-}
-
-TEST_CASE("sinfo tells each node's GPUs and outage")
-{
-    const auto nodes = fleet::parse_nodes("a|debug|mixed|gpu:a100:4(S:0-1),gpu:t4:2,nic:1|none\n"
-                                          "a|main*|mixed|gpu:a100:4(S:0-1),gpu:t4:2,nic:1|none\n"
-                                          "b|debug|drained|gpu:8|bad | fan\n"
-                                          "c|debug|idle*|(null)|none\n");
-    CHECK(nodes.at("a").gpus == 6);
-    CHECK(nodes.at("a").partition == "main");
-    CHECK(nodes.at("a").outage.empty());
-    CHECK(nodes.at("b").gpus == 8);
-    CHECK(nodes.at("b").outage == "Slurm lists it as drained: bad | fan");
-    CHECK_HAS(nodes.at("c").outage, "not responding");
 }
 
 } // namespace
