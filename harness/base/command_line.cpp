@@ -8,10 +8,28 @@
 
 #include <algorithm>
 #include <charconv>
+#include <iterator>
 #include <span>
 
 namespace cuconform {
 namespace {
+
+/// CLI11 reads "[a,b]" as a list, though it may be a file's name or a glob. So a word that ends
+/// in a bracket is parsed with this after it, which no argument can hold.
+constexpr char end_mark = '\0';
+
+std::string marked(const std::string& word)
+{
+    return word.ends_with(']') ? word + end_mark : word;
+}
+
+Flag taking_value(CLI::Option* option, const std::string& type)
+{
+    return Flag{option->type_name(type)->transform([](std::string value) {
+        std::erase(value, end_mark);
+        return value;
+    })};
+}
 
 /// What may stand in place of the last of `words`. Nothing, where a shell should offer files.
 std::vector<std::string> possible_words(const CLI::App* command, std::span<const std::string> words,
@@ -91,14 +109,14 @@ Flag Command::flag(const char* name, bool& value, const char* help) const
 
 Flag Command::text(const char* name, const char* type, std::string& value, const char* help) const
 {
-    return Flag{app_->add_option(name, value, help)->type_name(type)};
+    return taking_value(app_->add_option(name, value, help), type);
 }
 
 Flag Command::list(const char* name, const char* type, std::vector<std::string>& values,
                    const char* help) const
 {
-    CLI::Option* const option = app_->add_option(name, values, help)->type_name(type);
-    return Flag{option->allow_extra_args(option->get_positional())};
+    CLI::Option* const option = app_->add_option(name, values, help);
+    return taking_value(option->allow_extra_args(option->get_positional()), type);
 }
 
 Flag Command::choice(const char* name, const std::vector<std::string>& choices, std::string& value,
@@ -107,7 +125,7 @@ Flag Command::choice(const char* name, const std::vector<std::string>& choices, 
     const std::string type = fmt::format("{}", fmt::join(choices, "|"));
     CLI::Option* const option =
         app_->add_option(name, value, fmt::format("{} (default: {})", help, value));
-    return Flag{option->type_name(type)}.check([=](const std::string& given) {
+    return taking_value(option, type).check([=](const std::string& given) {
         return std::ranges::count(choices, given) > 0
                    ? ""
                    : fmt::format("'{}' is none of {}", given, fmt::join(choices, ", "));
@@ -118,8 +136,8 @@ Flag Command::path(const char* name, const char* type, std::optional<std::string
                    const std::string& help) const
 {
     const auto store = [&value](const std::string& given) { value = given; };
-    return Flag{app_->add_option_function<std::string>(name, store, help)->type_name(type)}.check(
-        [](const std::string& given) { return given.empty() ? "the path is empty" : ""; });
+    return taking_value(app_->add_option_function<std::string>(name, store, help), type)
+        .check([](const std::string& given) { return given.empty() ? "the path is empty" : ""; });
 }
 
 /// CLI11's own conversions let "nan" through a range and wrap "-1" into an unsigned number.
@@ -139,7 +157,7 @@ Flag Command::number(const char* name, const char* type, std::pair<Number, Numbe
         }
         store(number);
     };
-    return Flag{app_->add_option_function<std::string>(name, parse, help)->type_name(type)};
+    return taking_value(app_->add_option_function<std::string>(name, parse, help), type);
 }
 
 template Flag Command::number(const char*, const char*, std::pair<int, int>,
@@ -164,16 +182,18 @@ ExitCode run_command_line(int count, const char* const* words, const std::string
     app.require_subcommand(0, 1);
     Command::Action chosen;
     declare({&app, &chosen});
-    if (const std::vector<std::string> given(words + 1, words + count);
-        given.size() > 1 && given.front() == "complete") {
+    const std::vector<std::string> given(words + 1, words + count);
+    if (given.size() > 1 && given.front() == "complete") {
         for (const std::string& word :
              possible_words(&app, std::span{given}.subspan(1), candidates)) {
             std::cout << (word.starts_with(given.back()) ? word + '\n' : "");
         }
         return ExitCode::success;
     }
+    std::vector<std::string> last_first;
+    std::transform(given.rbegin(), given.rend(), std::back_inserter(last_first), marked);
     try {
-        app.parse(count, words);
+        app.parse(last_first);
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? ExitCode::success : ExitCode::bad_input;
     }
