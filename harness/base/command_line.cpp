@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <charconv>
 #include <iterator>
+#include <ranges>
 #include <span>
 
 namespace cuconform {
@@ -191,7 +192,7 @@ ExitCode run_command_line(int count, const char* const* words, const std::string
         return ExitCode::success;
     }
     std::vector<std::string> last_first;
-    std::transform(given.rbegin(), given.rend(), std::back_inserter(last_first), marked);
+    std::ranges::transform(std::views::reverse(given), std::back_inserter(last_first), marked);
     try {
         app.parse(last_first);
     } catch (const CLI::ParseError& error) {
