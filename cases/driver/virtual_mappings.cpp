@@ -180,8 +180,19 @@ CLAIM("driver.virtual.map-stays-in-bounds",
     const PhysicalMemory memory = make_physical(2 * granule);
     variant("past the allocation",
             [&] { check_any_error(ReservedRange{3 * granule}.map(0, 3 * granule, memory)); });
-    variant("past the reservation",
-            [&] { check_any_error(ReservedRange{2 * granule}.map(granule, 2 * granule, memory)); });
+    variant("past the reservation", [&] {
+        // One refusal may be owed to where the range lies, so ranges at several places are tried.
+        std::array<ReservedRange, 8> ranges;
+        CUresult result{};
+        for (ReservedRange& range : ranges) {
+            MUST(range.reserve(2 * granule));
+            result = range.map(granule, 2 * granule, memory);
+            if (result == CUDA_SUCCESS) {
+                break;
+            }
+        }
+        check_any_error(result);
+    });
 }
 
 CLAIM("driver.virtual.map-needs-a-reservation",
