@@ -223,10 +223,10 @@ namespace {
 
 /// Each of two streams allocates a block. Stream `early` frees its own before the pool is
 /// destroyed, and stream `late` the other afterwards.
-void free_around_destroy(std::size_t bytes, std::size_t early, std::size_t late)
+void free_around_destroy(const std::array<Stream, 2>& streams, std::size_t bytes, std::size_t early,
+                         std::size_t late)
 {
     OwnedPool pool = make_pool();
-    const std::array<Stream, 2> streams;
     const std::array blocks{take_from_pool(pool, bytes, streams[0]).release(),
                             take_from_pool(pool, bytes, streams[1]).release()};
     MUST(cudaFreeAsync(blocks.at(early), streams.at(early)));
@@ -242,19 +242,26 @@ CLAIM("pools.destroyed-before-last-free",
               "and that block can then be freed.",
       .sources = {reference("cudaMemPoolDestroy")}, .kind = Kind::own_process,
       .needs = {has_memory_pools()},
-      .remark = "MALLOC_PERTURB_ makes the C library overwrite what is freed, so that a use after "
-                "free shows.",
-      .errata = {
-          {.kind = ErratumKind::fault,
-           .correction = "cudaMemPoolDestroy before a last block is freed can crash a later "
-                         "cudaDeviceSynchronize. It shows where freed memory is overwritten.",
-           .seen = {{"default"}}}})
+      .remark = "The C library is told to overwrite what is freed, and to keep no cache of it, so "
+                "that a use after free shows.",
+      .errata = {{.kind = ErratumKind::fault,
+                  .correction = "cudaMemPoolDestroy before a last block is freed can crash a later "
+                                "call, such as an allocation from another pool. It shows where "
+                                "freed memory is overwritten.",
+                  .seen = {{"default"}}}})
 {
-    const ChildRun run = run_in_child({{"MALLOC_PERTURB_", "165"}}, [] {
+    const Variables strict_heap{{"MALLOC_PERTURB_", "165"},
+                                {"GLIBC_TUNABLES", "glibc.malloc.tcache_count=0"}};
+    const ChildRun run = run_in_child(strict_heap, [] {
+        const std::array<Stream, 2> streams;
+        // What a pool leaves behind in a stream shows when the stream uses the next.
+        for (int round = 0; round < 10; ++round) {
+            free_around_destroy(streams, 64 * MiB, 0, 1);
+        }
         for (const std::size_t bytes : {KiB, MiB, 64 * MiB}) {
             for (const std::size_t early : {0U, 1U}) {
-                free_around_destroy(bytes, early, 0);
-                free_around_destroy(bytes, early, 1);
+                free_around_destroy(streams, bytes, early, 0);
+                free_around_destroy(streams, bytes, early, 1);
             }
         }
     });
